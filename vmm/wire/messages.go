@@ -1,0 +1,139 @@
+package wire
+
+import "time"
+
+// Folders and identity that every sandbox gives its programs.
+const (
+	WorkDir  = "/work"  // the working directory
+	BuildDir = "/build" // compiler output; read-only to an isolated process
+	DataDir  = "/data"  // read-only to every process
+	UID      = 1000     // user and group of every process
+)
+
+// VsockPort is where the agent of a microVM listens.
+const VsockPort = 52
+
+// Request opens a stream to the agent. Exactly one field is set.
+type Request struct {
+	Hello   *Hello   `json:",omitempty"`
+	Write   *Write   `json:",omitempty"`
+	Read    *Read    `json:",omitempty"`
+	Start   *Start   `json:",omitempty"`
+	Control *Control `json:",omitempty"`
+}
+
+// Reply answers a Request. An empty Error means success.
+type Reply struct {
+	Error string `json:",omitempty"`
+	// Missing marks an Error as "no such file or program".
+	Missing bool `json:",omitempty"`
+	// Build answers Hello.
+	Build string `json:",omitempty"`
+	// Size answers Read: that many bytes follow.
+	Size int64 `json:",omitempty"`
+}
+
+// Hello is the first request on a connection. The agent answers once a process
+// is prepared. A microVM takes its clock and fresh entropy from it, because
+// both are cloned by a snapshot.
+type Hello struct {
+	Now     time.Time
+	Entropy []byte
+}
+
+// Write stores files. Their bytes follow the request, in order.
+type Write struct {
+	Files []FileHeader
+}
+
+// FileHeader describes one file of a Write.
+type FileHeader struct {
+	Path       string
+	Size       int64
+	Executable bool `json:",omitempty"`
+}
+
+// Read fetches a regular file of at most Max bytes.
+type Read struct {
+	Path string
+	Max  int64
+}
+
+// Start releases a prepared process. After the Reply the stream carries the
+// process's input one way and its events the other. Closing it kills the process.
+type Start struct {
+	Args     []string
+	Env      []string
+	Limits   Limits
+	Isolated bool    `json:",omitempty"`
+	Input    Input   `json:",omitempty"`
+	Terminal *Window `json:",omitempty"`
+	// HostClock leaves the CPU limit to the host: past it, the agent sends
+	// EventOvertime instead of killing.
+	HostClock bool `json:",omitempty"`
+}
+
+// Input says how a process gets its standard input.
+type Input int
+
+const (
+	// Piped input is there as fast as it is read.
+	Piped Input = iota
+	// Typed input comes from a person, so waiting for it uses up no wall time.
+	Typed
+	// Paced input is handed over one line each time the process blocks on it.
+	Paced
+)
+
+// Window is the size of a terminal.
+type Window struct {
+	Rows, Cols uint16
+}
+
+// Limits bound a process together with its descendants.
+type Limits struct {
+	CPU time.Duration `json:"cpu,omitempty"`
+	// Wall bounds CPU time plus time asleep. Time spent waiting for a core
+	// does not count, so a busy host cannot use it up.
+	Wall      time.Duration `json:"wall,omitempty"`
+	Memory    int64         `json:"memory,omitempty"`    // bytes
+	Disk      int64         `json:"disk,omitempty"`      // bytes
+	Output    int64         `json:"output,omitempty"`    // bytes, stdout and stderr together
+	Processes int           `json:"processes,omitempty"` // threads count too
+}
+
+// Control acts on the running process that was started on stream Process.
+type Control struct {
+	Process uint32
+	Signal  int     `json:",omitempty"`
+	Resize  *Window `json:",omitempty"`
+	// Renew starts the CPU, wall and output limits afresh.
+	Renew bool `json:",omitempty"`
+}
+
+// Limit names the limit that a process ran into.
+type Limit string
+
+// The limits that end a process.
+const (
+	CPULimit     Limit = "cpu"
+	WallLimit    Limit = "wall"
+	MemoryLimit  Limit = "memory"
+	OutputLimit  Limit = "output"
+	ProcessLimit Limit = "processes"
+)
+
+// Exit is how a process ended.
+type Exit struct {
+	// Code is the exit status, or 128 plus Signal as a shell reports it.
+	Code   int
+	Signal int `json:",omitempty"`
+	// Limit is empty when the process ended by itself within its limits.
+	Limit Limit `json:",omitempty"`
+	// Starved means that the host, not the program, ran out of time or
+	// memory. Such an exit says nothing about the program.
+	Starved bool `json:",omitempty"`
+	CPU     time.Duration
+	Wall    time.Duration
+	Memory  int64 // peak bytes
+}
