@@ -1,0 +1,94 @@
+// Package exercises reads and writes the exercise format and holds the built-in
+// course. It treats every folder as untrusted, and it runs nothing: whether a
+// solution passes its tests is for the grader to say.
+//
+// The format is described in docs/exercise-format.md.
+package exercises
+
+import "time"
+
+// Exercise is one task with its tests. Its JSON form holds the solution and the
+// hidden tests, so it is not for students.
+type Exercise struct {
+	// ID is the exercise's name in addresses.
+	ID       string `json:"id"`
+	Title    string `json:"title"`
+	Language string `json:"language"`
+	// Description is Markdown.
+	Description string `json:"description,omitempty"`
+
+	// Main names the file where the program starts, which is also the name for
+	// code that arrives without one. A loaded exercise always has it. A program
+	// with a single source file starts there, whatever that file is called.
+	Main string `json:"main,omitempty"`
+	// Starter is sorted by name. In a loaded exercise it includes Main.
+	Starter []File `json:"starter,omitempty"`
+	// Solution is sorted by name, and empty when the author gave none.
+	Solution []File `json:"solution,omitempty"`
+	// Data is sorted by name.
+	Data []DataFile `json:"data,omitempty"`
+
+	// PassingScore is the lowest score that passes, from 0 to 100.
+	PassingScore float64 `json:"passing_score"`
+
+	// A limit of zero leaves the choice to the server.
+
+	// TimeLimit is the CPU time for each test.
+	TimeLimit time.Duration `json:"time_limit,omitempty"`
+	// RunTimeLimit is the CPU time for a run from the editor.
+	RunTimeLimit time.Duration `json:"run_time_limit,omitempty"`
+	// MemoryLimit is in MB.
+	MemoryLimit int `json:"memory_limit,omitempty"`
+	// DiskLimit is in MB.
+	DiskLimit int `json:"disk_limit,omitempty"`
+	// OutputLimit is in KB.
+	OutputLimit int `json:"output_limit,omitempty"`
+	// SourceLimit is in KB, for each file. See CheckSourceLimit.
+	SourceLimit int `json:"source_limit,omitempty"`
+	// ProcessLimit counts processes and threads.
+	ProcessLimit int `json:"process_limit,omitempty"`
+
+	Prompts Prompts `json:"prompts,omitempty"`
+	// Hints go from the gentlest to the most revealing.
+	Hints []string `json:"hints,omitempty"`
+	// Tests have distinct names, and in a loaded exercise their points add up
+	// to more than zero.
+	Tests []Test `json:"tests"`
+}
+
+// Test gives a program an input and says what it must print.
+type Test struct {
+	Name           string  `json:"name"`
+	Input          string  `json:"input,omitempty"`
+	ExpectedOutput string  `json:"expected_output,omitempty"`
+	Points         float64 `json:"points"`
+	// Hidden keeps all but the test's name and verdict from students.
+	Hidden bool `json:"hidden,omitempty"`
+}
+
+// File is a source file.
+type File struct {
+	// Name is a relative path with forward slashes.
+	Name    string `json:"name"`
+	Content string `json:"content"`
+}
+
+// DataFile is a file that programs may read under /data, byte for byte as its
+// author saved it.
+type DataFile struct {
+	// Name is a relative path with forward slashes.
+	Name    string `json:"name"`
+	Content []byte `json:"content"`
+}
+
+// Prompts says how a test treats an unfinished line that a program prints just
+// before it waits for input.
+type Prompts string
+
+const (
+	// PromptsOptional passes output that matches with its prompts or without
+	// them. The zero value means the same.
+	PromptsOptional Prompts = "optional"
+	// PromptsExact compares the output as it was printed.
+	PromptsExact Prompts = "exact"
+)
