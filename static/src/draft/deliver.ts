@@ -1,0 +1,67 @@
+// Brings one replica and the server into step.
+
+import type { Edit } from "./edit.ts";
+import type { Replica } from "./replica.ts";
+import { Failure, type Server } from "./server.ts";
+
+/** The server's limits on one request, less room for the envelope. */
+const maxBatchEdits = 2000;
+const maxBatchBytes = (4 << 20) - 1024;
+
+/**
+ * Sends every edit that is pending and takes in the log, calling `onProgress` whenever the replica
+ * has changed. Throws a Failure if it cannot finish. Only a replica whose stored copy follows
+ * `onProgress` may be squashed: another's record would still hold the edits that were folded away.
+ */
+export async function deliver(
+  server: Server,
+  replica: Replica,
+  own?: { onProgress(): void },
+): Promise<void> {
+  let limit = maxBatchEdits;
+  for (;;) {
+    const batch = nextBatch(replica.pending, limit);
+    const whole = batch.length === replica.pending.length;
+    limit = maxBatchEdits;
+    try {
+      if (!whole && batch.length === 0) {
+        throw new Failure("refused", "There is too much text to save. Remove some of it.");
+      }
+      const { accepted, version, entries } = await server.exchange(replica, batch);
+      receiveAll(replica, entries);
+      if (entries.length > 0) own?.onProgress();
+      if (replica.version >= version && (replica.pending.length === 0 || (accepted && whole)))
+        return;
+    } catch (error) {
+      if (!(error instanceof Failure) || error.reason !== "refused") throw error;
+      if (error.acceptable > 0 && error.acceptable < batch.length) {
+        limit = error.acceptable;
+        continue;
+      }
+      // Sizes are judged after a batch's last edit, so a file that is too long needs only more
+      // editing. Edits stay as typed where they can, since other tabs may hold copies of them.
+      const onlyTooLong = whole && error.code === "too_large";
+      if (onlyTooLong || !own || !replica.squash()) throw error;
+      own.onProgress();
+    }
+  }
+}
+
+function receiveAll(replica: Replica, entries: readonly Edit[]): void {
+  try {
+    for (const entry of entries) replica.receive(entry);
+  } catch (error) {
+    throw error instanceof RangeError ? new Failure("diverged", error.message) : error;
+  }
+}
+
+function nextBatch(pending: readonly Edit[], limit: number): readonly Edit[] {
+  const encoder = new TextEncoder();
+  const batch = pending.slice(0, limit);
+  let bytes = 0;
+  const overflow = batch.findIndex((edit) => {
+    bytes += encoder.encode(JSON.stringify(edit)).length + 1;
+    return bytes > maxBatchBytes;
+  });
+  return overflow < 0 ? batch : batch.slice(0, overflow);
+}

@@ -1,0 +1,105 @@
+// One tab's copy of a draft: what the server has confirmed, and the edits on top that it has not.
+
+import {
+  apply,
+  difference,
+  type Edit,
+  type EditJSON,
+  type File,
+  type Files,
+  filesOf,
+  listOf,
+  type Op,
+  parseEdit,
+} from "./edit.ts";
+import { rebase, squash } from "./rebase.ts";
+
+/** A draft at one version. `draft` is the server's name for it, which no other person's shares. */
+export type Snapshot = { draft: string; version: number; files: File[] };
+
+export type ReplicaJSON = Snapshot & { pending: EditJSON[] };
+
+export class Replica {
+  readonly draft: string;
+  version: number;
+  pending: readonly Edit[];
+  /** The confirmed files with the pending edits applied. */
+  screen: Files;
+  /** Hears of each op that reaches the screen from elsewhere, just after it has. */
+  onRemote: (op: Op) => void = () => {};
+  #base: Files;
+
+  /** Throws if the pending edits do not fit the files. */
+  constructor(snapshot: Snapshot, pending: readonly EditJSON[] = []) {
+    this.draft = snapshot.draft;
+    this.version = snapshot.version;
+    this.#base = filesOf(snapshot.files);
+    this.pending = pending.map(parseEdit);
+    this.screen = this.pending.reduce(apply, this.#base);
+  }
+
+  /** Queues an edit made on this screen. */
+  push(edit: Edit): void {
+    this.screen = apply(this.screen, edit);
+    this.pending = [...this.pending, edit];
+  }
+
+  /** Takes the log's next entry. Throws a RangeError, and changes nothing, if it does not fit. */
+  receive(entry: Edit): void {
+    const after = apply(this.#base, entry);
+    const rest = this.pending.findIndex(
+      (edit) => edit.client !== entry.client || edit.seq > entry.seq,
+    );
+    const confirmed = rest < 0 ? this.pending : this.pending.slice(0, rest);
+    let before = confirmed.reduce(apply, this.#base);
+    let pending = this.pending.slice(confirmed.length);
+    // Our own edit is on screen already, unless the tab that sent it had squashed it.
+    const news = confirmed.length > 0 ? difference(before, after) : [entry];
+    const shown = news.map((op) => {
+      let onScreen: Op;
+      [pending, onScreen] = rebase(before, pending, op);
+      before = apply(before, op);
+      return onScreen;
+    });
+    this.#base = after;
+    this.pending = pending;
+    this.version++;
+    for (const op of shown) this.#show(op);
+  }
+
+  /** Folds the pending edits to their net effect, and reports whether there is less to send. */
+  squash(): boolean {
+    const squashed = squash(this.#base, this.pending);
+    if (JSON.stringify(squashed).length >= JSON.stringify(this.pending).length) return false;
+    this.pending = squashed;
+    return true;
+  }
+
+  /**
+   * Starts over on a log that is not the one this copy followed, as after a restore from backup.
+   * With no common version to merge from the screen wins; the server's text stays in its log.
+   */
+  restart(snapshot: Snapshot, stamp: (op: Op) => Edit): void {
+    const base = filesOf(snapshot.files);
+    const wanted = new Map([...base, ...this.screen]);
+    this.#base = base;
+    this.version = snapshot.version;
+    this.pending = difference(base, wanted).map(stamp);
+    for (const op of difference(this.screen, wanted)) this.#show(op);
+  }
+
+  toJSON(): Snapshot & { pending: readonly Edit[] } {
+    return {
+      draft: this.draft,
+      version: this.version,
+      files: listOf(this.#base),
+      pending: this.pending,
+    };
+  }
+
+  #show(op: Op): void {
+    if (op.kind === "skip") return;
+    this.screen = apply(this.screen, op);
+    this.onRemote(op);
+  }
+}

@@ -1,0 +1,73 @@
+// The two requests of the draft protocol, and the ways in which they fail.
+
+import { type Edit, type EditJSON, parseEdit } from "./edit.ts";
+import type { Replica, Snapshot } from "./replica.ts";
+
+const requestTimeoutMs = 30_000;
+/** Browsers let a request outlive its page only if its body is under 64 KB. */
+const maxKeepaliveChars = 16_000;
+
+/** Why a request came to nothing. "diverged" is a log that this copy cannot follow. */
+export class Failure extends Error {
+  constructor(
+    readonly reason: "offline" | "signed-out" | "refused" | "diverged",
+    message: string,
+    readonly code = "",
+    /** How many of the edits sent, from the first, the server would have taken. */
+    readonly acceptable = 0,
+  ) {
+    super(message);
+  }
+}
+
+export type Answer = { accepted: boolean; version: number; entries: Edit[] };
+
+export class Server {
+  constructor(
+    readonly url: string,
+    private readonly send: (url: string, init: RequestInit) => Promise<Response>,
+  ) {}
+
+  load(): Promise<Snapshot> {
+    return this.#request({ method: "GET" });
+  }
+
+  /** Offers edits, which are accepted only if the replica is up to date, and gets what it lacks. */
+  async exchange({ draft, version }: Replica, edits: readonly Edit[]): Promise<Answer> {
+    const body = JSON.stringify({ draft, version, now: Date.now(), edits });
+    const answer = await this.#request<Omit<Answer, "entries"> & { entries: EditJSON[] }>({
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body,
+      keepalive: body.length <= maxKeepaliveChars,
+    });
+    return { ...answer, entries: answer.entries.map(parseEdit) };
+  }
+
+  async #request<T>(init: RequestInit): Promise<T> {
+    let status: number;
+    let body: { version?: number; error?: string; code?: string; acceptable?: number } | null;
+    try {
+      const signal = AbortSignal.timeout(requestTimeoutMs);
+      const response = await this.send(this.url, { ...init, cache: "no-store", signal });
+      status = response.status;
+      body = await response.json().catch(() => null);
+    } catch {
+      throw new Failure("offline", "The server cannot be reached.");
+    }
+    if (status === 200 && typeof body?.version === "number") return body as T;
+    const {
+      error = `The server's answer (${status}) could not be read.`,
+      code,
+      acceptable,
+    } = body ?? {};
+    if (code === "diverged") throw new Failure("diverged", error);
+    // Whoever has signed in since may have no such draft (404), or one of their own.
+    if (status === 401 || code === "other_draft" || (status === 404 && code)) {
+      throw new Failure("signed-out", error);
+    }
+    if ([400, 403, 413, 422].includes(status))
+      throw new Failure("refused", error, code, acceptable);
+    throw new Failure("offline", error);
+  }
+}
