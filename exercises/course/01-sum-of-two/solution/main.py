@@ -1,0 +1,3 @@
+first, second = input().split()
+
+print(int(first) + int(second))
