@@ -1,0 +1,95 @@
+// Package account knows who people are: the first administrator, class codes,
+// passwords, sessions and API keys. Only hashes of secrets are stored. What a
+// person may do is left to each feature.
+package account
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"runtime"
+	"strconv"
+	"time"
+
+	"sparkler/classroom/account/internal/query"
+	"sparkler/classroom/db"
+	"sparkler/classroom/throttle"
+)
+
+// The limits on guessing, each a burst and then one more per interval. A whole
+// school shares an address, so the tight limit is the account's.
+const (
+	accountGuesses, accountGuessEvery = 10, 30 * time.Second
+	addressGuesses, addressGuessEvery = 1000, 200 * time.Millisecond
+	codeGuesses, codeGuessEvery       = 60, 5 * time.Second
+)
+
+// maxHashing bounds the password hashes in progress, and so their memory.
+const maxHashing = 4
+
+// Person is somebody who has signed in, or the holder of an API key.
+type Person struct {
+	ID   int64
+	Name string
+	// Admin says that the person runs the server, and instructs every course.
+	Admin bool
+}
+
+// Owner is the name under which the person takes turns for sandboxes.
+func (p Person) Owner() string { return "person-" + strconv.FormatInt(p.ID, 10) }
+
+// Registry keeps the people of one database.
+type Registry struct {
+	db      *db.DB
+	hashing chan struct{}
+
+	byAccount, byAddress, byCode *throttle.Throttle
+	proven                       provenCodes
+}
+
+// New returns the registry of d.
+func New(d *db.DB) *Registry {
+	return &Registry{
+		db:        d,
+		hashing:   make(chan struct{}, min(maxHashing, runtime.GOMAXPROCS(0))),
+		byAccount: throttle.New(d.Clock(), "wrong passwords for this name", accountGuesses, accountGuessEvery),
+		byAddress: throttle.New(d.Clock(), "attempts from this network", addressGuesses, addressGuessEvery),
+		byCode:    throttle.New(d.Clock(), "wrong class codes from this network", codeGuesses, codeGuessEvery),
+	}
+}
+
+// identity names one way to sign in.
+type identity struct{ kind, realm, subject string }
+
+func serverIdentity(name string) identity { return identity{"password", "", foldName(name)} }
+
+func classIdentity(course int64, name string) identity {
+	return identity{"class", strconv.FormatInt(course, 10), foldName(name)}
+}
+
+func (id identity) find(ctx context.Context, q *query.Queries) (query.FindIdentityRow, error) {
+	return q.FindIdentity(ctx, query.FindIdentityParams{Kind: id.kind, Realm: id.realm, Subject: id.subject})
+}
+
+// create stores a new person who signs in as id, and returns them with their ID.
+func (r *Registry) create(ctx context.Context, q *query.Queries, who Person, id identity, secret string) (Person, error) {
+	row := query.CreatePersonParams{Name: who.Name, Now: r.db.Now().UnixMilli()}
+	if who.Admin {
+		row.Admin = 1
+	}
+	var err error
+	if who.ID, err = q.CreatePerson(ctx, row); err != nil {
+		return Person{}, err
+	}
+	return who, q.CreateIdentity(ctx, query.CreateIdentityParams{
+		PersonID: who.ID, Kind: id.kind, Realm: id.realm, Subject: id.subject, Secret: secret, Now: row.Now,
+	})
+}
+
+// newToken returns a secret of at least 128 random bits, which is why a fast hash can guard it.
+func newToken() string { return rand.Text() }
+
+func hashToken(token string) []byte {
+	sum := sha256.Sum256([]byte(token))
+	return sum[:]
+}

@@ -1,0 +1,61 @@
+-- name: CreatePerson :one
+INSERT INTO person (name, admin, created_at) VALUES (@name, @admin, @now) RETURNING id;
+
+-- name: CreateIdentity :exec
+INSERT INTO identity (person_id, kind, realm, subject, secret, created_at)
+VALUES (@person_id, @kind, @realm, @subject, @secret, @now);
+
+-- name: FindIdentity :one
+SELECT person.id, person.name, person.admin, identity.secret
+FROM identity JOIN person ON person.id = identity.person_id
+WHERE identity.kind = @kind AND identity.realm = @realm AND identity.subject = @subject;
+
+-- name: CountAdministrators :one
+-- A key made in the shell has an administrator's rights, but no way to sign in.
+SELECT count(*) FROM person JOIN identity ON identity.person_id = person.id WHERE person.admin = 1;
+
+-- name: CreateSetupLink :exec
+INSERT INTO one_time_link (token_hash, purpose, created_at) VALUES (@token_hash, 'setup', @now);
+
+-- name: CountSetupLinks :one
+SELECT count(*) FROM one_time_link WHERE token_hash = @token_hash AND purpose = 'setup';
+
+-- name: DeleteSetupLinks :exec
+DELETE FROM one_time_link WHERE purpose = 'setup';
+
+-- name: InstructBuiltinCourse :exec
+INSERT INTO member (course_id, person_id, role, joined_at)
+SELECT id, @person_id, 'instructor', @now FROM course WHERE builtin = 1;
+
+-- name: FindCourseByCode :one
+SELECT id FROM course WHERE code = @code;
+
+-- name: CountMembers :one
+SELECT count(*) FROM member WHERE course_id = @course_id;
+
+-- name: AddStudent :exec
+INSERT INTO member (course_id, person_id, role, joined_at) VALUES (@course_id, @person_id, 'student', @now);
+
+-- name: CreateSession :exec
+INSERT INTO session (token_hash, person_id, created_at, expires_at)
+VALUES (@token_hash, @person_id, @now, @expires_at);
+
+-- name: FindSession :one
+SELECT person.id, person.name, person.admin
+FROM session JOIN person ON person.id = session.person_id
+WHERE session.token_hash = @token_hash AND session.expires_at > @now;
+
+-- name: DeleteSession :exec
+DELETE FROM session WHERE token_hash = @token_hash;
+
+-- name: DeleteExpiredSessions :exec
+DELETE FROM session WHERE expires_at <= @now;
+
+-- name: CreateOperatorKey :exec
+INSERT INTO api_key (token_hash, person_id, name, scope, created_at)
+VALUES (@token_hash, @person_id, @name, 'operator', @now);
+
+-- name: FindOperatorKey :one
+SELECT person.id, person.name, person.admin
+FROM api_key JOIN person ON person.id = api_key.person_id
+WHERE api_key.token_hash = @token_hash AND api_key.scope = 'operator';

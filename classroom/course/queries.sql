@@ -1,0 +1,62 @@
+-- name: CreateCourse :one
+INSERT INTO course (title, code, builtin, created_at) VALUES (@title, @code, @builtin, @now) RETURNING id;
+
+-- name: FindBuiltinCourse :one
+SELECT id, title, code FROM course WHERE builtin = 1;
+
+-- name: ListCourses :many
+SELECT course.id, course.title, course_role.role,
+    CAST(CASE WHEN course_role.role = 'student' THEN '' ELSE course.code END AS TEXT) AS code
+FROM course_role JOIN course ON course.id = course_role.course_id
+WHERE course_role.person_id = @viewer
+ORDER BY course.id;
+
+-- name: SetRole :execrows
+INSERT INTO member (course_id, person_id, role, joined_at)
+SELECT course_role.course_id, person.id, @role, @now
+FROM course_role JOIN person ON person.id = @person_id
+WHERE course_role.course_id = @course_id AND course_role.person_id = @viewer AND course_role.role = 'instructor'
+ON CONFLICT (course_id, person_id) DO UPDATE SET role = excluded.role;
+
+-- name: ListExercises :many
+SELECT exercise.id, exercise.course_id, exercise.slug, exercise_version.title, exercise_version.language
+FROM course_role
+JOIN exercise ON exercise.course_id = course_role.course_id
+JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
+WHERE course_role.person_id = @viewer AND course_role.course_id = @course_id AND exercise.listed = 1
+ORDER BY exercise.position;
+
+-- name: FindExercise :one
+SELECT exercise.id, exercise.course_id, exercise_version.id AS version_id, exercise_version.number, course_role.role
+FROM course_role
+JOIN exercise ON exercise.course_id = course_role.course_id
+JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
+WHERE course_role.person_id = @viewer AND exercise.slug = @slug AND exercise.listed = 1
+    AND (CAST(@course_id AS INTEGER) = 0 OR exercise.course_id = @course_id)
+ORDER BY exercise.course_id LIMIT 1;
+
+-- name: ListStoredExercises :many
+SELECT exercise.slug, exercise.source, exercise.listed, exercise.published, exercise_version.digest
+FROM exercise
+JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
+WHERE exercise.course_id = @course_id;
+
+-- name: UnlistExercises :exec
+UPDATE exercise SET listed = 0 WHERE course_id = @course_id AND source = @source;
+
+-- name: PlaceExercise :one
+INSERT INTO exercise (course_id, slug, source, position, listed, published)
+VALUES (@course_id, @slug, @source, @position, 1, @published)
+ON CONFLICT (course_id, slug) DO UPDATE
+SET source = excluded.source, position = excluded.position, listed = 1, published = excluded.published
+RETURNING id;
+
+-- name: CreateVersion :one
+INSERT INTO exercise_version (exercise_id, number, digest, title, language, created_at)
+VALUES (@exercise_id, @number, @digest, @title, @language, @now) RETURNING id;
+
+-- name: CreateFile :exec
+INSERT INTO exercise_file (version_id, path, content) VALUES (@version_id, @path, @content);
+
+-- name: ListFiles :many
+SELECT path, content FROM exercise_file WHERE version_id = @version_id;

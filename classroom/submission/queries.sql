@@ -1,0 +1,116 @@
+-- name: FindByKey :one
+SELECT id, exercise_id, files FROM submission WHERE person_id = @person_id AND client_key = @client_key;
+
+-- name: CountWaiting :one
+SELECT count(*) FROM submission WHERE status = 'queued' AND person_id = @person_id;
+
+-- name: LastAttempt :one
+SELECT CAST(coalesce(max(attempt), 0) AS INTEGER) FROM submission
+WHERE exercise_id = @exercise_id AND person_id = @person_id;
+
+-- name: CreateSubmission :one
+INSERT INTO submission (person_id, exercise_id, version_id, client_key, attempt, submitted_at, status, files)
+VALUES (@person_id, @exercise_id, @version_id, @client_key, @attempt, @now, 'queued', @files) RETURNING id;
+
+-- name: FindSubmission :one
+SELECT submission.id, submission.person_id, person.name, exercise.course_id, exercise.id AS exercise_id, exercise.slug,
+    exercise_version.title, exercise_version.language, exercise_version.number,
+    submission.attempt, submission.submitted_at, submission.status, submission.files, result.report
+FROM submission
+JOIN person ON person.id = submission.person_id
+JOIN exercise ON exercise.id = submission.exercise_id
+JOIN exercise_version ON exercise_version.id = submission.version_id
+JOIN course_role ON course_role.course_id = exercise.course_id AND course_role.person_id = @viewer
+LEFT JOIN result ON result.submission_id = submission.id
+WHERE submission.id = @id AND (submission.person_id = @viewer OR course_role.role <> 'student');
+
+-- name: ListSubmissions :many
+SELECT submission.id, submission.person_id, person.name, exercise.course_id, exercise.id AS exercise_id, exercise.slug,
+    exercise_version.title, exercise_version.language, exercise_version.number,
+    submission.attempt, submission.submitted_at, submission.status, result.score, result.passed
+FROM submission
+JOIN person ON person.id = submission.person_id
+JOIN exercise ON exercise.id = submission.exercise_id
+JOIN exercise_version ON exercise_version.id = submission.version_id
+JOIN course_role ON course_role.course_id = exercise.course_id AND course_role.person_id = @viewer
+LEFT JOIN result ON result.submission_id = submission.id
+WHERE submission.person_id = @person_id AND exercise.course_id = @course_id
+    AND (submission.person_id = @viewer OR course_role.role <> 'student')
+    AND (CAST(@slug AS TEXT) = '' OR exercise.slug = @slug)
+    AND submission.id < @before
+ORDER BY submission.id DESC LIMIT @most;
+
+-- name: ListHeld :many
+SELECT submission.id, submission.person_id, person.name, exercise.course_id, exercise.id AS exercise_id, exercise.slug,
+    exercise_version.title, exercise_version.language, exercise_version.number,
+    submission.attempt, submission.submitted_at, submission.failure
+FROM submission
+JOIN person ON person.id = submission.person_id
+JOIN exercise ON exercise.id = submission.exercise_id
+JOIN exercise_version ON exercise_version.id = submission.version_id
+JOIN course_role ON course_role.course_id = exercise.course_id AND course_role.person_id = @viewer
+WHERE submission.status = 'held' AND exercise.course_id = @course_id AND course_role.role <> 'student'
+ORDER BY submission.id LIMIT @most;
+
+-- name: CountStaffAccess :one
+SELECT count(*) FROM submission
+JOIN exercise ON exercise.id = submission.exercise_id
+JOIN course_role ON course_role.course_id = exercise.course_id AND course_role.person_id = @viewer
+WHERE submission.id = @id AND course_role.role <> 'student';
+
+-- name: Requeue :exec
+UPDATE submission SET status = 'queued', failures = 0, retry_at = 0 WHERE id = @id AND status = 'held';
+
+-- name: ListQueueHeads :many
+-- Each person's oldest waiting submission.
+SELECT id, person_id, retry_at FROM submission
+WHERE id IN (SELECT min(waiting.id) FROM submission AS waiting WHERE waiting.status = 'queued' GROUP BY waiting.person_id)
+ORDER BY id;
+
+-- name: FindWork :one
+SELECT person_id, exercise_id, version_id, failures, files FROM submission WHERE id = @id AND status = 'queued';
+
+-- name: RecordFailure :exec
+UPDATE submission SET status = @status, failures = @failures, retry_at = @retry_at, failure = @failure
+WHERE id = @id AND status = 'queued';
+
+-- name: MarkGraded :execrows
+UPDATE submission SET status = 'graded' WHERE id = @id AND status = 'queued';
+
+-- name: CreateResult :exec
+INSERT INTO result (submission_id, version_id, score, passed, graded_at, report)
+VALUES (@submission_id, @version_id, @score, @passed, @now, @report);
+
+-- name: RefreshProgress :exec
+REPLACE INTO progress (person_id, exercise_id, attempts, passes, best_score)
+SELECT submission.person_id, submission.exercise_id, count(*), sum(result.passed), max(result.score)
+FROM submission JOIN result ON result.submission_id = submission.id
+WHERE submission.exercise_id = @exercise_id AND submission.person_id = @person_id
+GROUP BY submission.person_id, submission.exercise_id;
+
+-- name: FindVisiblePerson :one
+SELECT person.name FROM person
+JOIN course_role ON course_role.course_id = @course_id AND course_role.person_id = @viewer
+LEFT JOIN member ON member.course_id = course_role.course_id AND member.person_id = person.id
+WHERE person.id = @person_id AND (person.id = @viewer OR (course_role.role <> 'student' AND member.role IS NOT NULL));
+
+-- name: ListProgress :many
+SELECT progress.exercise_id, progress.attempts, progress.passes, progress.best_score
+FROM progress
+JOIN exercise ON exercise.id = progress.exercise_id
+JOIN course_role ON course_role.course_id = exercise.course_id AND course_role.person_id = @viewer
+WHERE progress.person_id = @person_id AND exercise.course_id = @course_id
+    AND (progress.person_id = @viewer OR course_role.role <> 'student');
+
+-- name: ListClass :many
+SELECT person.id, person.name,
+    CAST(coalesce(sum(progress.attempts), 0) AS INTEGER) AS submissions,
+    CAST(coalesce(sum(progress.passes), 0) AS INTEGER) AS successful,
+    CAST(coalesce(sum(progress.passes > 0), 0) AS INTEGER) AS completed
+FROM member
+JOIN person ON person.id = member.person_id
+JOIN course_role ON course_role.course_id = member.course_id AND course_role.person_id = @viewer
+LEFT JOIN progress ON progress.person_id = member.person_id
+    AND progress.exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = member.course_id)
+WHERE member.course_id = @course_id AND member.role = 'student' AND course_role.role <> 'student'
+GROUP BY person.id ORDER BY lower(person.name), person.id;
