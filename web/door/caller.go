@@ -1,0 +1,110 @@
+package door
+
+import (
+	"context"
+	"net/http"
+	"net/netip"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"sparkler/classroom"
+	"sparkler/classroom/account"
+	"sparkler/classroom/throttle"
+)
+
+// CookieName names the cookie that holds a session's token.
+const CookieName = "sparkler_session"
+
+const visitKey = "door.visit"
+
+// visit is what the door knows of one request.
+type visit struct {
+	door    *Door
+	nonce   string
+	maxBody int64
+	socket  *Socket
+
+	person account.Person
+	byKey  bool
+	token  string
+}
+
+func visitOf(c echo.Context) *visit {
+	v, _ := c.Get(visitKey).(*visit)
+	return v
+}
+
+func (v *visit) identify(c echo.Context) (err error) {
+	scheme, key, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
+	bearer := strings.EqualFold(scheme, "Bearer")
+	switch {
+	case bearer:
+		v.token = strings.TrimSpace(key)
+	case SessionToken(c) != "":
+		v.token = SessionToken(c)
+	default:
+		return classroom.Errorf(classroom.Unauthenticated, "Sign in, or send an API key as \"Authorization: Bearer KEY\".")
+	}
+	v.person, err = v.lookUp(c.Request().Context(), bearer)
+	v.byKey = bearer && err == nil
+	return err
+}
+
+func (v *visit) lookUp(ctx context.Context, asKey bool) (account.Person, error) {
+	if asKey {
+		return v.door.config.Accounts.ByKey(ctx, v.token)
+	}
+	return v.door.config.Accounts.BySession(ctx, v.token)
+}
+
+func (v *visit) spend(allowance *throttle.Throttle) error {
+	if v.byKey {
+		return nil
+	}
+	return allowance.Take(v.person.Owner())
+}
+
+// Person returns who is calling. For a stranger on a Public route it is the zero Person.
+func Person(c echo.Context) account.Person { return visitOf(c).person }
+
+// ByKey reports whether the caller sent an API key and not a cookie.
+func ByKey(c echo.Context) bool { return visitOf(c).byKey }
+
+// Address names the caller's network, for account.Credentials. Headers are not
+// believed, and an IPv6 host can pick any address of its /64.
+func Address(c echo.Context) string {
+	remote, err := netip.ParseAddrPort(c.Request().RemoteAddr)
+	if err != nil {
+		return c.Request().RemoteAddr
+	}
+	address := remote.Addr().Unmap()
+	if address.Is6() {
+		return netip.PrefixFrom(address, 64).Masked().String()
+	}
+	return address.String()
+}
+
+// SessionToken returns the token in the request's cookie, valid or not.
+func SessionToken(c echo.Context) string {
+	cookie, err := c.Cookie(CookieName)
+	if err != nil {
+		return ""
+	}
+	return cookie.Value
+}
+
+// SetSession gives the browser a session's cookie.
+func SetSession(c echo.Context, session account.Session) {
+	setCookie(c, session.Token, int(account.SessionLife.Seconds()))
+}
+
+// ClearSession removes the browser's cookie. account.Registry.SignOut ends the session itself.
+func ClearSession(c echo.Context) { setCookie(c, "", -1) }
+
+func setCookie(c echo.Context, value string, maxAge int) {
+	c.SetCookie(&http.Cookie{ //nolint:gosec // A school's network has plain HTTP, where a Secure cookie is dropped.
+		Name: CookieName, Value: value, Path: "/", MaxAge: maxAge,
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: c.Scheme() == "https",
+	})
+}

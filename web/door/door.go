@@ -1,0 +1,140 @@
+package door
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"sparkler/classroom"
+	"sparkler/classroom/account"
+	"sparkler/classroom/throttle"
+)
+
+// A signed-in person's allowances, each a burst and then one more per interval.
+// An operator's key has none: only the pool bounds it.
+const (
+	requestBurst, requestEvery = 600, 20 * time.Millisecond
+	runBurst, runEvery         = 60, time.Second
+)
+
+// Config is what a Door needs.
+type Config struct {
+	Accounts *account.Registry
+	Clock    *classroom.Clock
+	Log      *slog.Logger
+	// ErrorPage shows an error outside /api/ and /ws/. Without it, errors there are plain text.
+	ErrorPage func(c echo.Context, status int, message string) error
+}
+
+// Door serves a route table.
+type Door struct {
+	config         Config
+	router         *echo.Echo
+	origins        *http.CrossOriginProtection
+	requests, runs *throttle.Throttle
+
+	mu       sync.Mutex
+	sockets  map[int64]int // open WebSockets by person
+	open     sync.WaitGroup
+	stopping context.Context
+	stop     context.CancelFunc
+}
+
+// New returns a Door that serves routes and nothing else.
+func New(config Config, routes []Route) (*Door, error) {
+	if err := checkTable(routes); err != nil {
+		return nil, err
+	}
+	d := &Door{
+		config:   config,
+		router:   echo.New(),
+		origins:  http.NewCrossOriginProtection(),
+		requests: throttle.New(config.Clock, "requests", requestBurst, requestEvery),
+		runs:     throttle.New(config.Clock, "runs", runBurst, runEvery),
+		sockets:  map[int64]int{},
+	}
+	d.stopping, d.stop = context.WithCancel(context.Background())
+	d.router.HTTPErrorHandler = d.answerError
+	d.router.Pre(d.begin)
+	for _, route := range routes {
+		d.router.Add(route.Method, route.Path, d.guard(route))
+	}
+	return d, nil
+}
+
+// ServeHTTP answers a request.
+func (d *Door) ServeHTTP(w http.ResponseWriter, r *http.Request) { d.router.ServeHTTP(w, r) }
+
+// Close ends every WebSocket, which http.Server.Shutdown does not, and waits for their handlers.
+func (d *Door) Close() {
+	d.mu.Lock()
+	d.stop()
+	d.mu.Unlock()
+	d.open.Wait()
+}
+
+// begin runs before routing, so that a refusal has the security headers too.
+func (d *Door) begin(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			}
+		}()
+		v := &visit{door: d}
+		c.Set(visitKey, v)
+		v.nonce = secure(c)
+		return next(c)
+	}
+}
+
+func (d *Door) guard(route Route) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		v, r := visitOf(c), c.Request()
+		v.maxBody = cmp.Or(route.MaxBody, DefaultBody)
+		if err := d.admit(c, route); err != nil {
+			return err
+		}
+		if r.ContentLength > v.maxBody {
+			return &http.MaxBytesError{Limit: v.maxBody}
+		}
+		r.Body = http.MaxBytesReader(c.Response().Writer, r.Body, v.maxBody)
+		defer func() {
+			if v.socket != nil {
+				v.socket.release()
+			}
+		}()
+		return route.Handler(c)
+	}
+}
+
+func (d *Door) admit(c echo.Context, route Route) error {
+	v := visitOf(c)
+	err := v.identify(c)
+	if err != nil && (route.Access != Public || classroom.CodeOf(err) != classroom.Unauthenticated) {
+		return err
+	}
+	// A browser adds a cookie to another site's request by itself, but never a key.
+	if !v.byKey && d.origins.Check(c.Request()) != nil {
+		return errOtherSite
+	}
+	if route.Access == Admin && !v.person.Admin {
+		return classroom.Errorf(classroom.Forbidden, "Only an administrator can do this.")
+	}
+	if route.Access == Public {
+		return nil
+	}
+	if err := v.spend(d.requests); err != nil || !route.RunsCode {
+		return err
+	}
+	return v.spend(d.runs)
+}
+
+var errOtherSite = classroom.Errorf(classroom.Forbidden, "This request came from another site's page, so it was refused.")

@@ -1,0 +1,99 @@
+package door
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"sparkler/classroom"
+)
+
+var statuses = map[classroom.Code]int{
+	classroom.Invalid:         http.StatusBadRequest,
+	classroom.Unauthenticated: http.StatusUnauthorized,
+	classroom.Forbidden:       http.StatusForbidden,
+	classroom.NotFound:        http.StatusNotFound,
+	classroom.Conflict:        http.StatusConflict,
+	classroom.TooLarge:        http.StatusRequestEntityTooLarge,
+	classroom.Throttled:       http.StatusTooManyRequests,
+	classroom.Unavailable:     http.StatusServiceUnavailable,
+	classroom.Internal:        http.StatusInternalServerError,
+}
+
+// Explain returns the HTTP status of any error, and what its caller may be told of it.
+func Explain(err error) (int, *classroom.Error) {
+	if routing, ok := errors.AsType[*echo.HTTPError](err); ok && routing.Code < http.StatusInternalServerError {
+		if routing.Code == http.StatusNotFound {
+			return routing.Code, &classroom.Error{Code: classroom.NotFound, Message: "There is nothing at this address."}
+		}
+		return routing.Code, &classroom.Error{Code: classroom.Invalid, Message: http.StatusText(routing.Code) + "."}
+	}
+	shown := toShow(err)
+	return statuses[shown.Code], shown
+}
+
+func toShow(err error) *classroom.Error {
+	if known, ok := errors.AsType[*classroom.Error](err); ok {
+		return known
+	}
+	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return &classroom.Error{Code: classroom.TooLarge, Message: fmt.Sprintf("The request is too large: the limit is %d KB.", large.Limit>>10)}
+	}
+	if errors.Is(err, context.Canceled) {
+		return &classroom.Error{Code: classroom.Unavailable, Message: "The request was interrupted. Try again."}
+	}
+	return &classroom.Error{Code: classroom.Internal, Message: "Something went wrong in the server. It is not your fault; try again."}
+}
+
+// explain is Explain, and logs what is hidden from the caller. The log has the
+// route's pattern and not the address, which may hold a token.
+func (d *Door) explain(route string, err error) (int, *classroom.Error) {
+	status, shown := Explain(err)
+	if shown.Code == classroom.Internal {
+		d.config.Log.Error("request failed", "route", route, "error", err)
+	}
+	return status, shown
+}
+
+func (d *Door) answerError(err error, c echo.Context) {
+	r := c.Request()
+	if r.Context().Err() != nil {
+		err = context.Canceled
+	}
+	status, shown := d.explain(r.Method+" "+c.Path(), err)
+	if c.Response().Committed {
+		return
+	}
+	if shown.RetryAfter > 0 {
+		c.Response().Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(shown.RetryAfter.Seconds()))))
+	}
+	// If the answer cannot be written, nobody is left to tell.
+	switch {
+	case strings.HasPrefix(r.URL.Path, "/api/"), strings.HasPrefix(r.URL.Path, "/ws/"):
+		if status == http.StatusUnauthorized {
+			c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
+		}
+		_ = c.JSON(status, map[string]string{"error": shown.Message, "code": string(shown.Code)})
+	case status == http.StatusUnauthorized:
+		_ = redirectToSignIn(c)
+	case d.config.ErrorPage != nil:
+		_ = d.config.ErrorPage(c, status, shown.Message)
+	default:
+		_ = c.String(status, shown.Message+"\n")
+	}
+}
+
+func redirectToSignIn(c echo.Context) error {
+	// Only a GET can be repeated after signing in.
+	if r := c.Request(); r.Method == http.MethodGet {
+		return c.Redirect(http.StatusSeeOther, "/signin?next="+url.QueryEscape(r.URL.RequestURI()))
+	}
+	return c.Redirect(http.StatusSeeOther, "/signin")
+}

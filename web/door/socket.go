@@ -1,0 +1,203 @@
+package door
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+	"github.com/labstack/echo/v4"
+
+	"sparkler/classroom"
+)
+
+const (
+	// maxSockets and maxKeySockets bound one person's and one key's open WebSockets.
+	maxSockets    = 32
+	maxKeySockets = 2048
+	// maxDiscarded is the largest message that is read past to save the connection.
+	maxDiscarded = 64 << 20
+
+	pingEvery  = 20 * time.Second
+	maxSilence = 75 * time.Second
+	maxWrite   = 60 * time.Second
+	maxGoodbye = time.Second
+)
+
+// Socket is a WebSocket that carries JSON. It closes when its handler returns,
+// its peer falls silent, its sign-in ends or the server stops. One goroutine
+// must keep calling Receive, which also hears the answers to pings; any may Send.
+type Socket struct {
+	conn  *websocket.Conn
+	visit *visit
+	route string
+
+	ctx     context.Context
+	cancel  context.CancelFunc
+	tended  chan struct{}
+	writing sync.Mutex
+}
+
+// Upgrade turns the request into a Socket. After that the handler returns nil.
+func Upgrade(c echo.Context) (*Socket, error) {
+	v, r := visitOf(c), c.Request()
+	if !v.byKey && !sameOrigin(r) {
+		return nil, errOtherSite
+	}
+	if err := v.door.enter(v); err != nil {
+		return nil, err
+	}
+	upgrader := websocket.Upgrader{
+		HandshakeTimeout: maxWrite,
+		CheckOrigin:      func(*http.Request) bool { return true }, // Checked above.
+		Error:            func(http.ResponseWriter, *http.Request, int, error) {},
+	}
+	conn, err := upgrader.Upgrade(c.Response(), r, nil)
+	if err != nil {
+		v.door.leave(v)
+		return nil, classroom.Errorf(classroom.Invalid, "This address takes only WebSocket connections (%v).", err)
+	}
+	c.Response().Committed = true
+
+	s := &Socket{conn: conn, visit: v, route: c.Path(), tended: make(chan struct{})}
+	s.ctx, s.cancel = context.WithCancel(context.WithoutCancel(r.Context()))
+	conn.SetReadLimit(maxDiscarded)
+	conn.SetPongHandler(func(string) error { return conn.SetReadDeadline(time.Now().Add(maxSilence)) })
+	v.socket = s
+	go s.tend()
+	return s, nil
+}
+
+// sameOrigin lets a missing Origin pass, since every browser sends one.
+func sameOrigin(r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	if origin == "" {
+		return true
+	}
+	parsed, err := url.Parse(origin)
+	return err == nil && strings.EqualFold(parsed.Host, r.Host)
+}
+
+func (d *Door) enter(v *visit) error {
+	most := maxSockets
+	if v.byKey {
+		most = maxKeySockets
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.stopping.Err() != nil {
+		return classroom.Errorf(classroom.Unavailable, "The server is stopping. Try again in a moment.")
+	}
+	if d.sockets[v.person.ID] >= most {
+		return classroom.Errorf(classroom.Throttled, "You have %d connections open, which is the limit. Close some tabs.", most)
+	}
+	d.sockets[v.person.ID]++
+	d.open.Add(1)
+	return nil
+}
+
+func (d *Door) leave(v *visit) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.sockets[v.person.ID]--; d.sockets[v.person.ID] == 0 {
+		delete(d.sockets, v.person.ID)
+	}
+	d.open.Done()
+}
+
+// tend pings the peer until the socket should end, and then closes it, which
+// releases whoever is reading or writing.
+func (s *Socket) tend() {
+	defer close(s.tended)
+	code, reason := s.keepAlive()
+	s.cancel()
+	_ = s.conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, reason), time.Now().Add(maxGoodbye))
+	_ = s.conn.Close()
+}
+
+func (s *Socket) keepAlive() (closeCode int, reason string) {
+	ticker := time.NewTicker(pingEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-s.ctx.Done():
+			return websocket.CloseNormalClosure, ""
+		case <-s.visit.door.stopping.Done():
+			return websocket.CloseGoingAway, "The server is stopping."
+		case <-ticker.C:
+		}
+		if _, err := s.visit.lookUp(s.ctx, s.visit.byKey); classroom.CodeOf(err) == classroom.Unauthenticated {
+			return websocket.ClosePolicyViolation, "Your sign-in has ended."
+		}
+		// A ping that cannot be sent shows as silence.
+		_ = s.conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(maxGoodbye))
+	}
+}
+
+func (s *Socket) release() {
+	s.cancel()
+	<-s.tended
+	s.visit.door.leave(s.visit)
+}
+
+// Context ends when the socket does.
+func (s *Socket) Context() context.Context { return s.ctx }
+
+// Receive decodes the next message into v. It returns io.EOF when the socket
+// has ended. Any other error refuses that one message, and is for SendError.
+func (s *Socket) Receive(v any) error {
+	_ = s.conn.SetReadDeadline(time.Now().Add(maxSilence))
+	kind, message, err := s.conn.NextReader()
+	var text []byte
+	if err == nil {
+		// The next NextReader discards what is left unread.
+		text, err = io.ReadAll(io.LimitReader(message, s.visit.maxBody+1))
+	}
+	if err != nil {
+		s.cancel()
+		return io.EOF
+	}
+	if err := s.visit.spend(s.visit.door.requests); err != nil {
+		return err
+	}
+	if kind != websocket.TextMessage {
+		return classroom.Errorf(classroom.Invalid, "Binary messages are not understood. Send JSON as text.")
+	}
+	if int64(len(text)) > s.visit.maxBody {
+		return classroom.Errorf(classroom.TooLarge, "The message is too large: the limit is %d KB.", s.visit.maxBody>>10)
+	}
+	return decode(text, v)
+}
+
+// AllowRun counts one run against the caller's allowance, as Route.RunsCode does for a request.
+func (s *Socket) AllowRun() error { return s.visit.spend(s.visit.door.runs) }
+
+// Send writes v as one message, waiting while the peer is slow. If that fails, the socket ends.
+func (s *Socket) Send(v any) error {
+	text, err := json.Marshal(v)
+	if err != nil {
+		return fmt.Errorf("encode a message: %w", err)
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	_ = s.conn.SetWriteDeadline(time.Now().Add(maxWrite))
+	if err = s.conn.WriteMessage(websocket.TextMessage, text); err != nil {
+		s.cancel()
+	}
+	return err
+}
+
+// SendError tells the peer what it may know of err, as {type: "error", message, code}.
+func (s *Socket) SendError(err error) {
+	if s.ctx.Err() != nil {
+		return
+	}
+	_, shown := s.visit.door.explain(s.route, err)
+	_ = s.Send(map[string]string{"type": "error", "message": shown.Message, "code": string(shown.Code)})
+}
