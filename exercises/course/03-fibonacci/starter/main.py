@@ -1,0 +1,6 @@
+def fibonacci(n: int) -> int:
+    # Replace this line with your own code.
+    return n
+
+
+print(fibonacci(int(input())))

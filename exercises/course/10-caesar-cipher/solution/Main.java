@@ -1,0 +1,25 @@
+import java.util.Scanner;
+
+public class Main {
+    static char shiftLetter(char c, int shift) {
+        if (c >= 'a' && c <= 'z') {
+            return (char) ('a' + Math.floorMod(c - 'a' + shift, 26));
+        }
+        if (c >= 'A' && c <= 'Z') {
+            return (char) ('A' + Math.floorMod(c - 'A' + shift, 26));
+        }
+        return c;
+    }
+
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        int shift = Integer.parseInt(in.nextLine().trim());
+        String message = in.nextLine();
+
+        StringBuilder shifted = new StringBuilder();
+        for (char c : message.toCharArray()) {
+            shifted.append(shiftLetter(c, shift));
+        }
+        System.out.println(shifted);
+    }
+}
