@@ -4,18 +4,17 @@ SELECT id, exercise_id, files FROM submission WHERE person_id = @person_id AND c
 -- name: CountWaiting :one
 SELECT count(*) FROM submission WHERE status = 'queued' AND person_id = @person_id;
 
--- name: LastAttempt :one
-SELECT CAST(coalesce(max(attempt), 0) AS INTEGER) FROM submission
-WHERE exercise_id = @exercise_id AND person_id = @person_id;
-
 -- name: CreateSubmission :one
-INSERT INTO submission (person_id, exercise_id, version_id, client_key, attempt, submitted_at, status, files)
-VALUES (@person_id, @exercise_id, @version_id, @client_key, @attempt, @now, 'queued', @files) RETURNING id;
+INSERT INTO submission (person_id, exercise_id, version_id, client_key, submitted_at, status, files)
+VALUES (@person_id, @exercise_id, @version_id, @client_key, @now, 'queued', @files) RETURNING id;
 
 -- name: FindSubmission :one
 SELECT submission.id, submission.person_id, person.name, exercise.course_id, exercise.id AS exercise_id, exercise.slug,
     exercise_version.title, exercise_version.language, exercise_version.number,
-    submission.attempt, submission.submitted_at, submission.status, submission.files, result.report
+    (SELECT count(*) FROM submission AS earlier
+        WHERE earlier.exercise_id = submission.exercise_id AND earlier.person_id = submission.person_id
+            AND earlier.status <> 'held' AND earlier.id < submission.id) AS earlier_attempts,
+    submission.submitted_at, submission.status, submission.files, result.report
 FROM submission
 JOIN person ON person.id = submission.person_id
 JOIN exercise ON exercise.id = submission.exercise_id
@@ -27,7 +26,10 @@ WHERE submission.id = @id AND (submission.person_id = @viewer OR course_role.rol
 -- name: ListSubmissions :many
 SELECT submission.id, submission.person_id, person.name, exercise.course_id, exercise.id AS exercise_id, exercise.slug,
     exercise_version.title, exercise_version.language, exercise_version.number,
-    submission.attempt, submission.submitted_at, submission.status, result.score, result.passed
+    (SELECT count(*) FROM submission AS earlier
+        WHERE earlier.exercise_id = submission.exercise_id AND earlier.person_id = submission.person_id
+            AND earlier.status <> 'held' AND earlier.id < submission.id) AS earlier_attempts,
+    submission.submitted_at, submission.status, result.score, result.passed
 FROM submission
 JOIN person ON person.id = submission.person_id
 JOIN exercise ON exercise.id = submission.exercise_id
@@ -43,7 +45,10 @@ ORDER BY submission.id DESC LIMIT @most;
 -- name: ListHeld :many
 SELECT submission.id, submission.person_id, person.name, exercise.course_id, exercise.id AS exercise_id, exercise.slug,
     exercise_version.title, exercise_version.language, exercise_version.number,
-    submission.attempt, submission.submitted_at, submission.failure
+    (SELECT count(*) FROM submission AS earlier
+        WHERE earlier.exercise_id = submission.exercise_id AND earlier.person_id = submission.person_id
+            AND earlier.status <> 'held' AND earlier.id < submission.id) AS earlier_attempts,
+    submission.submitted_at, submission.failure
 FROM submission
 JOIN person ON person.id = submission.person_id
 JOIN exercise ON exercise.id = submission.exercise_id

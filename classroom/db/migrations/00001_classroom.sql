@@ -92,7 +92,7 @@ CREATE TABLE exercise_version (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
     exercise_id INTEGER NOT NULL REFERENCES exercise (id) ON DELETE CASCADE,
     number      INTEGER NOT NULL,
-    digest      BLOB NOT NULL,
+    digest      TEXT NOT NULL,
     title       TEXT NOT NULL,
     language    TEXT NOT NULL,
     created_at  INTEGER NOT NULL,
@@ -124,7 +124,6 @@ CREATE TABLE submission (
     exercise_id  INTEGER NOT NULL REFERENCES exercise (id),
     version_id   INTEGER NOT NULL REFERENCES exercise_version (id),
     client_key   TEXT NOT NULL,
-    attempt      INTEGER NOT NULL,
     submitted_at INTEGER NOT NULL,
     status       TEXT NOT NULL,
     -- How often grading failed through the server's fault, when to try again, and why.
@@ -135,7 +134,7 @@ CREATE TABLE submission (
     files        TEXT NOT NULL,
     UNIQUE (person_id, client_key)
 ) STRICT;
-CREATE INDEX submission_by_exercise ON submission (exercise_id, person_id);
+CREATE INDEX submission_by_exercise ON submission (exercise_id, person_id, status);
 CREATE INDEX submission_by_status ON submission (status, person_id);
 
 CREATE TABLE result (

@@ -55,7 +55,7 @@ VALUES (?1, ?2, ?3, ?4, ?5, ?6) RETURNING id
 type CreateVersionParams struct {
 	ExerciseID int64
 	Number     int64
-	Digest     []byte
+	Digest     string
 	Title      string
 	Language   string
 	Now        int64
@@ -267,7 +267,7 @@ type ListStoredExercisesRow struct {
 	Source    string
 	Listed    int64
 	Published int64
-	Digest    []byte
+	Digest    string
 }
 
 func (q *Queries) ListStoredExercises(ctx context.Context, courseID int64) ([]ListStoredExercisesRow, error) {

@@ -67,8 +67,8 @@ func (q *Queries) CreateResult(ctx context.Context, arg CreateResultParams) erro
 }
 
 const createSubmission = `-- name: CreateSubmission :one
-INSERT INTO submission (person_id, exercise_id, version_id, client_key, attempt, submitted_at, status, files)
-VALUES (?1, ?2, ?3, ?4, ?5, ?6, 'queued', ?7) RETURNING id
+INSERT INTO submission (person_id, exercise_id, version_id, client_key, submitted_at, status, files)
+VALUES (?1, ?2, ?3, ?4, ?5, 'queued', ?6) RETURNING id
 `
 
 type CreateSubmissionParams struct {
@@ -76,7 +76,6 @@ type CreateSubmissionParams struct {
 	ExerciseID int64
 	VersionID  int64
 	ClientKey  string
-	Attempt    int64
 	Now        int64
 	Files      string
 }
@@ -87,7 +86,6 @@ func (q *Queries) CreateSubmission(ctx context.Context, arg CreateSubmissionPara
 		arg.ExerciseID,
 		arg.VersionID,
 		arg.ClientKey,
-		arg.Attempt,
 		arg.Now,
 		arg.Files,
 	)
@@ -121,7 +119,10 @@ func (q *Queries) FindByKey(ctx context.Context, arg FindByKeyParams) (FindByKey
 const findSubmission = `-- name: FindSubmission :one
 SELECT submission.id, submission.person_id, person.name, exercise.course_id, exercise.id AS exercise_id, exercise.slug,
     exercise_version.title, exercise_version.language, exercise_version.number,
-    submission.attempt, submission.submitted_at, submission.status, submission.files, result.report
+    (SELECT count(*) FROM submission AS earlier
+        WHERE earlier.exercise_id = submission.exercise_id AND earlier.person_id = submission.person_id
+            AND earlier.status <> 'held' AND earlier.id < submission.id) AS earlier_attempts,
+    submission.submitted_at, submission.status, submission.files, result.report
 FROM submission
 JOIN person ON person.id = submission.person_id
 JOIN exercise ON exercise.id = submission.exercise_id
@@ -137,20 +138,20 @@ type FindSubmissionParams struct {
 }
 
 type FindSubmissionRow struct {
-	ID          int64
-	PersonID    int64
-	Name        string
-	CourseID    int64
-	ExerciseID  int64
-	Slug        string
-	Title       string
-	Language    string
-	Number      int64
-	Attempt     int64
-	SubmittedAt int64
-	Status      string
-	Files       string
-	Report      sql.NullString
+	ID              int64
+	PersonID        int64
+	Name            string
+	CourseID        int64
+	ExerciseID      int64
+	Slug            string
+	Title           string
+	Language        string
+	Number          int64
+	EarlierAttempts int64
+	SubmittedAt     int64
+	Status          string
+	Files           string
+	Report          sql.NullString
 }
 
 func (q *Queries) FindSubmission(ctx context.Context, arg FindSubmissionParams) (FindSubmissionRow, error) {
@@ -166,7 +167,7 @@ func (q *Queries) FindSubmission(ctx context.Context, arg FindSubmissionParams) 
 		&i.Title,
 		&i.Language,
 		&i.Number,
-		&i.Attempt,
+		&i.EarlierAttempts,
 		&i.SubmittedAt,
 		&i.Status,
 		&i.Files,
@@ -218,23 +219,6 @@ func (q *Queries) FindWork(ctx context.Context, id int64) (FindWorkRow, error) {
 		&i.Files,
 	)
 	return i, err
-}
-
-const lastAttempt = `-- name: LastAttempt :one
-SELECT CAST(coalesce(max(attempt), 0) AS INTEGER) FROM submission
-WHERE exercise_id = ?1 AND person_id = ?2
-`
-
-type LastAttemptParams struct {
-	ExerciseID int64
-	PersonID   int64
-}
-
-func (q *Queries) LastAttempt(ctx context.Context, arg LastAttemptParams) (int64, error) {
-	row := q.db.QueryRowContext(ctx, lastAttempt, arg.ExerciseID, arg.PersonID)
-	var column_1 int64
-	err := row.Scan(&column_1)
-	return column_1, err
 }
 
 const listClass = `-- name: ListClass :many
@@ -296,7 +280,10 @@ func (q *Queries) ListClass(ctx context.Context, arg ListClassParams) ([]ListCla
 const listHeld = `-- name: ListHeld :many
 SELECT submission.id, submission.person_id, person.name, exercise.course_id, exercise.id AS exercise_id, exercise.slug,
     exercise_version.title, exercise_version.language, exercise_version.number,
-    submission.attempt, submission.submitted_at, submission.failure
+    (SELECT count(*) FROM submission AS earlier
+        WHERE earlier.exercise_id = submission.exercise_id AND earlier.person_id = submission.person_id
+            AND earlier.status <> 'held' AND earlier.id < submission.id) AS earlier_attempts,
+    submission.submitted_at, submission.failure
 FROM submission
 JOIN person ON person.id = submission.person_id
 JOIN exercise ON exercise.id = submission.exercise_id
@@ -313,18 +300,18 @@ type ListHeldParams struct {
 }
 
 type ListHeldRow struct {
-	ID          int64
-	PersonID    int64
-	Name        string
-	CourseID    int64
-	ExerciseID  int64
-	Slug        string
-	Title       string
-	Language    string
-	Number      int64
-	Attempt     int64
-	SubmittedAt int64
-	Failure     string
+	ID              int64
+	PersonID        int64
+	Name            string
+	CourseID        int64
+	ExerciseID      int64
+	Slug            string
+	Title           string
+	Language        string
+	Number          int64
+	EarlierAttempts int64
+	SubmittedAt     int64
+	Failure         string
 }
 
 func (q *Queries) ListHeld(ctx context.Context, arg ListHeldParams) ([]ListHeldRow, error) {
@@ -346,7 +333,7 @@ func (q *Queries) ListHeld(ctx context.Context, arg ListHeldParams) ([]ListHeldR
 			&i.Title,
 			&i.Language,
 			&i.Number,
-			&i.Attempt,
+			&i.EarlierAttempts,
 			&i.SubmittedAt,
 			&i.Failure,
 		); err != nil {
@@ -452,7 +439,10 @@ func (q *Queries) ListQueueHeads(ctx context.Context) ([]ListQueueHeadsRow, erro
 const listSubmissions = `-- name: ListSubmissions :many
 SELECT submission.id, submission.person_id, person.name, exercise.course_id, exercise.id AS exercise_id, exercise.slug,
     exercise_version.title, exercise_version.language, exercise_version.number,
-    submission.attempt, submission.submitted_at, submission.status, result.score, result.passed
+    (SELECT count(*) FROM submission AS earlier
+        WHERE earlier.exercise_id = submission.exercise_id AND earlier.person_id = submission.person_id
+            AND earlier.status <> 'held' AND earlier.id < submission.id) AS earlier_attempts,
+    submission.submitted_at, submission.status, result.score, result.passed
 FROM submission
 JOIN person ON person.id = submission.person_id
 JOIN exercise ON exercise.id = submission.exercise_id
@@ -476,20 +466,20 @@ type ListSubmissionsParams struct {
 }
 
 type ListSubmissionsRow struct {
-	ID          int64
-	PersonID    int64
-	Name        string
-	CourseID    int64
-	ExerciseID  int64
-	Slug        string
-	Title       string
-	Language    string
-	Number      int64
-	Attempt     int64
-	SubmittedAt int64
-	Status      string
-	Score       sql.NullFloat64
-	Passed      sql.NullInt64
+	ID              int64
+	PersonID        int64
+	Name            string
+	CourseID        int64
+	ExerciseID      int64
+	Slug            string
+	Title           string
+	Language        string
+	Number          int64
+	EarlierAttempts int64
+	SubmittedAt     int64
+	Status          string
+	Score           sql.NullFloat64
+	Passed          sql.NullInt64
 }
 
 func (q *Queries) ListSubmissions(ctx context.Context, arg ListSubmissionsParams) ([]ListSubmissionsRow, error) {
@@ -518,7 +508,7 @@ func (q *Queries) ListSubmissions(ctx context.Context, arg ListSubmissionsParams
 			&i.Title,
 			&i.Language,
 			&i.Number,
-			&i.Attempt,
+			&i.EarlierAttempts,
 			&i.SubmittedAt,
 			&i.Status,
 			&i.Score,
