@@ -18,6 +18,7 @@ type Request struct {
 	Hello   *Hello   `json:",omitempty"`
 	Write   *Write   `json:",omitempty"`
 	Read    *Read    `json:",omitempty"`
+	Remove  *Remove  `json:",omitempty"`
 	Start   *Start   `json:",omitempty"`
 	Control *Control `json:",omitempty"`
 }
@@ -57,6 +58,12 @@ type FileHeader struct {
 type Read struct {
 	Path string
 	Max  int64
+}
+
+// Remove deletes files and folders, and empties the sandbox's own folders. A
+// path that does not exist is no error.
+type Remove struct {
+	Paths []string
 }
 
 // Start releases a prepared process. After the Reply the stream carries the
@@ -101,6 +108,10 @@ type Limits struct {
 	Output    int64         `json:"output,omitempty"`    // bytes, stdout and stderr together
 	Processes int           `json:"processes,omitempty"` // threads count too
 }
+
+// Patience is how long, by the clock, a process may be kept from running
+// before the agent gives up and reports it as starved.
+func (l Limits) Patience() time.Duration { return 10*l.Wall + 20*time.Second }
 
 // Control acts on the running process that was started on stream Process.
 type Control struct {

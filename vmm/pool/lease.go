@@ -1,0 +1,112 @@
+package pool
+
+import (
+	"context"
+	"sync"
+
+	"sparkler/vmm"
+)
+
+// Lease is a sandbox in one owner's hands.
+type Lease struct {
+	*vmm.Sandbox
+	pool    *Pool
+	request Request
+	memory  int64 // as last measured, and guarded by the pool's lock
+}
+
+// Release has the sandbox destroyed in the background. A second call does nothing.
+func (l *Lease) Release() {
+	l.pool.update(func() { l.pool.release(l) })
+}
+
+// Core waits its turn for a core, which the caller holds until it calls done.
+// Graded processes hold one each, so that they do not slow each other down.
+func (l *Lease) Core(ctx context.Context) (done func(), err error) {
+	p := l.pool
+	var w *waiter[struct{}]
+	p.update(func() { w = p.coreLine.join(l.request, p.config.Now()) })
+	done = sync.OnceFunc(func() {
+		p.update(func() {
+			if !p.coreLine.remove(w) {
+				p.busyCores--
+			}
+			p.coreLine.leave(l.request.Owner)
+		})
+	})
+	select {
+	case <-w.served:
+		return done, nil
+	case <-ctx.Done():
+		err = ctx.Err()
+	case <-l.Done():
+		err = vmm.ErrGone
+	}
+	done()
+	return nil, err
+}
+
+func (p *Pool) handOutCores() {
+	for p.busyCores < p.config.Cores {
+		w := p.coreLine.next(p.config.Now(), func(Request) bool { return true })
+		if w == nil {
+			return
+		}
+		p.busyCores++
+		p.coreLine.serve(w, struct{}{})
+	}
+}
+
+func (p *Pool) handOutSandboxes() {
+	for _, s := range p.shelves {
+		p.dropDead(s)
+	}
+	for {
+		w := p.line.next(p.config.Now(), func(r Request) bool {
+			return p.mayHold(r) && len(p.shelves[r.Spec].ready) > 0
+		})
+		if w == nil {
+			return
+		}
+		s := p.shelves[w.Spec]
+		lease := &Lease{Sandbox: s.ready[0], pool: p, request: w.Request, memory: p.footprint}
+		s.ready = s.ready[1:]
+		p.leases[lease] = struct{}{}
+		if !w.Session {
+			p.held[w.Owner]++
+		}
+		p.line.serve(w, grant{lease: lease})
+	}
+}
+
+func (p *Pool) mayHold(r Request) bool {
+	return r.Session || p.held[r.Owner] < p.config.PerOwner
+}
+
+func (p *Pool) release(l *Lease) {
+	if _, ok := p.leases[l]; !ok {
+		return
+	}
+	delete(p.leases, l)
+	owner := l.request.Owner
+	p.line.leave(owner)
+	if !l.request.Session {
+		if p.held[owner]--; p.held[owner] == 0 {
+			delete(p.held, owner)
+		}
+	}
+	p.destroy(l.Sandbox, l.memory)
+}
+
+func (p *Pool) destroy(sandbox *vmm.Sandbox, memory int64) {
+	p.leaving++
+	p.tasks.Go(func() {
+		if err := sandbox.Close(); err != nil {
+			p.config.Log.Error("cannot remove a sandbox", "error", err)
+		}
+		p.update(func() {
+			p.leaving--
+			p.memory -= memory
+		})
+	})
+}

@@ -1,0 +1,199 @@
+package pool
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"sparkler/vmm"
+)
+
+const (
+	// maxGrowth is how many sandboxes past Warm demand can keep ready.
+	maxGrowth = 32
+	// startTimeout leaves room for a template's first boot.
+	startTimeout = 2 * time.Minute
+	tendEvery    = 250 * time.Millisecond
+	retryAfter   = 5 * time.Second
+)
+
+// shelf holds the ready sandboxes of one spec.
+type shelf struct {
+	ready    []*vmm.Sandbox
+	starting int
+	// want is how many to keep ready. Demand raises it, and quiet lowers it to floor.
+	want, floor int
+	lastDemand  time.Time
+	// After a failed start, none is tried before retryAt unless someone waits.
+	retryAt time.Time
+}
+
+func (p *Pool) noteDemand(spec vmm.Spec) {
+	s := p.shelves[spec]
+	if s == nil {
+		s = &shelf{}
+		p.shelves[spec] = s
+	}
+	if len(s.ready) <= 1 {
+		s.lastDemand = p.config.Now()
+	}
+	if len(s.ready) == 0 && p.config.Warm > 0 {
+		s.want = min(s.want+1, s.floor+maxGrowth)
+	}
+}
+
+// refill starts sandboxes, first for those who wait and then for the shelves.
+func (p *Pool) refill() {
+	now := p.config.Now()
+	needed := map[vmm.Spec]int{}
+	for _, w := range p.line.waiting {
+		if p.mayHold(w.Request) {
+			needed[w.Spec]++
+		}
+	}
+	for p.starting < p.config.Cores {
+		w := p.line.next(now, func(r Request) bool {
+			return p.mayHold(r) && needed[r.Spec] > p.shelves[r.Spec].starting
+		})
+		if w == nil {
+			break
+		}
+		if !p.hasRoom() {
+			p.makeRoom()
+			return
+		}
+		p.start(w.Spec)
+	}
+	for spec, s := range p.shelves {
+		for len(s.ready)+s.starting < s.want+needed[spec] && p.starting < p.config.Cores &&
+			p.hasRoom() && !now.Before(s.retryAt) {
+			p.start(spec)
+		}
+	}
+}
+
+// hasRoom always allows one sandbox, so that a tiny budget is slow and not stuck.
+func (p *Pool) hasRoom() bool {
+	return p.memory == 0 || p.memory+p.footprint <= p.config.Budget
+}
+
+// makeRoom gives up one ready sandbox, or else asks for a session's.
+func (p *Pool) makeRoom() {
+	if p.leaving > 0 {
+		return
+	}
+	for _, s := range p.shelves {
+		if len(s.ready) > 0 {
+			p.trim(s, len(s.ready)-1)
+			return
+		}
+	}
+	select {
+	case p.short <- struct{}{}:
+	default:
+	}
+}
+
+func (p *Pool) start(spec vmm.Spec) {
+	s := p.shelves[spec]
+	s.starting++
+	p.starting++
+	p.memory += p.footprint
+	p.tasks.Go(func() {
+		ctx, cancel := context.WithTimeout(p.ctx, vmm.Scale(startTimeout))
+		defer cancel()
+		sandbox, err := p.backend.Start(ctx, spec)
+		p.update(func() {
+			s.starting--
+			p.starting--
+			switch {
+			case err != nil:
+				p.memory -= p.footprint
+				p.startFailed(spec, err)
+			case p.ctx.Err() != nil:
+				p.destroy(sandbox, p.footprint)
+			default:
+				s.ready = append(s.ready, sandbox)
+			}
+		})
+	})
+}
+
+// startFailed tells one waiter the cause, which beats a time-out that names none.
+func (p *Pool) startFailed(spec vmm.Spec, err error) {
+	if p.ctx.Err() != nil {
+		return
+	}
+	now := p.config.Now()
+	p.shelves[spec].retryAt = now.Add(retryAfter)
+	w := p.line.next(now, func(r Request) bool { return r.Spec == spec && p.mayHold(r) })
+	if w == nil {
+		p.config.Log.Error("cannot start a sandbox", "error", err)
+		return
+	}
+	p.line.serve(w, grant{err: fmt.Errorf("start a sandbox: %w", err)})
+	p.line.leave(w.Owner)
+}
+
+func (p *Pool) trim(s *shelf, keep int) {
+	for len(s.ready) > keep {
+		p.destroy(s.ready[0], p.footprint)
+		s.ready = s.ready[1:]
+	}
+}
+
+func (p *Pool) dropDead(s *shelf) {
+	s.ready = slices.DeleteFunc(s.ready, func(sandbox *vmm.Sandbox) bool {
+		select {
+		case <-sandbox.Done():
+			p.destroy(sandbox, p.footprint)
+			return true
+		default:
+			return false
+		}
+	})
+}
+
+// tend measures the sandboxes in use and shrinks shelves that demand has left.
+func (p *Pool) tend() {
+	ticker := time.NewTicker(tendEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-p.ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		p.measure()
+		p.update(func() {
+			for _, s := range p.shelves {
+				if p.config.Now().Sub(s.lastDemand) > p.config.IdleAfter {
+					s.want = max(s.floor, s.want-1)
+					p.trim(s, s.want)
+				}
+			}
+			if p.memory > max(p.config.Budget, p.footprint) {
+				p.makeRoom()
+			}
+		})
+	}
+}
+
+// measure counts what sandboxes use, not what their limits allow: most programs
+// stay far below those, and a class would not fit otherwise.
+func (p *Pool) measure() {
+	p.mu.Lock()
+	leases := slices.Collect(maps.Keys(p.leases))
+	p.mu.Unlock()
+	for _, l := range leases {
+		used := max(l.Memory(), p.footprint)
+		p.mu.Lock()
+		if _, ok := p.leases[l]; ok {
+			p.memory += used - l.memory
+			l.memory = used
+		}
+		p.mu.Unlock()
+	}
+}
