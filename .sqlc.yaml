@@ -25,3 +25,11 @@ sql:
         package: query
         out: classroom/submission/internal/query
         omit_unused_structs: true
+  - engine: sqlite
+    schema: classroom/db/migrations
+    queries: classroom/draft/queries.sql
+    gen:
+      go:
+        package: query
+        out: classroom/draft/internal/query
+        omit_unused_structs: true
