@@ -48,6 +48,10 @@ func (r *reader) fields(n *yaml.Node, what string, known []string) *fields {
 			r.report(r.manifest, line, "%s is given twice, here and on line %d", key, first)
 		case slices.Contains(known, key):
 			f.lines[key] = line
+			if isBlank(value) && value.LineComment == "" {
+				// The parser gives the comment after a blank value to its key.
+				value.LineComment = pair[0].LineComment
+			}
 			if value.Tag != jsonNull {
 				f.values[key] = value
 			}
@@ -91,7 +95,8 @@ func (f *fields) text(key string) string {
 	return text
 }
 
-var swallowedHash = regexp.MustCompile(`^#\S`)
+// textLikeComment matches the ends of "Case #1" and of a row of a drawing.
+var textLikeComment = regexp.MustCompile(`^#(\d|[#. ]*$)`)
 
 // scalar returns a value as it was typed. It refuses the forms in which YAML
 // would drop or keep characters against the author's evident intent.
@@ -102,8 +107,8 @@ func (r *reader) scalar(n *yaml.Node, what string) (string, bool) {
 		r.report(r.manifest, n.Line, "%s must be one value, not %s; if it is meant as text, put it in quotes", what, kindOf(n))
 	case n.Style&yaml.TaggedStyle != 0 && n.Tag != "!!str":
 		r.report(r.manifest, n.Line, "%s has the YAML tag %s; put text that starts with ! in quotes", what, quote(n.Tag))
-	case plain && swallowedHash.MatchString(n.LineComment):
-		r.report(r.manifest, n.Line, "%s would lose %s as a comment; put the text in quotes, or a space after the #", what, quote(n.LineComment))
+	case plain && textLikeComment.MatchString(n.LineComment), isBlank(n) && n.LineComment != "":
+		r.report(r.manifest, n.Line, "%s would lose %s as a comment; put the value in quotes", what, quote(n.LineComment))
 	case plain && strings.HasPrefix(n.Value, "“") && strings.HasSuffix(n.Value, "”"):
 		r.report(r.manifest, n.Line, `%s is in curly quotes, which would be part of the text; use straight ones (")`, what)
 	case !utf8.ValidString(n.Value):
@@ -121,7 +126,10 @@ func (f *fields) word(key string) (string, bool) {
 	if !f.has(key) || f.values[key].Tag == "!!null" {
 		return "", false
 	}
-	text, ok := f.scalar(f.values[key], key)
+	// No word has a # in it, so any comment is meant as one.
+	bare := *f.values[key]
+	bare.LineComment = ""
+	text, ok := f.scalar(&bare, key)
 	return strings.TrimSpace(text), ok
 }
 

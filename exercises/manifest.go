@@ -22,6 +22,10 @@ func (r *reader) parseManifest(name string) *fields {
 	}
 	// Values count towards the exercise's size as they are used.
 	r.bytes -= len(text)
+	if strings.HasPrefix(text, "```") {
+		r.report(name, 1, "starts with a Markdown fence; remove the ``` lines at both ends")
+		return nil
+	}
 	parse := parseYAML
 	if extension(name) == ".json" {
 		parse = parseJSON

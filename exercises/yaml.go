@@ -40,7 +40,7 @@ var (
 	// Spaces and then a tab may be a line of code in a block of text.
 	tabIndent       = regexp.MustCompile(`(?m)^\t+\S`)
 	mixedIndent     = regexp.MustCompile(`(?m)^ +\t`)
-	noBreakIndent   = regexp.MustCompile(`(?m)^ *\x{a0}`)
+	noBreakSpace    = regexp.MustCompile(`(?m)^ *(-|(- )?\w+:)?\x{a0}`)
 	yamlErrorAdvice = [][2]string{
 		{"mapping values are not allowed", `check the indentation, and put text that contains ": " in quotes`},
 		{"unknown escape character", `inside "double quotes" write a backslash as \\, or use 'single quotes'`},
@@ -74,8 +74,8 @@ func explainYAML(text string, err error) *Problem {
 	if span := tabIndent.FindStringIndex(text); span != nil {
 		return at(span[0], useSpaces)
 	}
-	if span := noBreakIndent.FindStringIndex(text); span != nil {
-		return at(span[0], "is indented with no-break spaces, as text copied from a web page can be; use ordinary spaces")
+	if span := noBreakSpace.FindStringIndex(text); span != nil {
+		return at(span[0], "has a no-break space, as text copied from a web page can; use an ordinary space")
 	}
 	if strings.Contains(cause, "tab character") || strings.Contains(cause, "cannot start any token") {
 		rest := strings.SplitAfterN(text, "\n", line)
