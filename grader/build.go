@@ -1,0 +1,143 @@
+package grader
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"sparkler/exercises"
+	"sparkler/vmm"
+)
+
+// What a compiler gets, unless the program itself may have more.
+const (
+	compileCPU       = 30 * time.Second
+	compileMemory    = 768 * vmm.MB
+	compileDisk      = 100 * vmm.MB
+	compileOutput    = 4 * vmm.MB
+	compileProcesses = 64
+	// maxCompileText is how much of a compiler's output is kept.
+	maxCompileText = 32 << 10
+)
+
+func compileLimits(run vmm.Limits) vmm.Limits {
+	return vmm.WithDefaults(vmm.Limits{
+		CPU:       compileCPU,
+		Memory:    max(compileMemory, run.Memory),
+		Disk:      max(compileDisk, run.Disk),
+		Output:    compileOutput,
+		Processes: compileProcesses,
+	})
+}
+
+// build is a checked program with the commands that compile and start it.
+type build struct {
+	language *language
+	tools    toolchain
+	stdbuf   string
+	sources  []exercises.File
+	main     string
+	limits   vmm.Limits
+
+	// The language's plan adds to files and sets the rest.
+	files   []vmm.File
+	compile []string // nil when there is nothing to compile
+	run     []string
+	// unbuffered starts the program so that even an unfinished line is written
+	// at once. It is nil when run is the best there is.
+	unbuffered []string
+	env        []string
+	// renamed pairs each path that the compiler saw with the author's name for it.
+	renamed []string
+	// unrunnable says why the program cannot start even if it compiles.
+	unrunnable string
+}
+
+func (g *Grader) plan(p Program) (*build, error) {
+	l, tools, err := g.toolchain(p.Language)
+	if err != nil {
+		return nil, err
+	}
+	if err := exercises.CheckFiles(p.Files); err != nil {
+		return nil, InputError(err.Error())
+	}
+	b := &build{language: l, tools: tools, stdbuf: g.config.Toolchains.stdbuf, main: p.mainFile(l), limits: g.limits(p.Limits)}
+	for _, f := range p.Files {
+		if IsSource(l.id, f.Name) {
+			// javac refuses a byte-order mark.
+			f.Content = strings.TrimPrefix(f.Content, "\ufeff")
+		}
+		b.sources = append(b.sources, f)
+		b.files = append(b.files, vmm.File{Path: vmm.WorkDir + "/" + f.Name, Data: []byte(f.Content)})
+	}
+	for _, f := range p.Data {
+		b.files = append(b.files, vmm.File{Path: vmm.DataDir + "/" + f.Name, Data: f.Content})
+	}
+	l.plan(b)
+	// A compiler finds the entry point by itself, given any source at all.
+	hasSource := slices.ContainsFunc(p.Files, func(f exercises.File) bool { return l.isSource(f.Name) })
+	if !hasSource || b.main == "" && b.compile == nil {
+		b.compile, b.unrunnable = nil, fmt.Sprintf("There is no %s to start the program from.", p.usualMain())
+	}
+	return b, nil
+}
+
+func (b *build) spec() vmm.Spec {
+	if b.compile != nil {
+		return vmm.SpecFor(compileLimits(b.limits))
+	}
+	return vmm.SpecFor(b.limits)
+}
+
+// command starts the built program.
+func (b *build) command(input vmm.Input) vmm.Command {
+	cmd := vmm.Command{Args: b.run, Env: b.env, Limits: b.limits, Input: input}
+	if input != vmm.Piped && b.unbuffered != nil {
+		cmd.Args = b.unbuffered
+	}
+	return cmd
+}
+
+// compiled is what came of compiling.
+type compiled struct {
+	ok bool
+	// output is fit to store and show. It holds warnings when ok is set.
+	output string
+}
+
+// compileIn compiles the files that are already in sandbox, if there is need.
+func (b *build) compileIn(ctx context.Context, sandbox *vmm.Sandbox) (compiled, error) {
+	var text string
+	if b.compile != nil {
+		output := &clipped{max: maxCompileText}
+		limits := compileLimits(b.limits)
+		exit, err := sandbox.Run(ctx, vmm.Command{Args: b.compile, Limits: limits, Stdout: output, Stderr: output}, nil)
+		if err != nil {
+			return compiled{}, fmt.Errorf("compiling: %w", err)
+		}
+		if exit.Starved {
+			return compiled{}, errStarved
+		}
+		text = visible(strings.NewReplacer(b.renamed...).Replace(output.String()))
+		if exit.Limit != "" {
+			return compiled{output: endLine(text) + "The compiler " + limitReason(exit.Limit, limits) + ".\n"}, nil
+		}
+		if exit.Code != 0 {
+			return compiled{output: text}, nil
+		}
+	}
+	if b.unrunnable != "" {
+		return compiled{output: endLine(text) + b.unrunnable + "\n"}, nil
+	}
+	return compiled{ok: true, output: text}, nil
+}
+
+// install writes the files into sandbox.
+func (b *build) install(ctx context.Context, sandbox *vmm.Sandbox) error {
+	if err := sandbox.WriteFiles(ctx, b.files); err != nil {
+		return fmt.Errorf("writing the program's files: %w", err)
+	}
+	return nil
+}

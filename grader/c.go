@@ -1,0 +1,73 @@
+package grader
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"sparkler/vmm"
+)
+
+const nativeProgram = vmm.BuildDir + "/main"
+
+var c = &language{
+	id: "c", name: "C",
+	sources: []string{".c"}, headers: []string{".h"},
+	packages: map[string]string{apt: "gcc libc6-dev", dnf: "gcc", pacman: "gcc", apk: "build-base", zypper: "gcc"},
+	image:    toolchain{program: "/usr/bin/gcc", version: known("14")},
+	find:     findGCC("gcc"),
+	plan:     func(b *build) { planNative(b, "-std=gnu17") },
+}
+
+func findGCC(name string) func(*host) (toolchain, bool) {
+	return func(h *host) (toolchain, bool) {
+		program, ok := h.program(name)
+		if !ok {
+			return toolchain{}, false
+		}
+		return toolchain{program: program, version: askVersion(program, "-dumpfullversion", "-dumpversion"), paths: h.folder(program)}, true
+	}
+}
+
+// planNative compiles every source file, and those with the further
+// extensions, into one program.
+func planNative(b *build, standard string, further ...string) {
+	// The optimiser may otherwise delete a loop that never ends, or that ends
+	// only by overflow, which a student's unoptimised build would run.
+	b.compile = []string{b.tools.program, standard, "-O2", "-fwrapv"}
+	if !b.tools.before(10, 0) {
+		b.compile = append(b.compile, "-fno-finite-loops")
+	}
+	b.compile = append(b.compile, "-pipe", "-pthread", "-fmax-errors=20", "-fdiagnostics-color=never", "-iquote", ".", "-o", nativeProgram)
+	included := includedFiles(b)
+	for _, f := range b.sources {
+		isUnit := b.language.isSource(f.Name) || slices.Contains(further, path.Ext(f.Name))
+		if isUnit && (f.Name == b.main || !included[f.Name]) {
+			b.compile = append(b.compile, argument(f.Name))
+		}
+	}
+	b.compile = append(b.compile, "-lm")
+
+	b.run = []string{nativeProgram}
+	if b.stdbuf != "" {
+		// Lines are flushed as on a terminal, so a crash or a limit loses none.
+		b.run = []string{b.stdbuf, "-oL", nativeProgram}
+		b.unbuffered = []string{b.stdbuf, "-o0", nativeProgram}
+	}
+}
+
+// includedFiles finds the files that others #include. A source file among them
+// would be defined twice if it were also compiled by itself.
+func includedFiles(b *build) map[string]bool {
+	included := map[string]bool{}
+	for _, f := range b.sources {
+		for line := range strings.Lines(f.Content) {
+			if rest, ok := strings.CutPrefix(strings.TrimSpace(line), "#include"); ok {
+				if quoted := strings.Split(strings.TrimSpace(rest), `"`); len(quoted) > 2 && quoted[0] == "" {
+					included[path.Join(path.Dir(f.Name), quoted[1])] = true
+				}
+			}
+		}
+	}
+	return included
+}

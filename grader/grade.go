@@ -1,0 +1,203 @@
+package grader
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"sparkler/exercises"
+	"sparkler/vmm"
+	"sparkler/vmm/pool"
+)
+
+const (
+	// starvedTries is how often a test is run before a busy host is an error.
+	starvedTries = 3
+	// A result keeps this much of each text of a test, and less where the
+	// texts of all its tests would pass maxResultText.
+	maxTestText   = 16 << 10
+	minTestText   = 256
+	maxResultText = 1 << 20
+	textsPerTest  = 5
+)
+
+// Grade compiles a job's program once and runs each test as a new process, in
+// a sandbox of its own. After an error there is no result; unless it is an
+// InputError, the job may be tried again.
+func (g *Grader) Grade(ctx context.Context, owner string, priority pool.Priority, job Job) (Result, error) {
+	job.Program.Limits.CPU = cmp.Or(max(job.Program.Limits.CPU, 0), g.config.TestTime)
+	b, err := g.plan(job.Program)
+	if err != nil {
+		return Result{}, err
+	}
+	lease, err := g.take(ctx, owner, priority, b)
+	if err != nil {
+		return Result{}, err
+	}
+	defer lease.Release()
+	room := min(maxTestText, max(minTestText, maxResultText/textsPerTest/max(len(job.Tests), 1)))
+	j := judge{build: b, lease: lease, prompts: job.Prompts, room: room}
+
+	built, err := j.prepare(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	tests := make([]TestResult, len(job.Tests))
+	// Hidden tests go last, so that nothing a student sees has run after one.
+	for _, hidden := range []bool{false, true} {
+		for i, test := range job.Tests {
+			if test.Hidden != hidden {
+				continue
+			}
+			tried := attempt{outcome: Outcome{Verdict: CompileError, Message: notCompiled.Message}}
+			if built.ok {
+				if tried, err = j.test(ctx, test); err != nil {
+					return Result{}, fmt.Errorf("running a test: %w", err)
+				}
+			}
+			tests[i] = j.report(test, tried)
+		}
+	}
+	return summarize(job, tests, built), nil
+}
+
+// judge tests one program in one sandbox.
+type judge struct {
+	*build
+	lease   *pool.Lease
+	prompts exercises.Prompts
+	room    int // bytes kept of each text
+}
+
+// attempt is one run of the program on a test's input.
+type attempt struct {
+	outcome Outcome
+	// output is the reading of the output that came closest to the expected one.
+	output             string
+	matches            bool
+	transcript, stderr string
+}
+
+func (a attempt) verdict() Verdict {
+	switch {
+	case !a.outcome.Success:
+		return a.outcome.Verdict
+	case a.matches:
+		return Passed
+	}
+	return WrongAnswer
+}
+
+func (j judge) prepare(ctx context.Context) (compiled, error) {
+	if err := j.install(ctx, j.lease.Sandbox); err != nil {
+		return compiled{}, err
+	}
+	if j.compile != nil {
+		done, err := j.lease.Core(ctx)
+		if err != nil {
+			return compiled{}, err
+		}
+		defer done()
+	}
+	return j.compileIn(ctx, j.lease.Sandbox)
+}
+
+// test runs the program on piped input and, if that fails, on input given a
+// line at a time, as a person would type it. Either may pass.
+func (j judge) test(ctx context.Context, test exercises.Test) (attempt, error) {
+	done, err := j.lease.Core(ctx)
+	if err != nil {
+		return attempt{}, err
+	}
+	defer done()
+	input := endLine(strings.ReplaceAll(test.Input, "\r\n", "\n"))
+	piped, err := j.attempt(ctx, vmm.Piped, input, test.ExpectedOutput)
+	if err != nil || !mayBeTyping(piped.verdict()) || !couldBeTyped(input) {
+		return piped, err
+	}
+	paced, err := j.attempt(ctx, vmm.Paced, input, test.ExpectedOutput)
+	if err != nil {
+		return attempt{}, err
+	}
+	// The paced attempt is what the student would see at a terminal, so it is
+	// shown unless it ended worse.
+	if paced.outcome.Success || paced.verdict() == piped.verdict() {
+		return paced, nil
+	}
+	return piped, nil
+}
+
+// mayBeTyping reports whether a verdict can come from piping what was meant to
+// be typed.
+func mayBeTyping(v Verdict) bool { return v == WrongAnswer || v == RuntimeError }
+
+func (j judge) attempt(ctx context.Context, mode vmm.Input, input, expected string) (attempt, error) {
+	cmd := j.command(mode)
+	cmd.Isolated = true
+	// A right answer is never too long.
+	cmd.Limits.Output = max(cmd.Limits.Output, 2*int64(len(expected)))
+	for range starvedTries {
+		talk, stderr := &dialogue{}, &clipped{max: maxErrorText}
+		cmd.Stdout, cmd.Stderr = &talk.output, stderr
+		if mode == vmm.Paced {
+			cmd.Echo = echo{talk}
+		}
+		exit, err := j.lease.Sandbox.Run(ctx, cmd, []byte(input))
+		if err != nil {
+			return attempt{}, err
+		}
+		if exit.Starved {
+			continue
+		}
+		a := attempt{stderr: stderr.String(), transcript: talk.transcript()}
+		a.outcome = j.language.outcome(exit, cmd.Limits, a.stderr)
+		a.output, a.matches = talk.closest(expected, j.prompts)
+		return a, nil
+	}
+	return attempt{}, errStarved
+}
+
+func (j judge) report(test exercises.Test, a attempt) TestResult {
+	r := TestResult{
+		Name: test.Name, Verdict: a.verdict(), Hidden: test.Hidden, Points: test.Points,
+		ActualOutput:   excerpt(a.output, j.room),
+		Input:          excerpt(test.Input, j.room),
+		ExpectedOutput: excerpt(test.ExpectedOutput, j.room),
+		Stderr:         excerpt(a.stderr, j.room),
+		Message:        a.outcome.Message,
+		ExitCode:       a.outcome.ExitCode, CPUTime: a.outcome.CPUTime, MemoryUsed: a.outcome.MemoryUsed,
+	}
+	if test.Hidden || a.transcript != a.output {
+		r.Transcript = excerpt(a.transcript, j.room)
+	}
+	if test.Hidden {
+		r.ActualOutput = hiddenOutput
+	}
+	switch {
+	case r.Verdict == WrongAnswer:
+		r.Message = difference(a.output, test.ExpectedOutput)
+	case r.Verdict == RuntimeError && r.Message == "" && a.matches:
+		r.Message = fmt.Sprintf("The output is right, but the program ended with exit code %d instead of 0.", r.ExitCode)
+	case r.Verdict == RuntimeError && r.Message == "":
+		r.Message = fmt.Sprintf("The program ended with an error (exit code %d).", r.ExitCode)
+	}
+	return r
+}
+
+// difference says where a wrong output first goes wrong.
+func difference(output, expected string) string {
+	got, want := normal(output), normal(expected)
+	same := sharedPrefix(got, want)
+	switch {
+	case got == "":
+		return "The program printed nothing."
+	case same == len(got):
+		return "The output stops too early."
+	case same == len(want):
+		return "The program printed more than was expected."
+	}
+	blank := output[:len(output)-len(strings.TrimLeft(output, " \t\r\n"))]
+	line := 1 + strings.Count(blank, "\n") + strings.Count(got[:same], "\n")
+	return fmt.Sprintf("Line %d of the output is not what was expected.", line)
+}

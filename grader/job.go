@@ -1,0 +1,35 @@
+package grader
+
+import (
+	"slices"
+
+	"sparkler/exercises"
+)
+
+// Job is a submission with all that grading it takes. It holds the hidden
+// tests, so it is not for students.
+type Job struct {
+	// Program's limits are those of each test.
+	Program      Program           `json:"program"`
+	Tests        []exercises.Test  `json:"tests"`
+	Prompts      exercises.Prompts `json:"prompts,omitempty"`
+	PassingScore float64           `json:"passing_score"`
+	// Hint is shown for a low score.
+	Hint string `json:"hint,omitempty"`
+}
+
+// NewJob returns the job of grading files against all the exercise's tests.
+func NewJob(exercise *exercises.Exercise, files []exercises.File) Job {
+	job := Job{Program: NewProgram(exercise, files), Tests: exercise.Tests, Prompts: exercise.Prompts, PassingScore: exercise.PassingScore}
+	job.Program.Limits.CPU = exercise.TimeLimit
+	if len(exercise.Hints) > 0 {
+		job.Hint = exercise.Hints[0]
+	}
+	return job
+}
+
+// VisibleOnly returns a copy of the job without its hidden tests.
+func (j Job) VisibleOnly() Job {
+	j.Tests = slices.DeleteFunc(slices.Clone(j.Tests), func(t exercises.Test) bool { return t.Hidden })
+	return j
+}

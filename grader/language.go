@@ -1,0 +1,96 @@
+package grader
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// languages is the one list of what Sparkler can run.
+var languages = []*language{python, javascript, java, cpp, c}
+
+// language says how programs in one language are found, built and started.
+type language struct {
+	id, name string
+	// sources are the extensions of files that hold code, and headers those of
+	// files that only other files include.
+	sources, headers []string
+	// packages names what to install, by package manager.
+	packages map[string]string
+	// find looks for the toolchain on the host.
+	find func(*host) (toolchain, bool)
+	// image is the toolchain in the microVM image.
+	image toolchain
+	// plan fills in the commands of b, and any files that they need.
+	plan func(b *build)
+	// repl returns the command of the REPL's helper, or is nil.
+	repl func(t toolchain, memory int64) []string
+	// outOfMemory is what the runtime prints when it gives up for lack of memory.
+	outOfMemory func(stderr string) bool
+}
+
+func (l *language) isSource(name string) bool {
+	return slices.Contains(l.sources, path.Ext(name))
+}
+
+// Language describes a language to people.
+type Language struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Available bool   `json:"available"`
+	Version   string `json:"version,omitempty"`
+	// Install is the command that makes an unavailable language available.
+	Install string `json:"install,omitempty"`
+	REPL    bool   `json:"repl"`
+}
+
+// Languages lists every language, available or not.
+func (g *Grader) Languages() []Language { return g.config.Toolchains.Languages() }
+
+// LanguageOf returns the id of the language that a file's extension stands
+// for, or "".
+func LanguageOf(name string) string {
+	for _, l := range languages {
+		if l.isSource(name) {
+			return l.id
+		}
+	}
+	return ""
+}
+
+// IsSource reports whether a file holds code in the language.
+func IsSource(language, name string) bool {
+	l, err := languageByID(language)
+	return err == nil && (l.isSource(name) || slices.Contains(l.headers, path.Ext(name)))
+}
+
+func languageByID(id string) (*language, error) {
+	var ids []string
+	for _, l := range languages {
+		if l.id == id {
+			return l, nil
+		}
+		ids = append(ids, l.id)
+	}
+	return nil, inputErrorf("unknown language %.40q: use one of %s", id, strings.Join(ids, ", "))
+}
+
+func (g *Grader) toolchain(id string) (*language, toolchain, error) {
+	l, err := languageByID(id)
+	if err != nil {
+		return nil, toolchain{}, err
+	}
+	t, ok := g.config.Toolchains.found[id]
+	if !ok {
+		return nil, t, inputErrorf("%s is not installed on this server; install it with: %s", l.name, g.config.Toolchains.install(l))
+	}
+	return l, t, nil
+}
+
+// heapMB sizes a managed heap so that the runtime around it, which takes
+// overheadMB, still fits in the memory limit.
+func heapMB(memory, overheadMB int64) int64 {
+	const least = 8
+	total := memory >> 20
+	return max(total-overheadMB-total/32, total/2, least)
+}

@@ -1,0 +1,44 @@
+package grader
+
+import (
+	_ "embed"
+	"path/filepath"
+	"regexp"
+
+	"sparkler/vmm"
+)
+
+var (
+	//go:embed guest/sitecustomize.py
+	pythonSite []byte
+	//go:embed guest/repl.py
+	pythonREPL string
+)
+
+const pythonSiteDir = vmm.BuildDir + "/site"
+
+var python = &language{
+	id: "python", name: "Python",
+	sources:  []string{".py"},
+	packages: map[string]string{apt: "python3", dnf: "python3", pacman: "python", apk: "python3", zypper: "python3"},
+	image:    toolchain{program: "/usr/bin/python3", version: known("3.13")},
+	find: func(h *host) (toolchain, bool) {
+		program, ok := h.program("python3", "-I", "-S", "-c", "import sys; print(sys.executable)")
+		if !ok {
+			return toolchain{}, false
+		}
+		// The library is named as well, for a prefix that is too wide to show whole.
+		library, _ := filepath.Glob(filepath.Join(filepath.Dir(program), "../lib/*python3*"))
+		return toolchain{program: program, version: askVersion(program, "-V"), paths: append(h.folder(program), library...)}, true
+	},
+	plan: func(b *build) {
+		b.files = append(b.files, vmm.File{Path: pythonSiteDir + "/sitecustomize.py", Data: pythonSite})
+		b.env = []string{"PYTHONPATH=" + pythonSiteDir, "PYTHONDONTWRITEBYTECODE=1"}
+		b.run = []string{b.tools.program, argument(b.main)}
+		b.unbuffered = []string{b.tools.program, "-u", argument(b.main)}
+	},
+	repl: func(t toolchain, _ int64) []string {
+		return []string{t.program, "-u", "-B", "-c", pythonREPL}
+	},
+	outOfMemory: regexp.MustCompile(`(?m)^[\w.]*MemoryError\b.*\s*\z`).MatchString,
+}

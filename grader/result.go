@@ -1,0 +1,87 @@
+package grader
+
+import "slices"
+
+// Verdict is what became of one test.
+type Verdict string
+
+// The verdicts. MemoryLimit also stands for too many processes or threads.
+const (
+	Passed       Verdict = "passed"
+	WrongAnswer  Verdict = "wrong_answer"
+	RuntimeError Verdict = "runtime_error"
+	TimeLimit    Verdict = "time_limit"
+	MemoryLimit  Verdict = "memory_limit"
+	OutputLimit  Verdict = "output_limit"
+	CompileError Verdict = "compile_error"
+)
+
+// hiddenOutput stands in for the output of a hidden test.
+const hiddenOutput = "[hidden]"
+
+// Result is a graded submission. As Grade returns it, it is for staff: show a
+// student only ForStudent. Its texts are bounded and are valid UTF-8, with
+// control bytes spelled out.
+type Result struct {
+	// Path is where `sparkler grade` found the submission.
+	Path string `json:"path,omitempty"`
+	// Score is from 0 to 100, to two decimals, and never rounded up to a pass or to 100.
+	Score        float64 `json:"score"`
+	Passed       bool    `json:"passed"`
+	EarnedPoints float64 `json:"earned_points"`
+	TotalPoints  float64 `json:"total_points"`
+	PassedTests  int     `json:"passed_tests"`
+	TotalTests   int     `json:"total_tests"`
+	// Feedback is in plain sentences, and tells no more of a hidden test than its
+	// name and verdict.
+	Feedback []string `json:"feedback"`
+	Hints    []string `json:"hints"`
+	// CompileOutput holds the compiler's errors, or its warnings.
+	CompileOutput string `json:"compile_output,omitempty"`
+	// Tests are in the exercise's order.
+	Tests []TestResult `json:"tests"`
+}
+
+// TestResult is one test of a Result.
+type TestResult struct {
+	Name    string  `json:"name"`
+	Verdict Verdict `json:"verdict"`
+	Hidden  bool    `json:"hidden"`
+	// Points is what the test is worth.
+	Points       float64 `json:"points"`
+	EarnedPoints float64 `json:"earned_points"`
+	// ActualOutput is the output as it was compared, and "[hidden]" for a hidden test.
+	ActualOutput string `json:"actual_output"`
+
+	// The rest is removed from a hidden test by ForStudent.
+
+	Input          string `json:"input,omitempty"`
+	ExpectedOutput string `json:"expected_output,omitempty"`
+	// Transcript is what a terminal would have shown, prompts and typed lines
+	// included. It is empty where ActualOutput says it all, so for a hidden test
+	// it is where staff find the output.
+	Transcript string `json:"transcript,omitempty"`
+	Stderr     string `json:"stderr,omitempty"`
+	// Message says in a sentence why the test failed.
+	Message  string `json:"message,omitempty"`
+	ExitCode int    `json:"exit_code,omitempty"`
+	// CPUTime is in seconds.
+	CPUTime float64 `json:"cpu_time,omitempty"`
+	// MemoryUsed is the peak, in bytes.
+	MemoryUsed int64 `json:"memory_used,omitempty"`
+}
+
+// ForStudent returns a copy that has only the name, verdict and points of each
+// hidden test.
+func (r Result) ForStudent() Result {
+	r.Tests = slices.Clone(r.Tests)
+	for i, t := range r.Tests {
+		if t.Hidden {
+			r.Tests[i] = TestResult{
+				Name: t.Name, Verdict: t.Verdict, Hidden: true,
+				Points: t.Points, EarnedPoints: t.EarnedPoints, ActualOutput: hiddenOutput,
+			}
+		}
+	}
+	return r
+}

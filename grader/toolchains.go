@@ -1,0 +1,99 @@
+package grader
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+)
+
+// The package managers for which there are install commands.
+const (
+	apt    = "apt"
+	dnf    = "dnf"
+	pacman = "pacman"
+	apk    = "apk"
+	zypper = "zypper"
+)
+
+var installCommands = map[string]string{
+	apt:    "sudo apt install",
+	dnf:    "sudo dnf install",
+	pacman: "sudo pacman -S",
+	apk:    "sudo apk add",
+	zypper: "sudo zypper install",
+}
+
+// Toolchains are the compilers and interpreters that sandboxes can see.
+type Toolchains struct {
+	found   map[string]toolchain // by language id
+	stdbuf  string               // "" where there is none
+	manager string
+}
+
+type toolchain struct {
+	// program is the real path of the compiler or interpreter.
+	program string
+	// version is asked for only when it matters, as it may start a process.
+	version func() string
+	// paths are what program needs of the host.
+	paths []string
+}
+
+func known(version string) func() string { return func() string { return version } }
+
+// before reports whether the toolchain is known to be older than major.minor.
+func (t toolchain) before(major, minor int) bool {
+	var have [2]int
+	n, _ := fmt.Sscanf(t.version(), "%d.%d", &have[0], &have[1])
+	return n > 0 && slices.Compare(have[:], []int{major, minor}) < 0
+}
+
+// FindToolchains looks for the host's toolchains, for use in a jail. It prefers
+// the system's builds, and otherwise follows PATH past any version manager.
+func FindToolchains(ctx context.Context) Toolchains { return thisHost(ctx).toolchains() }
+
+// ImageToolchains returns the toolchains of the microVM image, which are Debian's.
+func ImageToolchains() Toolchains {
+	t := Toolchains{found: map[string]toolchain{}, stdbuf: "/usr/bin/stdbuf", manager: apt}
+	for _, l := range languages {
+		t.found[l.id] = l.image
+	}
+	return t
+}
+
+// Paths lists what a jail must show of the host beyond the system's own
+// folders: install folders and entries of /etc, and never a home folder.
+func (t Toolchains) Paths() []string {
+	var all, paths []string
+	for _, found := range t.found {
+		all = append(all, found.paths...)
+	}
+	slices.Sort(all)
+	for _, name := range all {
+		covers := func(folder string) bool { return within(name, folder) }
+		if !slices.ContainsFunc(systemFolders, covers) && !slices.ContainsFunc(paths, covers) {
+			paths = append(paths, name)
+		}
+	}
+	return paths
+}
+
+// Languages lists every language, available or not.
+func (t Toolchains) Languages() []Language {
+	list := make([]Language, len(languages))
+	for i, l := range languages {
+		list[i] = Language{ID: l.id, Name: l.name, REPL: l.repl != nil}
+		if found, ok := t.found[l.id]; ok {
+			list[i].Available, list[i].Version = true, found.version()
+		} else {
+			list[i].Install = t.install(l)
+		}
+	}
+	return list
+}
+
+func (t Toolchains) install(l *language) string {
+	manager := cmp.Or(t.manager, apt)
+	return installCommands[manager] + " " + l.packages[manager]
+}
