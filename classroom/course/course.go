@@ -41,6 +41,10 @@ type Course struct {
 
 // Catalog keeps the courses of one database.
 type Catalog struct {
+	// SourceLimit is the operator's size limit for a file, in KB, where the
+	// exercise sets none. Zero is the default. Set it before the first use.
+	SourceLimit int
+
 	db       *db.DB
 	versions versionCache
 }

@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -65,6 +66,7 @@ func (c *Catalog) Exercise(ctx context.Context, who account.Person, courseID int
 		return Exercise{}, err
 	}
 	content := forStudent(whole)
+	content.SourceLimit = cmp.Or(content.SourceLimit, c.SourceLimit)
 	return Exercise{
 		Entry:     Entry{ID: row.ID, CourseID: row.CourseID, Slug: slug, Title: whole.Title, Language: whole.Language},
 		VersionID: row.VersionID, Version: int(row.Number), Role: Role(row.Role),

@@ -1,6 +1,7 @@
 package door
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,10 +10,13 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"sparkler/classroom"
+	"sparkler/grader"
+	"sparkler/vmm/pool"
 )
 
 var statuses = map[classroom.Code]int{
@@ -36,7 +40,8 @@ func Explain(err error) (int, *classroom.Error) {
 		return routing.Code, &classroom.Error{Code: classroom.Invalid, Message: http.StatusText(routing.Code) + "."}
 	}
 	shown := toShow(err)
-	return statuses[shown.Code], shown
+	// A feature may have codes of its own.
+	return cmp.Or(statuses[shown.Code], http.StatusBadRequest), shown
 }
 
 func toShow(err error) *classroom.Error {
@@ -46,7 +51,13 @@ func toShow(err error) *classroom.Error {
 	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return &classroom.Error{Code: classroom.TooLarge, Message: fmt.Sprintf("The request is too large: the limit is %d KB.", large.Limit>>10)}
 	}
-	if errors.Is(err, context.Canceled) {
+	if input, ok := errors.AsType[grader.InputError](err); ok {
+		return &classroom.Error{Code: classroom.Invalid, Message: input.Error()}
+	}
+	if errors.Is(err, pool.ErrBusy) {
+		return &classroom.Error{Code: classroom.Unavailable, Message: "Every sandbox is in use. Try again in a moment.", RetryAfter: time.Second}
+	}
+	if errors.Is(err, context.Canceled) || errors.Is(err, pool.ErrClosed) {
 		return &classroom.Error{Code: classroom.Unavailable, Message: "The request was interrupted. Try again."}
 	}
 	return &classroom.Error{Code: classroom.Internal, Message: "Something went wrong in the server. It is not your fault; try again."}

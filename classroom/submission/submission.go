@@ -1,0 +1,140 @@
+// Package submission takes students' work, has it graded, and keeps their
+// progress. A submission is on disk before it is acknowledged, and its table is
+// the queue, so a crash loses nothing. Judging is left to package grader.
+package submission
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"sparkler/classroom"
+	"sparkler/classroom/account"
+	"sparkler/classroom/course"
+	"sparkler/classroom/submission/internal/query"
+	"sparkler/exercises"
+	"sparkler/grader"
+)
+
+// MaxListed is the most submissions in one list.
+const MaxListed = 200
+
+// Status is how far a submission has come.
+type Status string
+
+const (
+	// Queued is waiting for its turn, or being graded.
+	Queued Status = "queued"
+	// Graded has its result.
+	Graded Status = "graded"
+	// Held could not be graded through the server's fault. It counts for
+	// nothing until staff put it back in the queue.
+	Held Status = "held"
+)
+
+// Receipt is a submission in a list.
+type Receipt struct {
+	ID         int64
+	PersonID   int64
+	PersonName string
+	// Exercise has the title and language of the version that was submitted to.
+	Exercise course.Entry
+	Version  int
+	// Attempt is 1 more than the person's earlier submissions to the exercise, held ones aside.
+	Attempt     int
+	SubmittedAt time.Time
+	Status      Status
+	// Score and Passed are set when Status is Graded.
+	Score  float64
+	Passed bool
+	// Failure is why grading failed. Only Queue.Held sets it.
+	Failure string
+}
+
+// Submission is a submission in full.
+type Submission struct {
+	Receipt
+	Files []exercises.File
+	// Result is nil unless Status is Graded. Hidden tests are redacted, except
+	// for staff who look at somebody else's work.
+	Result *grader.Result
+}
+
+var errNoSubmission = classroom.Errorf(classroom.NotFound, "There is no such submission.")
+
+// Get returns a submission to its author or to the staff of its course.
+func (q *Queue) Get(ctx context.Context, who account.Person, id int64) (Submission, error) {
+	row, err := query.New(q.db).FindSubmission(ctx, query.FindSubmissionParams{Viewer: who.ID, ID: id})
+	if errors.Is(err, sql.ErrNoRows) {
+		return Submission{}, errNoSubmission
+	}
+	if err != nil {
+		return Submission{}, err
+	}
+	s := Submission{Receipt: Receipt{
+		ID: row.ID, PersonID: row.PersonID, PersonName: row.Name,
+		Exercise: course.Entry{ID: row.ExerciseID, CourseID: row.CourseID, Slug: row.Slug, Title: row.Title, Language: row.Language},
+		Version:  int(row.Number), Attempt: int(row.EarlierAttempts) + 1,
+		SubmittedAt: time.UnixMilli(row.SubmittedAt), Status: Status(row.Status),
+	}}
+	if err := json.Unmarshal([]byte(row.Files), &s.Files); err != nil {
+		return Submission{}, fmt.Errorf("read the files of submission %d: %w", id, err)
+	}
+	if !row.Report.Valid {
+		return s, nil
+	}
+	var result grader.Result
+	if err := json.Unmarshal([]byte(row.Report.String), &result); err != nil {
+		return Submission{}, fmt.Errorf("read the result of submission %d: %w", id, err)
+	}
+	if row.PersonID == who.ID {
+		result = result.ForStudent()
+	}
+	s.Result, s.Score, s.Passed = &result, result.Score, result.Passed
+	return s, nil
+}
+
+// Filter picks submissions to list.
+type Filter struct {
+	// CourseID is 0 for the asker's first course.
+	CourseID int64
+	// PersonID is 0 for the asker.
+	PersonID int64
+	// Slug is empty for every exercise.
+	Slug string
+	// Before, unless 0, continues a list after the submission with that ID.
+	Before int64
+}
+
+// List returns up to MaxListed of one person's submissions, newest first. Those
+// that the asker may not see are left out.
+func (q *Queue) List(ctx context.Context, who account.Person, f Filter) ([]Receipt, error) {
+	in, err := q.courses.Course(ctx, who, f.CourseID)
+	if err != nil {
+		return nil, err
+	}
+	if f.PersonID == 0 {
+		f.PersonID = who.ID
+	}
+	if f.Before == 0 {
+		f.Before = math.MaxInt64
+	}
+	rows, err := query.New(q.db).ListSubmissions(ctx, query.ListSubmissionsParams{
+		Viewer: who.ID, PersonID: f.PersonID, CourseID: in.ID, Slug: f.Slug, Before: f.Before, Most: MaxListed,
+	})
+	receipts := make([]Receipt, len(rows))
+	for i, row := range rows {
+		receipts[i] = Receipt{
+			ID: row.ID, PersonID: row.PersonID, PersonName: row.Name,
+			Exercise: course.Entry{ID: row.ExerciseID, CourseID: row.CourseID, Slug: row.Slug, Title: row.Title, Language: row.Language},
+			Version:  int(row.Number), Attempt: int(row.EarlierAttempts) + 1,
+			SubmittedAt: time.UnixMilli(row.SubmittedAt), Status: Status(row.Status),
+			Score: row.Score.Float64, Passed: row.Passed.Int64 == 1,
+		}
+	}
+	return receipts, err
+}

@@ -1,0 +1,107 @@
+package submission
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"sparkler/classroom/account"
+	"sparkler/classroom/db"
+	"sparkler/classroom/submission/internal/query"
+	"sparkler/exercises"
+	"sparkler/grader"
+	"sparkler/vmm/pool"
+)
+
+// backOff is the wait after each failure to grade. One failure more holds the submission.
+var backOff = [...]time.Duration{time.Second, 5 * time.Second}
+
+// work tries once to give a queued submission its result.
+func (q *Queue) work(ctx context.Context, id int64) {
+	row, err := query.New(q.db).FindWork(ctx, id)
+	if err != nil {
+		q.rest(ctx, id, err)
+		return
+	}
+	result, err := q.grade(ctx, row)
+	switch {
+	case err == nil:
+		// A finished result is worth keeping even though the server is stopping.
+		err = q.recordResult(context.WithoutCancel(ctx), id, row, result)
+	case ctx.Err() == nil && !errors.Is(err, pool.ErrBusy) && !errors.Is(err, pool.ErrClosed):
+		err = q.recordFailure(ctx, id, row.Failures+1, err)
+	}
+	if err != nil {
+		q.rest(ctx, id, err)
+	}
+}
+
+// rest leaves a submission queued as it was, and keeps its next try from coming at once.
+func (q *Queue) rest(ctx context.Context, id int64, cause error) {
+	if ctx.Err() != nil {
+		return
+	}
+	q.log.Warn("a submission has to wait", "submission", id, "error", cause)
+	select {
+	case <-ctx.Done():
+	case <-time.After(backOff[0]):
+	}
+}
+
+func (q *Queue) grade(ctx context.Context, row query.FindWorkRow) (_ grader.Result, err error) {
+	// The row outlives a restart, so a panic would end every later run of the server too.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic while grading: %v", cause)
+		}
+	}()
+	exercise, err := q.courses.Version(ctx, row.VersionID)
+	if err != nil {
+		return grader.Result{}, err
+	}
+	var files []exercises.File
+	if err := json.Unmarshal([]byte(row.Files), &files); err != nil {
+		return grader.Result{}, fmt.Errorf("read the files: %w", err)
+	}
+	return q.grader.Grade(ctx, account.Person{ID: row.PersonID}.Owner(), pool.Batch, grader.NewJob(exercise, files))
+}
+
+func (q *Queue) recordResult(ctx context.Context, id int64, row query.FindWorkRow, result grader.Result) error {
+	report, err := json.Marshal(result)
+	if err != nil {
+		return q.recordFailure(ctx, id, row.Failures+1, err)
+	}
+	stored := query.CreateResultParams{SubmissionID: id, VersionID: row.VersionID, Score: result.Score, Report: string(report), Now: q.db.Now().UnixMilli()}
+	if result.Passed {
+		stored.Passed = 1
+	}
+	err = q.db.Write(ctx, func(tx *db.Tx) error {
+		write := query.New(tx)
+		if marked, err := write.MarkGraded(ctx, id); err != nil || marked == 0 {
+			return err
+		}
+		if err := write.CreateResult(ctx, stored); err != nil {
+			return err
+		}
+		return write.RefreshProgress(ctx, query.RefreshProgressParams{PersonID: row.PersonID, ExerciseID: row.ExerciseID})
+	})
+	if err == nil {
+		q.waiters.notify(id)
+	}
+	return err
+}
+
+func (q *Queue) recordFailure(ctx context.Context, id, failures int64, cause error) error {
+	row := query.RecordFailureParams{ID: id, Status: string(Held), Failures: failures, Failure: fmt.Sprintf("%.500v", cause)}
+	if int(failures) <= len(backOff) {
+		row.Status, row.RetryAt = string(Queued), q.db.Now().Add(backOff[failures-1]).UnixMilli()
+	}
+	q.log.Error("grading failed", "submission", id, "failures", failures, "status", row.Status, "error", cause)
+	err := q.db.Write(ctx, func(tx *db.Tx) error { return query.New(tx).RecordFailure(ctx, row) })
+	if err == nil && row.Status == string(Held) {
+		q.waiters.notify(id)
+	}
+	return err
+}

@@ -1,0 +1,36 @@
+// Package api serves the JSON routes that programs and the pages share. The
+// rules are those of the packages it calls, and docs/api.md is the reference.
+package api
+
+import (
+	"net/http"
+
+	"sparkler/classroom/course"
+	"sparkler/classroom/submission"
+	"sparkler/grader"
+	"sparkler/vmm/pool"
+	"sparkler/web/door"
+)
+
+// Config is what the routes need.
+type Config struct {
+	Courses     *course.Catalog
+	Submissions *submission.Queue
+	Grader      *grader.Grader
+	Pool        *pool.Pool
+}
+
+type handlers struct{ Config }
+
+// Routes returns the routes of the JSON API.
+func Routes(config Config) []door.Route {
+	h := handlers{config}
+	return []door.Route{
+		{Method: http.MethodGet, Path: "/healthz", Access: door.Public, Handler: h.health},
+		{Method: http.MethodGet, Path: "/api/languages", Access: door.SignedIn, Handler: h.languages},
+		{Method: http.MethodPost, Path: "/api/run", Access: door.SignedIn, Handler: h.run, MaxBody: door.ProgramBody, RunsCode: true},
+		{Method: http.MethodPost, Path: "/api/exercises/:id/check", Access: door.SignedIn, Handler: h.check, MaxBody: door.ProgramBody, RunsCode: true},
+		{Method: http.MethodPost, Path: "/api/exercises/:id/submissions", Access: door.SignedIn, Handler: h.submit, MaxBody: door.ProgramBody, RunsCode: true},
+		{Method: http.MethodGet, Path: "/api/submissions/:id", Access: door.SignedIn, Handler: h.submission},
+	}
+}

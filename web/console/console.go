@@ -1,0 +1,87 @@
+// Package console serves the two WebSockets on which code runs while somebody
+// watches and types: /ws/execute and /ws/repl. Running is left to package
+// grader, and docs/api.md lists the messages.
+package console
+
+import (
+	"crypto/rand"
+	"errors"
+	"io"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"sparkler/classroom"
+	"sparkler/classroom/course"
+	"sparkler/grader"
+	"sparkler/web/door"
+)
+
+type handlers struct {
+	courses *course.Catalog
+	grader  *grader.Grader
+}
+
+// Routes returns the routes of the WebSockets.
+func Routes(courses *course.Catalog, g *grader.Grader) []door.Route {
+	h := handlers{courses, g}
+	return []door.Route{
+		{Method: http.MethodGet, Path: "/ws/execute", Access: door.SignedIn, Handler: h.execute, MaxBody: door.ProgramBody},
+		{Method: http.MethodGet, Path: "/ws/repl", Access: door.SignedIn, Handler: h.repl, MaxBody: door.ProgramBody},
+	}
+}
+
+// request is any message from a client.
+type request struct {
+	Type string `json:"type"`
+	course.Run
+	Content string `json:"content"`
+	Stream  bool   `json:"stream"`
+}
+
+// notice is a message that has only its type.
+type notice struct {
+	Type string `json:"type"`
+}
+
+// session names the caller's sandbox, and returns what to do when the
+// connection ends. A person's tabs share one, which outlives them. A key may
+// stand for many unrelated users, so each of its connections has its own.
+func (h handlers) session(c echo.Context) (name string, end func()) {
+	name = "editor/" + door.Person(c).Owner()
+	if !door.ByKey(c) {
+		return name, func() {}
+	}
+	name += "/" + rand.Text()
+	return name, func() { h.grader.EndSession(name) }
+}
+
+// listen passes each message to handle until the socket ends, and tells the client of every refusal.
+func listen(socket *door.Socket, handle func(request) error) {
+	for {
+		var message request
+		err := socket.Receive(&message)
+		if errors.Is(err, io.EOF) {
+			return
+		}
+		if err == nil {
+			err = handle(message)
+		}
+		if err != nil {
+			socket.SendError(err)
+		}
+	}
+}
+
+func unknownType(got, known string) error {
+	return classroom.Errorf(classroom.Invalid, "Unknown message type %.40q. The types are %s.", got, known)
+}
+
+func closed(done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	default:
+		return false
+	}
+}

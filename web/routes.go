@@ -1,0 +1,29 @@
+package web
+
+import (
+	"slices"
+
+	"sparkler/classroom/draft"
+	"sparkler/web/api"
+	"sparkler/web/console"
+	"sparkler/web/door"
+	"sparkler/web/drafts"
+)
+
+// table is the server's one route table. An address that is not here does not
+// exist, and each row needs its rule in walk_test.go.
+func table(c Config) []door.Route {
+	return slices.Concat(
+		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Grader: c.Grader, Pool: c.Pool}),
+		console.Routes(c.Courses, c.Grader),
+		drafts.Routes(draft.New(c.DB, c.Courses)),
+	)
+}
+
+func doorConfig(c Config) door.Config {
+	return door.Config{
+		Accounts: c.Accounts,
+		Clock:    c.DB.Clock(),
+		Log:      c.Log,
+	}
+}

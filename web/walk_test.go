@@ -1,0 +1,179 @@
+package web_test
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"sparkler/classroom/course"
+	"sparkler/web"
+	"sparkler/web/door"
+	"sparkler/web/webtest"
+)
+
+type caller string
+
+const (
+	stranger  caller = "a stranger"
+	student   caller = "the student"
+	classmate caller = "a classmate"
+	outsider  caller = "another course's instructor"
+	assistant caller = "an assistant"
+	admin     caller = "the administrator"
+)
+
+// rule is one request to a route, and who must get through. Everybody else must be refused.
+type rule struct {
+	path   string
+	body   any
+	admits []caller
+	// status is the answer to those admitted, where that is not a success or a redirect.
+	status int
+	// signsOut says that the request ends the caller's session.
+	signsOut bool
+}
+
+// workMarker is in the student's submission, and so in no answer to an outsider or a classmate.
+const workMarker = "work-9034"
+
+type walk struct {
+	*webtest.Server
+	other   course.Course
+	clients map[caller]*webtest.Client
+	ids     *strings.Replacer
+}
+
+// newWalk starts a server where the student has submitted programs that try to
+// get a hidden test's input out: in an error, and by leaving it for a later test.
+func newWalk(t *testing.T) *walk {
+	t.Helper()
+	s := webtest.Start(t, webtest.Echo(t))
+	other, err := s.Courses.Create(t.Context(), s.Operator().Person, "Another course")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := &walk{Server: s, other: other, clients: map[caller]*webtest.Client{stranger: s.Stranger(), admin: s.Admin(string(admin))}}
+	for _, who := range []caller{student, classmate, outsider, assistant} {
+		w.signIn(t, who)
+	}
+	var receipt struct {
+		ID     int64
+		Status string
+	}
+	w.clients[student].Post("/api/exercises/echo/submissions", webtest.Message{"key": "first", "code": `# ` + workMarker + `
+import sys
+line = input()
+for path in ("kept", "/tmp/kept", "/dev/shm/kept", "/build/kept"):
+    try:
+        with open(path, "a+") as kept:
+            kept.write(line)
+            kept.seek(0)
+            print(kept.read())
+    except OSError:
+        pass
+raise ValueError(line)
+`}).Decode(&receipt)
+	graded := w.clients[assistant].Get(fmt.Sprintf("/api/submissions/%d?wait=50", receipt.ID))
+	if graded.Decode(&receipt); receipt.Status != "graded" || !strings.Contains(graded.Body, "ValueError: "+webtest.HiddenMarker) {
+		t.Fatalf("the assistant got %s, want a result that shows the hidden test", graded.Body)
+	}
+	w.ids = strings.NewReplacer("{submission}", fmt.Sprint(receipt.ID), "{student}", fmt.Sprint(w.clients[student].Person.ID),
+		"{course}", fmt.Sprint(s.Course.ID), "{token}", s.SetupToken)
+	return w
+}
+
+func (w *walk) signIn(t *testing.T, who caller) {
+	t.Helper()
+	switch who {
+	case student, classmate:
+		w.clients[who] = w.Student(string(who))
+	case outsider:
+		w.clients[who] = w.Member(w.other, string(who), course.Instructor)
+	case assistant:
+		w.clients[who] = w.Member(w.Course, string(who), course.Assistant)
+	case admin:
+		w.clients[who] = w.SignIn(string(who))
+	case stranger:
+	}
+}
+
+func (w *walk) ask(route door.Route, r rule, client *webtest.Client) webtest.Response {
+	path := w.ids.Replace(r.path)
+	if !strings.HasPrefix(path, "/ws/") {
+		return client.Do(route.Method, path, r.body)
+	}
+	_, answer := client.Handshake(path)
+	return answer
+}
+
+func refused(r webtest.Response) bool {
+	return slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, r.Status) ||
+		r.Status == http.StatusSeeOther && strings.HasPrefix(r.Header.Get("Location"), "/signin")
+}
+
+func TestEveryRouteAdmitsOnlyWhomItsRuleNames(t *testing.T) {
+	w := newWalk(t)
+	unused := maps.Clone(rules)
+	for _, route := range web.Table(w.Config) {
+		if len(rules[route.String()]) == 0 {
+			t.Errorf("%s has no rule: state in rules_test.go whom it admits", route)
+		}
+		delete(unused, route.String())
+		for _, r := range rules[route.String()] {
+			for _, who := range everybody {
+				w.check(t, route, r, who)
+			}
+		}
+	}
+	for name := range unused {
+		t.Errorf("%s has a rule but is not in the table", name)
+	}
+}
+
+func (w *walk) check(t *testing.T, route door.Route, r rule, who caller) {
+	t.Helper()
+	got := w.ask(route, r, w.clients[who])
+	if r.signsOut {
+		w.signIn(t, who)
+	}
+	asked := fmt.Sprintf("%s %s as %s", route.Method, r.path, who)
+	admitted := got.Status < http.StatusBadRequest && !refused(got)
+	if r.status != 0 {
+		admitted = got.Status == r.status
+	}
+	if want := slices.Contains(r.admits, who); want && !admitted || !want && !refused(got) {
+		t.Errorf("%s: got %d %.200s, want admitted = %v", asked, got.Status, got.Body, want)
+	}
+
+	var secrets []string
+	if who != assistant && who != admin {
+		secrets = append(secrets, webtest.HiddenMarker, webtest.SolutionMarker, w.Course.Code)
+	}
+	if !slices.Contains(theirWork, who) {
+		secrets = append(secrets, workMarker)
+	}
+	for _, secret := range secrets {
+		if strings.Contains(got.Body, secret) {
+			t.Errorf("%s: the answer gives away %q: %s", asked, secret, got.Body)
+		}
+	}
+}
+
+func TestNoOtherSiteCanUseTheCookie(t *testing.T) {
+	w := newWalk(t)
+	lured := w.clients[admin]
+	lured.Header.Set("Origin", "http://elsewhere.test")
+	for _, route := range web.Table(w.Config) {
+		if route.Method == http.MethodGet && !strings.HasPrefix(route.Path, "/ws/") {
+			continue
+		}
+		for _, r := range rules[route.String()] {
+			if got := w.ask(route, r, lured); got.Status != http.StatusForbidden {
+				t.Errorf("%s: got %d, want 403", route, got.Status)
+			}
+		}
+	}
+}

@@ -1,0 +1,106 @@
+// Package web assembles the routes of its sub-packages into one table, and
+// serves it. A handler parses, calls one method and renders: SQL and the rules
+// are left to package classroom's features.
+package web
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/klauspost/compress/gzhttp"
+
+	"sparkler/classroom/account"
+	"sparkler/classroom/course"
+	"sparkler/classroom/db"
+	"sparkler/classroom/submission"
+	"sparkler/grader"
+	"sparkler/vmm"
+	"sparkler/vmm/pool"
+	"sparkler/web/door"
+)
+
+const (
+	maxHeaderBytes = 64 << 10
+	maxHeaderTime  = 15 * time.Second
+	maxReadTime    = 2 * time.Minute
+	// maxAnswerTime covers a check of many slow tests.
+	maxAnswerTime = 15 * time.Minute
+	maxIdleTime   = 2 * time.Minute
+	// maxDrainTime is how long requests in progress get to finish when the server stops.
+	maxDrainTime = 5 * time.Second
+)
+
+// Config is what the routes work with. The caller keeps and closes the parts.
+type Config struct {
+	DB          *db.DB
+	Accounts    *account.Registry
+	Courses     *course.Catalog
+	Submissions *submission.Queue
+	Grader      *grader.Grader
+	Pool        *pool.Pool
+	Isolation   vmm.Isolation
+	Log         *slog.Logger
+}
+
+// Serve answers requests on listener until ctx ends. Then it closes the
+// WebSockets, gives other requests a few seconds, and returns nil.
+func Serve(ctx context.Context, listener net.Listener, config Config) error {
+	entrance, err := door.New(doorConfig(config), table(config))
+	if err != nil {
+		return err
+	}
+	handler, err := compress(entrance)
+	if err != nil {
+		return err
+	}
+	requests, abort := context.WithCancel(context.WithoutCancel(ctx))
+	defer abort()
+	server := &http.Server{
+		Handler:           handler,
+		BaseContext:       func(net.Listener) context.Context { return requests },
+		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
+		MaxHeaderBytes:    maxHeaderBytes,
+		ReadHeaderTimeout: maxHeaderTime,
+		ReadTimeout:       maxReadTime,
+		WriteTimeout:      vmm.Scale(maxAnswerTime),
+		IdleTimeout:       maxIdleTime,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		entrance.Close()
+		return errors.Join(err, server.Close())
+	case <-ctx.Done():
+	}
+
+	entrance.Close()
+	drain, cancel := context.WithTimeout(requests, maxDrainTime)
+	defer cancel()
+	if server.Shutdown(drain) != nil {
+		abort()
+		_ = server.Close() // Its listener is closed already.
+	}
+	<-failed
+	return nil
+}
+
+// compress gzips text of more than a packet, unless its handler has done so.
+func compress(next http.Handler) (http.Handler, error) {
+	wrap, err := gzhttp.NewWrapper(gzhttp.EnableZstd(false))
+	if err != nil {
+		return nil, err
+	}
+	compressed := wrap(next)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Upgrade") != "" {
+			next.ServeHTTP(w, r)
+			return
+		}
+		compressed.ServeHTTP(w, r)
+	}), nil
+}

@@ -1,0 +1,104 @@
+// Package webtest starts a real server for a test, on loopback, with a real
+// database and real sandboxes, and gives it clients that are signed in.
+package webtest
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"sync"
+	"testing"
+
+	"sparkler/classroom/account"
+	"sparkler/classroom/course"
+	"sparkler/classroom/db"
+	"sparkler/classroom/submission"
+	"sparkler/exercises"
+	"sparkler/grader"
+	"sparkler/vmm/pool"
+	"sparkler/vmm/sandboxtest"
+	"sparkler/vmm/session"
+	"sparkler/web"
+)
+
+// Server is a running server with its parts. It stops when the test ends.
+type Server struct {
+	web.Config
+	// URL is the server's address, with no slash at the end.
+	URL string
+	// Course is the built-in course, with its class code.
+	Course course.Course
+	// SetupToken makes the first administrator, until Admin or a test uses it.
+	SetupToken string
+	Sessions   *session.Table
+
+	t    testing.TB
+	dir  string
+	own  []*exercises.Exercise
+	stop func()
+}
+
+// Start starts a server whose course has the given exercises ahead of the built-in ones.
+func Start(t testing.TB, own ...*exercises.Exercise) *Server {
+	t.Helper()
+	tools := toolchains()
+	backend := sandboxtest.Backend(t, tools.Paths()...)
+	if backend.Isolation().Name == "firecracker" {
+		tools = grader.ImageToolchains()
+	}
+	s := &Server{t: t, dir: t.TempDir(), own: own}
+	s.Log = slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	s.Isolation = backend.Isolation()
+	s.Pool = pool.New(backend, pool.Config{Warm: 1, Log: s.Log})
+	t.Cleanup(s.Pool.Close)
+	s.Sessions = session.New(s.Pool, session.Config{})
+	t.Cleanup(s.Sessions.Close)
+	s.Grader = grader.New(grader.Config{Pool: s.Pool, Sessions: s.Sessions, Toolchains: tools})
+	s.start("127.0.0.1:0")
+	t.Cleanup(s.Stop)
+	return s
+}
+
+var toolchains = sync.OnceValue(func() grader.Toolchains { return grader.FindToolchains(context.Background()) })
+
+func (s *Server) start(address string) {
+	s.t.Helper()
+	ctx, cancel := context.WithCancel(context.Background())
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	s.must(err)
+	s.URL = "http://" + listener.Addr().String()
+	s.DB, err = db.Open(ctx, s.dir)
+	s.must(err)
+	s.Accounts, s.Courses = account.New(s.DB), course.New(s.DB)
+	s.Course, err = s.Courses.Install(ctx, s.own)
+	s.must(err)
+	s.SetupToken, err = s.Accounts.NewSetupToken(ctx)
+	s.must(err)
+	s.Submissions = submission.Start(submission.Config{DB: s.DB, Courses: s.Courses, Grader: s.Grader, Log: s.Log})
+
+	served := make(chan error)
+	go func(config web.Config) { served <- web.Serve(ctx, listener, config) }(s.Config)
+	s.stop = sync.OnceFunc(func() {
+		s.Submissions.Close()
+		cancel()
+		s.must(<-served)
+		s.must(s.DB.Close())
+	})
+}
+
+// Stop stops the server, and keeps its data folder for Restart.
+func (s *Server) Stop() { s.stop() }
+
+// Restart stops the server if it runs, and starts it on the same address and data folder.
+func (s *Server) Restart() {
+	s.t.Helper()
+	s.Stop()
+	s.start(s.URL[len("http://"):])
+}
+
+func (s *Server) must(err error) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatal(err)
+	}
+}
