@@ -8,6 +8,7 @@ import (
 	"sparkler/web/console"
 	"sparkler/web/door"
 	"sparkler/web/drafts"
+	"sparkler/web/pages"
 )
 
 // table is the server's one route table. An address that is not here does not
@@ -17,13 +18,18 @@ func table(c Config) []door.Route {
 		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Grader: c.Grader, Pool: c.Pool}),
 		console.Routes(c.Courses, c.Grader),
 		drafts.Routes(draft.New(c.DB, c.Courses)),
+		pages.Routes(pages.Config{
+			Accounts: c.Accounts, Courses: c.Courses, Submissions: c.Submissions,
+			Grader: c.Grader, Pool: c.Pool, Isolation: c.Isolation, ClassURL: c.ClassURL,
+		}),
 	)
 }
 
 func doorConfig(c Config) door.Config {
 	return door.Config{
-		Accounts: c.Accounts,
-		Clock:    c.DB.Clock(),
-		Log:      c.Log,
+		Accounts:  c.Accounts,
+		Clock:     c.DB.Clock(),
+		Log:       c.Log,
+		ErrorPage: pages.ShowError,
 	}
 }

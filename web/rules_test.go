@@ -1,11 +1,17 @@
 package web_test
 
-import "sparkler/web/webtest"
+import (
+	"net/url"
+
+	"sparkler/static"
+	"sparkler/web/webtest"
+)
 
 var (
 	everybody = []caller{stranger, student, classmate, outsider, assistant, admin}
 	signedIn  = []caller{student, classmate, outsider, assistant, admin}
 	theCourse = []caller{student, classmate, assistant, admin}
+	theStaff  = []caller{assistant, admin}
 	// theirWork is for the student's own work.
 	theirWork = []caller{student, assistant, admin}
 )
@@ -31,4 +37,29 @@ var rules = map[string][]rule{
 	"GET /api/exercises/:id/draft": {{path: "/api/exercises/echo/draft", admits: theCourse}},
 	// The batch is for nobody's draft, so whoever is admitted is told that.
 	"POST /api/exercises/:id/draft": {{path: "/api/exercises/echo/draft", body: webtest.Message{"draft": "none"}, admits: theCourse, status: 409}},
+
+	"GET /static/*": {{path: static.URL("style.css"), admits: everybody}},
+	"GET /": {
+		{path: "/", admits: everybody},
+		// A stranger is sent on to the page for joining.
+		{path: "/?course={course}", admits: append([]caller{stranger}, theCourse...)},
+	},
+	"GET /setup":  {{path: "/setup?token={token}"}},
+	"POST /setup": {{path: "/setup", body: url.Values{"name": {"Late"}, "password": {webtest.Password}}}},
+	"GET /join":   {{path: "/join", admits: everybody}},
+	// An empty form is shown again with what it lacks.
+	"POST /join":         {{path: "/join", body: url.Values{}, admits: everybody, status: 400}},
+	"GET /signin":        {{path: "/signin", admits: everybody}},
+	"POST /signin":       {{path: "/signin", body: url.Values{}, admits: everybody, status: 400}},
+	"GET /signin/done":   {{path: "/signin/done", admits: signedIn}},
+	"POST /signout":      {{path: "/signout", admits: everybody, status: 303, signsOut: true}},
+	"GET /exercises/:id": {{path: "/exercises/echo", admits: theCourse}},
+	"GET /progress": {
+		{path: "/progress", admits: signedIn},
+		{path: "/progress?student={student}", admits: theirWork},
+	},
+	"GET /submissions/:id":        {{path: "/submissions/{submission}", admits: theirWork}},
+	"POST /submissions/:id/retry": {{path: "/submissions/{submission}/retry", admits: theStaff}},
+	"GET /class":                  {{path: "/class?course={course}", admits: theStaff}},
+	"GET /admin":                  {{path: "/admin", admits: []caller{admin}}},
 }

@@ -44,6 +44,8 @@ type Config struct {
 	Pool        *pool.Pool
 	Isolation   vmm.Isolation
 	Log         *slog.Logger
+	// ClassURL is the server's address as other computers reach it, or empty.
+	ClassURL string
 }
 
 // Serve answers requests on listener until ctx ends. Then it closes the

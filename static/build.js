@@ -1,0 +1,51 @@
+// Bundles src into dist, which is committed so that Go alone builds the server.
+// The output depends only on src and package-lock.json.
+import { readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const root = import.meta.dirname;
+const dist = join(root, "dist");
+
+/** The licence of every package that has code in the bundle. */
+async function notices(inputs) {
+  const folders = inputs.flatMap(
+    (path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
+  );
+  const sections = [];
+  for (const folder of [...new Set(folders)].sort()) {
+    const read = (name) => readFile(join(root, folder, name), "utf8");
+    const { name, version } = JSON.parse(await read("package.json"));
+    const licence = (await readdir(join(root, folder))).find((file) => /^licen[cs]e/i.test(file));
+    if (!licence) throw new Error(`${name} is bundled but has no licence file`);
+    sections.push(`${name} ${version}\n\n${(await read(licence)).trim()}\n`);
+  }
+  return sections.join(`\n${"-".repeat(72)}\n\n`);
+}
+
+await rm(dist, { recursive: true, force: true });
+const { metafile } = await build({
+  absWorkingDir: root,
+  entryPoints: {
+    page: "src/page.ts",
+    refresh: "src/refresh.ts",
+    submission: "src/submission.ts",
+    workspace: "src/workspace.ts",
+    style: "src/styles/index.css",
+    icon: "src/icon.svg",
+  },
+  outdir: dist,
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  target: ["chrome100", "firefox100", "safari15.4"],
+  loader: { ".svg": "copy" },
+  chunkNames: "chunks/[name]-[hash]",
+  legalComments: "none",
+  banner: { js: "/*! Third-party licences: licenses.txt */" },
+  // htmx has an eval that src/refresh.ts turns off and the page's policy forbids.
+  logOverride: { "direct-eval": "silent" },
+  metafile: true,
+});
+await writeFile(join(dist, "licenses.txt"), await notices(Object.keys(metafile.inputs)));

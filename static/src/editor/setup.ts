@@ -1,0 +1,27 @@
+// What every file's editor is made of.
+import { indentWithTab } from "@codemirror/commands";
+import { indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { type Extension, Prec } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { basicSetup } from "codemirror";
+import { theme } from "./theme.ts";
+
+export function editorSetup(name: string, nonce: string): Extension {
+  return [
+    // The page runs the program on this key; the editor would insert a line.
+    Prec.highest(keymap.of([{ key: "Mod-Enter", run: () => true }])),
+    basicSetup,
+    // Escape and then Tab leaves the editor, as the line below it says.
+    keymap.of([indentWithTab]),
+    indentUnit.of(/\.[cm]?js$/.test(name) ? "  " : "    "),
+    syntaxHighlighting(classHighlighter),
+    theme,
+    EditorView.cspNonce.of(nonce),
+    EditorView.contentAttributes.of({
+      "aria-label": `Code of ${name}`,
+      "aria-describedby": "editor-keys",
+      tabindex: "0",
+    }),
+  ];
+}

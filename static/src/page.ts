@@ -1,0 +1,4 @@
+// Loaded by every page.
+import { localiseTimes } from "./format.ts";
+
+localiseTimes(document);

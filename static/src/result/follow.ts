@@ -1,0 +1,62 @@
+// Shows a submission from its receipt to its result.
+import { explain, type Failure, persist } from "../api.ts";
+import { announce, type Child, fill, h, notice } from "../dom.ts";
+import { formatTime } from "../format.ts";
+import { headline, renderResult } from "./result.ts";
+import type { Submission } from "./types.ts";
+
+const POLL_SECONDS = 20;
+const HELD =
+  "Sparkler could not grade this submission. That is our fault, not yours: it costs no points " +
+  "and no attempt. It is kept, and your teacher can have it graded again.";
+
+export function working(text: string): HTMLElement {
+  return h("p", { class: "working" }, text);
+}
+
+/** Proof that the server has the submission. */
+export function receipt({ id, attempt, submitted_at }: Submission): HTMLElement {
+  return h(
+    "p",
+    { class: "receipt" },
+    h("strong", {}, `Attempt ${attempt}`),
+    " received ",
+    h("time", { datetime: submitted_at }, formatTime(submitted_at, true)),
+    " · ",
+    h("a", { href: `/submissions/${id}` }, `Receipt #${id}`),
+  );
+}
+
+function outcome({ status, result }: Submission): Child[] {
+  if (result) return renderResult(result, "submission");
+  return [status === "held" ? notice("warn", HELD) : working("Grading…")];
+}
+
+export interface Following {
+  id: number;
+  /** What is known already. Someone who has just submitted also hears the outcome. */
+  known?: Submission;
+  /** What goes above the outcome. */
+  heading?(submission: Submission): Child;
+  signal?: AbortSignal;
+}
+
+/** Keeps a panel showing a submission until it is graded or held, or the signal aborts. */
+export async function follow(panel: HTMLElement, following: Following): Promise<void> {
+  const { id, known, heading, signal } = following;
+  let latest = known;
+  const show = (...body: Child[]) => fill(panel, latest && heading?.(latest), ...body);
+  const setback = (failure: Failure) =>
+    show(working(`${failure.message} The submission is safe, and its result will appear here.`));
+  try {
+    while (!latest || latest.status === "queued") {
+      show(working(latest ? "Grading…" : "Loading the result…"));
+      const url = `/api/submissions/${id}?wait=${latest ? POLL_SECONDS : 0}`;
+      latest = await persist<Submission>(url, { signal }, setback);
+    }
+    show(...outcome(latest));
+    if (known) announce(latest.result ? headline(latest.result, "submission") : HELD);
+  } catch (error) {
+    if (!signal?.aborted) show(notice("bad", explain(error)));
+  }
+}

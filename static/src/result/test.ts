@@ -1,0 +1,103 @@
+// One test of a result: its verdict and, where the viewer may see them, its texts.
+import { type Child, h } from "../dom.ts";
+import { count, formatBytes, formatPoints, formatSeconds } from "../format.ts";
+import { compare, type Row, showSpace } from "./compare.ts";
+import type { TestResult, Verdict } from "./types.ts";
+
+const verdicts: Record<Verdict, string> = {
+  passed: "Passed",
+  wrong_answer: "Wrong answer",
+  runtime_error: "Runtime error",
+  time_limit: "Time limit",
+  memory_limit: "Memory limit",
+  output_limit: "Output limit",
+  compile_error: "Compile error",
+};
+
+/** A labelled block of text. It takes focus because it may scroll. */
+export function sample(label: string, ...content: Child[]): HTMLElement {
+  const empty = !content.some(Boolean) && h("i", { class: "muted" }, "nothing");
+  const block = h("pre", { tabindex: "0" }, ...content, empty);
+  return h("div", {}, h("dt", {}, label), h("dd", {}, block));
+}
+
+export function samples(...blocks: Child[]): HTMLElement {
+  return h("dl", { class: "samples" }, ...blocks);
+}
+
+const sides = {
+  both: { tone: "", label: "both" },
+  expected: { tone: "good", label: "expected" },
+  actual: { tone: "bad", label: "actual" },
+};
+
+function diffRow(row: Row): HTMLElement {
+  const line = (tone: string, label: string, ...text: Child[]) =>
+    h("span", { class: `diff ${tone}` }, h("small", {}, label), h("span", {}, ...text));
+  if (row.side === "skipped") return line("muted", "", `⋯ ${count(row.lines, "line")}`);
+  const { tone, label } = sides[row.side];
+  const pieces = row.pieces.map(({ text, differs }) =>
+    differs ? h("mark", {}, showSpace(text) || "↵") : showSpace(text),
+  );
+  return line(tone, label, ...pieces);
+}
+
+function difference(test: TestResult): Child {
+  // A student never gets a hidden test's output, and staff get only its transcript.
+  if (test.hidden || test.verdict === "passed") return false;
+  if (test.verdict !== "wrong_answer" && test.actual_output === "") return false;
+  const rows = compare(test.expected_output ?? "", test.actual_output);
+  if (rows.length > 0) {
+    return samples(
+      sample("Difference (· is a space, → a tab, ↵ an empty line)", ...rows.map(diffRow)),
+    );
+  }
+  const unseen = "The difference is in a part of the output that is not shown here.";
+  return test.verdict === "wrong_answer" && h("p", { class: "muted" }, unseen);
+}
+
+function texts(test: TestResult): HTMLElement {
+  const transcript = !test.hidden && test.transcript;
+  return h(
+    "div",
+    { class: "stack" },
+    test.message && h("p", {}, test.message),
+    samples(
+      sample("Input", test.input),
+      sample("Expected output", test.expected_output),
+      sample("Actual output", test.hidden ? test.transcript : test.actual_output),
+    ),
+    difference(test),
+    test.stderr && samples(sample("Error output", test.stderr)),
+    transcript && samples(sample("As a terminal shows it, with prompts and input", transcript)),
+  );
+}
+
+/** Whether there is more to show than the verdict. */
+export function hasTexts(test: TestResult): boolean {
+  if (test.verdict === "compile_error") return false;
+  return !test.hidden || Boolean(test.input ?? test.expected_output ?? test.transcript);
+}
+
+export function renderTest(test: TestResult, open: boolean): HTMLElement {
+  const figures = [
+    test.cpu_time !== undefined && `${formatSeconds(test.cpu_time)} CPU`,
+    test.memory_used !== undefined && formatBytes(test.memory_used),
+    `${formatPoints(test.earned_points)}/${formatPoints(test.points)} pt`,
+  ];
+  const tone = test.verdict === "passed" ? "good" : "bad";
+  const head = [
+    h("span", { class: `badge ${tone}` }, verdicts[test.verdict]),
+    h("strong", {}, test.name),
+    test.hidden && h("span", { class: "badge plain" }, "hidden"),
+    h("small", {}, figures.filter(Boolean).join(" · ")),
+  ];
+  if (!hasTexts(test)) return h("li", {}, h("div", { class: "test" }, ...head));
+  const details = h("details", {}, h("summary", { class: "test" }, ...head));
+  // An exercise may have a thousand tests, so each is compared when it is first opened.
+  const unfold = () => details.childElementCount === 1 && details.append(texts(test));
+  details.addEventListener("toggle", unfold);
+  details.open = open;
+  if (open) unfold();
+  return h("li", {}, details);
+}

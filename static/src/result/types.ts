@@ -1,0 +1,46 @@
+// The server's answers about tests and submissions, as docs/api.md describes them.
+
+export type Verdict =
+  | "passed"
+  | "wrong_answer"
+  | "runtime_error"
+  | "time_limit"
+  | "memory_limit"
+  | "output_limit"
+  | "compile_error";
+
+export interface TestResult {
+  name: string;
+  verdict: Verdict;
+  hidden: boolean;
+  points: number;
+  earned_points: number;
+  actual_output: string;
+  input?: string;
+  expected_output?: string;
+  transcript?: string;
+  stderr?: string;
+  message?: string;
+  cpu_time?: number;
+  memory_used?: number;
+}
+
+export interface Result {
+  score: number;
+  passed: boolean;
+  earned_points: number;
+  total_points: number;
+  passed_tests: number;
+  total_tests: number;
+  hints: string[];
+  compile_output?: string;
+  tests: TestResult[];
+}
+
+export interface Submission {
+  id: number;
+  attempt: number;
+  submitted_at: string;
+  status: "queued" | "graded" | "held";
+  result?: Result;
+}

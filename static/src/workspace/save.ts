@@ -1,0 +1,31 @@
+// Shows whether the draft is saved, and what to do when it is not.
+import { sentence } from "../api.ts";
+import { byId } from "../dom.ts";
+import type { SaveState } from "../draft/index.ts";
+
+const looks: Record<SaveState, { tone: string; label: string }> = {
+  saved: { tone: "plain", label: "✓ Saved" },
+  saving: { tone: "plain", label: "Saving…" },
+  offline: { tone: "warn", label: "Not saved: offline" },
+  "signed-out": { tone: "warn", label: "Not saved: signed out" },
+  refused: { tone: "bad", label: "Not saved" },
+};
+
+const advice: Partial<Record<SaveState, string>> = {
+  offline: "You can keep working: saving resumes by itself.",
+  refused: "Your text is still here, and saving resumes once this is mended.",
+};
+
+export function showSaveState(state: SaveState, detail = ""): void {
+  const { tone, label } = looks[state];
+  const indicator = byId("save-state");
+  indicator.className = tone;
+  indicator.textContent = label;
+
+  const trouble = byId("save-trouble");
+  const text = [detail && sentence(detail), advice[state]].filter(Boolean).join(" ");
+  trouble.hidden = !text;
+  trouble.className = `notice ${tone}`;
+  byId("save-detail").textContent = text;
+  byId("sign-in-again").hidden = state !== "signed-out";
+}

@@ -1,0 +1,27 @@
+package pages
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+)
+
+func (s site) showSetup(c echo.Context) error {
+	token := c.QueryParam("token")
+	if err := s.Accounts.CheckSetupToken(c.Request().Context(), token); err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, setupPage(form{token: token}))
+}
+
+func (s site) setUp(c echo.Context) error {
+	typed, err := readForm(c)
+	if err != nil {
+		return err
+	}
+	session, err := s.Accounts.SetUp(c.Request().Context(), typed.token, typed.Name, typed.Password)
+	if err != nil {
+		return refuse(c, setupPage, typed, err)
+	}
+	return admit(c, session, typed)
+}

@@ -1,0 +1,37 @@
+package pages
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"sparkler/web/door"
+)
+
+func showSignIn(c echo.Context) error {
+	typed, err := readForm(c)
+	if err != nil {
+		return err
+	}
+	if remembered, err := c.Cookie(codeCookie); err == nil && typed.Code == "" {
+		typed.Code = remembered.Value
+	}
+	return render(c, http.StatusOK, signInPage(typed))
+}
+
+func (s site) signIn(c echo.Context) error {
+	typed, err := readForm(c)
+	if err != nil {
+		return err
+	}
+	session, err := s.Accounts.SignIn(c.Request().Context(), typed.Credentials)
+	if err != nil {
+		return refuse(c, signInPage, typed, err)
+	}
+	return admit(c, session, typed)
+}
+
+// showSignedIn ends a sign-in that a workspace opened in a second tab.
+func showSignedIn(c echo.Context) error {
+	return render(c, http.StatusOK, signedInPage(door.Person(c).Name))
+}

@@ -1,0 +1,58 @@
+package pages
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"sparkler/classroom/submission"
+	"sparkler/grader"
+	"sparkler/web/door"
+)
+
+func (s site) showCourse(c echo.Context) error {
+	if door.Person(c).ID == 0 {
+		return c.Redirect(http.StatusSeeOther, "/join")
+	}
+	courseID, err := door.CourseID(c)
+	if err != nil {
+		return err
+	}
+	progress, err := s.Submissions.Progress(c.Request().Context(), door.Person(c), courseID, 0)
+	if err != nil {
+		return err
+	}
+	f, err := s.frame(c, courseID)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, coursePage(f, progress))
+}
+
+// nextExercise is the first that is not completed and can be run.
+func nextExercise(f frame, p submission.Progress) (submission.Standing, bool) {
+	for _, e := range p.Exercises {
+		if !e.Completed && f.language(e.Language).Available {
+			return e, true
+		}
+	}
+	return submission.Standing{}, false
+}
+
+// missingLanguages are those that the course needs and the server lacks.
+func missingLanguages(f frame, p submission.Progress) []grader.Language {
+	return slices.DeleteFunc(slices.Clone(f.languages), func(l grader.Language) bool {
+		return l.Available || !slices.ContainsFunc(p.Exercises, func(e submission.Standing) bool { return e.Language == l.ID })
+	})
+}
+
+// completed counts among the listed exercises. The totals also count withdrawn ones.
+func completed(p submission.Progress) (n int) {
+	for _, e := range p.Exercises {
+		if e.Completed {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,66 @@
+package pages
+
+import (
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"sparkler/classroom/course"
+	"sparkler/classroom/submission"
+	"sparkler/grader"
+	"sparkler/web/door"
+)
+
+// The task shows this many of the visible tests, and this many bytes of each text.
+const (
+	maxExamples     = 5
+	maxExampleBytes = 2000
+)
+
+// workspace is what the exercise page starts with. Its script fetches the draft.
+type workspace struct {
+	course.Exercise
+	language grader.Language
+	// latest is the ID of the student's last submission here, or 0.
+	latest int64
+	nonce  string
+}
+
+func (s site) showExercise(c echo.Context) error {
+	ctx, who := c.Request().Context(), door.Person(c)
+	courseID, err := door.CourseID(c)
+	if err != nil {
+		return err
+	}
+	exercise, err := s.Courses.Exercise(ctx, who, courseID, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	earlier, err := s.Submissions.List(ctx, who, submission.Filter{CourseID: exercise.CourseID, Slug: exercise.Slug})
+	if err != nil {
+		return err
+	}
+	f, err := s.frame(c, exercise.CourseID)
+	if err != nil {
+		return err
+	}
+	w := workspace{Exercise: exercise, language: f.language(exercise.Language), nonce: door.StyleNonce(c)}
+	if len(earlier) > 0 {
+		w.latest = earlier[0].ID
+	}
+	return render(c, http.StatusOK, exercisePage(f, w))
+}
+
+var exampleHeading = regexp.MustCompile(`(?im)^#+ *(example|sample)`)
+
+// hasOwnExamples reports whether the description makes the visible tests optional reading.
+func (w workspace) hasOwnExamples() bool { return exampleHeading.MatchString(w.Content.Description) }
+
+func shorten(text string) string {
+	if len(text) <= maxExampleBytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxExampleBytes], "") + "…"
+}

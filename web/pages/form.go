@@ -1,0 +1,108 @@
+package pages
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+	"unicode"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"sparkler/classroom"
+	"sparkler/classroom/account"
+	"sparkler/web/door"
+)
+
+// codeCookie remembers the class code until its student signs out, so that an
+// expired sign-in does not need the teacher.
+const (
+	codeCookie     = "sparkler_class"
+	codeCookieLife = 365 * 24 * 60 * 60
+	maxCodeBytes   = 32
+)
+
+// form is what somebody typed to set up, join or sign in, and why it was refused.
+type form struct {
+	account.Credentials
+	token   string
+	next    string
+	problem string
+}
+
+func readForm(c echo.Context) (form, error) {
+	if err := c.Request().ParseForm(); err != nil {
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+			return form{}, err
+		}
+		return form{}, classroom.Errorf(classroom.Invalid, "The form could not be read. Go back and send it again.")
+	}
+	return form{
+		Credentials: account.Credentials{
+			Code: c.FormValue("code"), Name: c.FormValue("name"), Password: c.FormValue("password"), Address: door.Address(c),
+		},
+		token: c.FormValue("token"),
+		next:  localPath(c.FormValue("next")),
+	}, nil
+}
+
+// localPath returns next if it is an address on this server, and else the home page.
+// Browsers read a backslash as a slash and skip tabs and line ends.
+func localPath(next string) string {
+	misleading := func(r rune) bool { return r == '\\' || unicode.IsControl(r) }
+	if !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.ContainsFunc(next, misleading) {
+		return "/"
+	}
+	return next
+}
+
+// refuse shows a form again with what was typed and what is wrong with it.
+func refuse(c echo.Context, page func(form) templ.Component, typed form, err error) error {
+	status, shown := door.Explain(err)
+	if shown.Code == classroom.Internal {
+		return err
+	}
+	if status == http.StatusUnauthorized {
+		// That status promises a challenge for HTTP authentication.
+		status = http.StatusBadRequest
+	}
+	typed.problem = shown.Message
+	return render(c, status, page(typed))
+}
+
+// admit hands the browser its session and sends it on.
+func admit(c echo.Context, session account.Session, typed form) error {
+	door.SetSession(c, session)
+	rememberCode(c, typed.Code)
+	return c.Redirect(http.StatusSeeOther, typed.next)
+}
+
+// rememberCode stores a class code in the browser, or forgets it when it is empty.
+func rememberCode(c echo.Context, code string) {
+	code = strings.Map(func(r rune) rune {
+		if r == '-' || r <= unicode.MaxASCII && unicode.In(r, unicode.Letter, unicode.Digit) {
+			return unicode.ToUpper(r)
+		}
+		return -1
+	}, code)
+	life := codeCookieLife
+	if code == "" || len(code) > maxCodeBytes {
+		code, life = "", -1
+	}
+	c.SetCookie(&http.Cookie{ //nolint:gosec // Plain HTTP drops a Secure cookie.
+		Name: codeCookie, Value: code, Path: "/signin", MaxAge: life,
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: c.Scheme() == "https",
+	})
+}
+
+// carryTo links to another form, keeping the class code and the destination.
+func (f form) carryTo(path string) string {
+	var query []string
+	if f.Code != "" {
+		query = append(query, "code", f.Code)
+	}
+	if f.next != "/" {
+		query = append(query, "next", f.next)
+	}
+	return frame{}.link(path, query...)
+}

@@ -1,0 +1,58 @@
+// Package pages renders what people see in a browser. A file is named for a
+// thing and an action on it. Who may see what is left to package classroom's
+// features, and what moves on a page to package static's scripts.
+package pages
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"sparkler/classroom/account"
+	"sparkler/classroom/course"
+	"sparkler/classroom/submission"
+	"sparkler/grader"
+	"sparkler/static"
+	"sparkler/vmm"
+	"sparkler/vmm/pool"
+	"sparkler/web/door"
+)
+
+// Config is what the pages show.
+type Config struct {
+	Accounts    *account.Registry
+	Courses     *course.Catalog
+	Submissions *submission.Queue
+	Grader      *grader.Grader
+	Pool        *pool.Pool
+	Isolation   vmm.Isolation
+	// ClassURL is the server's address as other computers reach it, or empty.
+	// Staff are shown it when they themselves came in through loopback.
+	ClassURL string
+}
+
+type site struct{ Config }
+
+// Routes returns the pages and the files that they load.
+func Routes(config Config) []door.Route {
+	s := site{config}
+	const get, post = http.MethodGet, http.MethodPost
+	return []door.Route{
+		{Method: get, Path: static.Prefix + "*", Access: door.Public, Handler: echo.WrapHandler(static.Handler())},
+		{Method: get, Path: "/", Access: door.Public, Handler: s.showCourse},
+		{Method: get, Path: "/setup", Access: door.Public, Handler: s.showSetup},
+		{Method: post, Path: "/setup", Access: door.Public, Handler: s.setUp},
+		{Method: get, Path: "/join", Access: door.Public, Handler: s.showJoin},
+		{Method: post, Path: "/join", Access: door.Public, Handler: s.join},
+		{Method: get, Path: "/signin", Access: door.Public, Handler: showSignIn},
+		{Method: post, Path: "/signin", Access: door.Public, Handler: s.signIn},
+		{Method: get, Path: "/signin/done", Access: door.SignedIn, Handler: showSignedIn},
+		{Method: post, Path: "/signout", Access: door.Public, Handler: s.signOut},
+		{Method: get, Path: "/exercises/:id", Access: door.SignedIn, Handler: s.showExercise},
+		{Method: get, Path: "/progress", Access: door.SignedIn, Handler: s.showProgress},
+		{Method: get, Path: "/submissions/:id", Access: door.SignedIn, Handler: s.showSubmission},
+		{Method: post, Path: "/submissions/:id/retry", Access: door.SignedIn, Handler: s.retrySubmission},
+		{Method: get, Path: "/class", Access: door.SignedIn, Handler: s.showClass},
+		{Method: get, Path: "/admin", Access: door.Admin, Handler: s.showAdmin},
+	}
+}

@@ -1,0 +1,25 @@
+package pages
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"sparkler/web/door"
+)
+
+func (s site) showSubmission(c echo.Context) error {
+	id, err := door.PathID(c, "id")
+	if err != nil {
+		return err
+	}
+	shown, err := s.Submissions.Get(c.Request().Context(), door.Person(c), id)
+	if err != nil {
+		return err
+	}
+	f, err := s.frame(c, shown.Exercise.CourseID)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, submissionPage(f, shown))
+}
