@@ -14,8 +14,9 @@ const (
 	// MaxBatchBytes bounds a batch's JSON, for whoever reads it off the network.
 	MaxBatchBytes = 4 << 20
 	maxBatchEdits = 2000
-	// maxBatchCost keeps many edits of a very long text from holding a core.
-	maxBatchCost = 256 << 20
+	// maxBatchCost bounds the sum of the edited file's length over all edits,
+	// so that many edits of a very long text cannot hold a core.
+	maxBatchCost = 32 << 20
 )
 
 // Codes of a Refusal, beside classroom.Invalid and classroom.TooLarge.
@@ -51,9 +52,9 @@ func admit(files fileSet, edits []Edit, sourceLimit int) (fileSet, []Edit, error
 	sizes := newSizeRule(files, sourceLimit)
 	kept := make([]Edit, len(edits))
 	var acceptable, cost int
-	var tooLarge error
+	var unfit error
 	for i, edit := range edits {
-		if cost += files.cost(edit); cost > maxBatchCost {
+		if cost += files.length(edit.File); cost > maxBatchCost {
 			return nil, nil, refuse(classroom.Invalid, acceptable, errors.New("these are too many edits of so long a text for one batch"))
 		}
 		err := edit.checkOrigin()
@@ -68,14 +69,14 @@ func admit(files fileSet, edits []Edit, sourceLimit int) (fileSet, []Edit, error
 		} else if err != nil {
 			return nil, nil, refuse(classroom.Invalid, acceptable, err)
 		}
-		if tooLarge = sizes.after(edit.File, files); tooLarge == nil {
+		if unfit = sizes.after(edit.File, files); unfit == nil {
 			acceptable = i + 1
 		}
 	}
-	if len(files) == 0 && tooLarge != nil {
-		return nil, nil, refuse(classroom.Invalid, acceptable, tooLarge)
-	} else if tooLarge != nil {
-		return nil, nil, refuse(classroom.TooLarge, acceptable, tooLarge)
+	if len(files) == 0 && unfit != nil {
+		return nil, nil, refuse(classroom.Invalid, acceptable, unfit)
+	} else if unfit != nil {
+		return nil, nil, refuse(classroom.TooLarge, acceptable, unfit)
 	}
 	return files, kept, nil
 }

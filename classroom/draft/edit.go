@@ -117,9 +117,12 @@ func (fs fileSet) checkNames() error {
 // cost estimates the work of applying e to these files, in units copied.
 // Reading JSON is about sixteen times as slow as copying.
 func (fs fileSet) cost(e Edit) int {
-	cost := 16 * (len(e.Changes) + len(e.Content))
-	if i := fs.index(e.File); i >= 0 {
-		cost += len(fs[i].Content)
+	return 16*(len(e.Changes)+len(e.Content)) + fs.length(e.File)
+}
+
+func (fs fileSet) length(name string) int {
+	if i := fs.index(name); i >= 0 {
+		return len(fs[i].Content)
 	}
-	return cost
+	return 0
 }

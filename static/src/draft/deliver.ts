@@ -9,15 +9,21 @@ const maxBatchEdits = 2000;
 const maxBatchBytes = (4 << 20) - 1024;
 
 /**
- * Sends every edit that is pending and takes in the log, calling `onProgress` whenever the replica
- * has changed. Throws a Failure if it cannot finish. Only a replica whose stored copy follows
- * `onProgress` may be squashed: another's record would still hold the edits that were folded away.
+ * Sends every pending edit and takes in the log, or throws a Failure. `own` is given for a tab's
+ * own replica, and stores it whenever it changes. No other may be squashed: its record would still
+ * hold the edits that were folded away.
  */
 export async function deliver(
   server: Server,
   replica: Replica,
   own?: { onProgress(): void },
 ): Promise<void> {
+  const exchange = async (batch: readonly Edit[]) => {
+    const answer = await server.exchange(replica, batch);
+    receiveAll(replica, answer.entries);
+    if (answer.entries.length > 0) own?.onProgress();
+    return answer;
+  };
   let limit = maxBatchEdits;
   for (;;) {
     const batch = nextBatch(replica.pending, limit);
@@ -27,9 +33,7 @@ export async function deliver(
       if (!whole && batch.length === 0) {
         throw new Failure("refused", "There is too much text to save. Remove some of it.");
       }
-      const { accepted, version, entries } = await server.exchange(replica, batch);
-      receiveAll(replica, entries);
-      if (entries.length > 0) own?.onProgress();
+      const { accepted, version } = await exchange(batch);
       if (replica.version >= version && (replica.pending.length === 0 || (accepted && whole)))
         return;
     } catch (error) {
@@ -40,8 +44,10 @@ export async function deliver(
       }
       // Sizes are judged after a batch's last edit, so a file that is too long needs only more
       // editing. Edits stay as typed where they can, since other tabs may hold copies of them.
-      const onlyTooLong = whole && error.code === "too_large";
-      if (onlyTooLong || !own || !replica.squash()) throw error;
+      if (whole && error.code === "too_large") throw error;
+      // A request refused for its bulk brings no news, and another tab may have mended the cause.
+      if ((await exchange([])).entries.length > 0) continue;
+      if (!own || !replica.squash()) throw error;
       own.onProgress();
     }
   }

@@ -37,7 +37,7 @@ export async function openDraft(options: DraftOptions): Promise<Draft> {
   const views = new Views();
   const show = (op: Op) => {
     views.follow(op);
-    if (op.kind !== "change") options.onFiles();
+    if (op.kind !== "change") shielded(options.onFiles);
   };
   const sync = await Sync.open({
     url: options.url,
@@ -48,7 +48,7 @@ export async function openDraft(options: DraftOptions): Promise<Draft> {
       const timer = setTimeout(run, ms);
       return () => clearTimeout(timer);
     },
-    onState: options.onState,
+    onState: (state, detail) => shielded(() => options.onState(state, detail)),
     onRemote: show,
   });
   watchPage(sync);
@@ -68,6 +68,15 @@ export async function openDraft(options: DraftOptions): Promise<Draft> {
     remove: (file) => changeList({ kind: "remove", file }),
     flush: () => sync.flush(),
   };
+}
+
+/** Keeps a fault in the page from stopping a save half-way. */
+function shielded(callback: () => void): void {
+  try {
+    callback();
+  } catch (error) {
+    reportError(error);
+  }
 }
 
 function watchPage(sync: Sync): void {

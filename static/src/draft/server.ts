@@ -62,9 +62,10 @@ export class Server {
       acceptable,
     } = body ?? {};
     if (code === "diverged") throw new Failure("diverged", error);
-    // Whoever has signed in since may have no such draft (404), or one of their own.
-    if (status === 401 || code === "other_draft" || (status === 404 && code)) {
-      throw new Failure("signed-out", error);
+    if (status === 401) throw new Failure("signed-out", "Sign in again to go on saving.");
+    // Whoever has signed in since may have a draft of their own, or no such exercise.
+    if (code === "other_draft" || code === "not_found") {
+      throw new Failure("signed-out", "The person signed in now cannot save this draft.");
     }
     if ([400, 403, 413, 422].includes(status))
       throw new Failure("refused", error, code, acceptable);

@@ -30,8 +30,9 @@ export class Shelf {
   /** Reports whether the replica would survive the page. A failed write leaves the last record. */
   put(url: string, replica: Replica): boolean {
     try {
-      if (replica.pending.length === 0) this.store().removeItem(this.#key);
-      else this.store().setItem(this.#key, JSON.stringify({ url, ...replica.toJSON() }));
+      const store = this.store();
+      if (replica.pending.length === 0) store.removeItem(this.#key);
+      else store.setItem(this.#key, JSON.stringify({ url, ...replica.toJSON() }));
       return true;
     } catch {
       return replica.pending.length === 0;
