@@ -105,7 +105,14 @@ func (p *Process) patience() time.Duration {
 }
 
 // Write sends input. It blocks while the process has much of it unread.
-func (p *Process) Write(b []byte) (int, error) { return p.stream.Write(b) }
+func (p *Process) Write(b []byte) (int, error) {
+	if p.command.Input == Paced {
+		p.mu.Lock()
+		p.output += int64(len(b)) // it comes back as the echo
+		p.mu.Unlock()
+	}
+	return p.stream.Write(b)
+}
 
 // CloseInput ends the input. On a terminal it types Ctrl-D.
 func (p *Process) CloseInput() error {

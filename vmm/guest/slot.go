@@ -1,0 +1,142 @@
+package guest
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strconv"
+
+	"golang.org/x/sys/unix"
+
+	"sparkler/vmm/cgroup"
+	"sparkler/vmm/wire"
+)
+
+// slot is a process that is prepared and waits for its command. It is a thread
+// of the agent that has entered new namespaces, and is never used again.
+type slot struct {
+	ready chan struct{}
+	err   error // set before ready closes
+	work  chan func()
+
+	init      int      // the first process of the PID namespace
+	proc      *os.File // that namespace's /proc
+	group     *cgroup.Group
+	entrances []*os.File
+}
+
+// prepare starts to make a slot. The caller holds a.mu or is the only goroutine.
+func (a *agent) prepare() *slot {
+	s := &slot{ready: make(chan struct{}), work: make(chan func(), 1)}
+	a.slots++
+	name := strconv.Itoa(a.slots)
+	go func() {
+		runtime.LockOSThread() // never unlocked, so the thread ends with the goroutine
+		defer s.close()
+		if s.err = s.enter(a); s.err == nil && a.cgroups != nil {
+			if s.group, s.err = a.cgroups.Child(name); s.err == nil {
+				s.entrances, s.err = s.group.Entrances()
+			}
+		}
+		close(s.ready)
+		if s.err == nil {
+			(<-s.work)()
+		}
+	}()
+	return s
+}
+
+// inSlot runs work on the thread of the prepared slot, and prepares the next.
+func (a *agent) inSlot(work func(*slot) error) error {
+	a.mu.Lock()
+	s := a.next
+	a.next = a.prepare()
+	a.mu.Unlock()
+	if <-s.ready; s.err != nil {
+		return fmt.Errorf("prepare a process: %w", s.err)
+	}
+	done := make(chan error)
+	s.work <- func() { done <- work(s) }
+	return <-done
+}
+
+func (s *slot) enter(a *agent) (err error) {
+	if err := unix.Unshare(unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWIPC); err != nil {
+		return fmt.Errorf("make namespaces: %w", err)
+	}
+	if err := errors.Join(
+		mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""),
+		mount("devpts", "/dev/pts", "devpts", unix.MS_NOSUID|unix.MS_NOEXEC, "newinstance,ptmxmode=0666,max=16"),
+		readOnly(wire.DataDir),
+	); err != nil {
+		return err
+	}
+	a.writing.Lock()
+	s.init, err = startInit()
+	a.writing.Unlock()
+	if err != nil {
+		return err
+	}
+	if s.proc, err = os.Open("/proc"); err != nil {
+		return err
+	}
+	for capability := uintptr(0); ; capability++ {
+		if err := unix.Prctl(unix.PR_CAPBSET_DROP, capability, 0, 0, 0); errors.Is(err, unix.EINVAL) {
+			return nil // past the last one
+		} else if err != nil {
+			return fmt.Errorf("drop capabilities: %w", err)
+		}
+	}
+}
+
+// furnish gives the slot its folders and limits.
+func (s *slot) furnish(start *wire.Start, work *os.Root) error {
+	if s.group != nil {
+		if err := s.group.Limit(start.Limits.Memory, start.Limits.Processes); err != nil {
+			return err
+		}
+	}
+	if !start.Isolated {
+		return resizeScratch(start.Limits.Disk)
+	}
+	if err := errors.Join(mountScratch(start.Limits.Disk, wire.WorkDir, shmDir), readOnly(wire.BuildDir)); err != nil {
+		return err
+	}
+	if err := os.CopyFS(wire.WorkDir, work.FS()); err != nil {
+		return fmt.Errorf("copy %s: %w", wire.WorkDir, err)
+	}
+	return nil
+}
+
+// endInit kills the namespace's init, which takes every process left in it
+// along, and waits until they are gone.
+func (s *slot) endInit() {
+	if s.init > 0 {
+		_ = unix.Kill(s.init, unix.SIGKILL)
+		_, _, _ = reap(s.init)
+		s.init = 0
+	}
+}
+
+func (s *slot) close() {
+	s.endInit()
+	closeFiles(append(s.entrances, s.proc)...)
+	if s.group != nil {
+		_ = s.group.Remove() // the host removes what is left with the sandbox
+	}
+}
+
+func reap(pid int) (status unix.WaitStatus, usage unix.Rusage, err error) {
+	for {
+		if _, err = unix.Wait4(pid, &status, 0, &usage); !errors.Is(err, unix.EINTR) {
+			return status, usage, err
+		}
+	}
+}
+
+func closeFiles(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}

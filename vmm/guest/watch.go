@@ -1,0 +1,158 @@
+package guest
+
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"sparkler/vmm/cgroup"
+	"sparkler/vmm/wire"
+)
+
+const (
+	// watchEvery is how often a process's limits are checked. One that waits
+	// for a person is looked at less often, since a class has many of those.
+	watchEvery   = 20 * time.Millisecond
+	watchWaiting = 100 * time.Millisecond
+)
+
+// meter is what a process has used since its limits began.
+type meter struct {
+	began   time.Time
+	baseCPU time.Duration
+	asleep  time.Duration // neither able to run nor waiting for a person
+	active  time.Duration // by the clock, but for the waits for a person
+	sampled cgroup.Usage  // stands in where there is no cgroup
+	ownCPU  map[int]time.Duration
+	seenCPU time.Duration
+}
+
+// watch enforces the limits that the kernel does not, and ends the whole
+// process when the kernel has enforced one on a part of it.
+func (p *process) watch() {
+	pause := watchEvery
+	timer := time.NewTimer(pause)
+	defer timer.Stop()
+	for last := time.Now(); ; timer.Reset(pause) {
+		select {
+		case <-p.ended:
+			return
+		case <-p.stream.Done():
+			p.stop("")
+			return
+		case <-timer.C:
+		}
+		view, elapsed := p.look(), time.Since(last)
+		last = last.Add(elapsed)
+		waiting := p.start.Input == wire.Typed && view.reading && !view.running
+		p.mu.Lock()
+		if !waiting {
+			p.meter.active += elapsed
+			if !view.running {
+				p.meter.asleep += min(elapsed, 2*watchEvery) // more means that the agent itself had to wait
+			}
+		}
+		limit, overtime := p.check(view)
+		p.mu.Unlock()
+		if limit != "" {
+			p.stop(limit)
+		}
+		if overtime && p.sending.TryLock() {
+			_ = wire.WriteMessage(p.stream, wire.EventOvertime, nil)
+			p.sending.Unlock()
+		}
+		if pause = watchEvery; waiting {
+			pause = watchWaiting
+		}
+	}
+}
+
+// check returns the limit that the process has reached, if any.
+func (p *process) check(view view) (limit wire.Limit, overtime bool) {
+	limits := p.start.Limits
+	if p.slot.group == nil {
+		p.meter.sample(view, limits)
+	}
+	usage, _ := p.usage() // settle reports a cgroup that cannot be read
+	cpu := usage.CPU - p.meter.baseCPU
+	p.exit.Memory = max(p.exit.Memory, usage.Memory)
+	switch {
+	case usage.Killed:
+		return wire.MemoryLimit, false
+	case usage.ForkRefused:
+		return wire.ProcessLimit, false
+	case cpu > limits.CPU && !p.start.HostClock:
+		return wire.CPULimit, false
+	case p.meter.asleep+min(cpu, limits.CPU) > limits.Wall:
+		return wire.WallLimit, false
+	case p.meter.active > limits.Patience() && p.exit.Limit == "":
+		p.exit.Starved = true
+		return wire.WallLimit, false
+	}
+	return "", cpu > limits.CPU
+}
+
+func (p *process) usage() (cgroup.Usage, error) {
+	if p.slot.group == nil {
+		return p.meter.sampled, nil
+	}
+	return p.slot.group.Usage()
+}
+
+// sample does a cgroup's counting from a look at /proc. CPU time is counted two
+// ways, because a parent's total misses orphans and a look misses brief children.
+func (m *meter) sample(view view, limits wire.Limits) {
+	var memory int64
+	var threads int
+	var withChildren time.Duration
+	ownCPU := map[int]time.Duration{}
+	for _, member := range view.members {
+		memory += member.memory
+		threads += member.threads
+		withChildren += member.cpu + member.childrenCPU
+		m.seenCPU += max(member.cpu-m.ownCPU[member.pid], 0)
+		ownCPU[member.pid] = member.cpu
+	}
+	m.ownCPU = ownCPU
+	m.record(max(m.seenCPU, withChildren), memory, limits)
+	m.sampled.ForkRefused = m.sampled.ForkRefused || threads > limits.Processes
+}
+
+func (m *meter) record(cpu time.Duration, memory int64, limits wire.Limits) {
+	m.sampled.CPU, m.sampled.Memory = max(m.sampled.CPU, cpu), max(m.sampled.Memory, memory)
+	m.sampled.Killed = m.sampled.Memory > limits.Memory
+	m.sampled.AtLimit = m.sampled.Killed
+}
+
+// renew starts the time limits afresh. The caller holds p.mu.
+func (p *process) renew() error {
+	usage, err := p.usage()
+	p.meter.baseCPU, p.meter.asleep, p.meter.active = usage.CPU, 0, 0
+	return err
+}
+
+// settle returns the exit of a process that is gone.
+func (p *process) settle(status unix.WaitStatus, reaped unix.Rusage) (wire.Exit, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.meter.record(time.Duration(reaped.Utime.Nano()+reaped.Stime.Nano()), reaped.Maxrss<<10, p.start.Limits)
+	usage, err := p.usage()
+	exit := p.exit
+	exit.CPU, exit.Memory = usage.CPU-p.meter.baseCPU, max(exit.Memory, usage.Memory)
+	if exit.Code = status.ExitStatus(); status.Signaled() {
+		exit.Signal = int(status.Signal())
+		exit.Code = 128 + exit.Signal
+	}
+	switch {
+	case usage.Killed && !usage.AtLimit:
+		exit.Limit, exit.Starved = wire.MemoryLimit, true
+	case exit.Limit != "":
+	case usage.Killed:
+		exit.Limit = wire.MemoryLimit
+	case usage.ForkRefused:
+		exit.Limit = wire.ProcessLimit
+	case exit.CPU > p.start.Limits.CPU && !p.start.HostClock:
+		exit.Limit = wire.CPULimit
+	}
+	return exit, err
+}

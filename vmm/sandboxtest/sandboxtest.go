@@ -1,0 +1,79 @@
+// Package sandboxtest gives tests real sandboxes: jails, or microVMs when
+// SPARKLER_TEST_ISOLATION is "firecracker".
+package sandboxtest
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"sparkler/vmm"
+	"sparkler/vmm/jail"
+	"sparkler/vmm/pool"
+)
+
+// Backend returns a back end that is closed with the test. A jail shows hostPaths.
+func Backend(t testing.TB, hostPaths ...string) vmm.Backend {
+	t.Helper()
+	backend, err := jail.New(jail.Config{Paths: hostPaths, Agent: Agent(t)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := backend.Close(); err != nil {
+			t.Errorf("close the back end: %v", err)
+		}
+	})
+	return backend
+}
+
+// Pool returns a pool on Backend that is closed with the test.
+func Pool(t testing.TB, hostPaths ...string) *pool.Pool {
+	t.Helper()
+	p := pool.New(Backend(t, hostPaths...), pool.Config{Warm: 1})
+	t.Cleanup(p.Close)
+	return p
+}
+
+// Agent returns the path of an agent: SPARKLER_AGENT, or else one built from this source.
+func Agent(t testing.TB) string {
+	t.Helper()
+	path, err := buildAgent()
+	if err != nil {
+		t.Fatalf("build the agent: %v", err)
+	}
+	return path
+}
+
+var buildAgent = sync.OnceValues(func() (string, error) {
+	if path := os.Getenv("SPARKLER_AGENT"); path != "" {
+		return path, nil
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(cache, "sparkler", "test")
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	// Packages are tested at the same time, and the first builds for all.
+	lock, err := os.Open(dir)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = lock.Close() }()
+	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX); err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, "agent-"+vmm.Build())
+	if output, err := exec.Command("go", "build", "-o", path, "sparkler/cmd/sparkler-agent").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, output)
+	}
+	return path, nil
+})
