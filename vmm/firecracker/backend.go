@@ -21,6 +21,9 @@ import (
 // DefaultDir is where root keeps the programs, the image and the launcher's socket.
 const DefaultDir = "/var/lib/sparkler-vm"
 
+// ImageDir returns where in such a folder the launcher looks for its image.
+func ImageDir(dir string) string { return vmdir.Dir(dir).Image() }
+
 // footprint estimates what an idle copy does not share with its template:
 // Firecracker itself, and the pages that the guest writes as it wakes.
 const footprint = 24 * vmm.MB

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -103,8 +104,11 @@ func (m *machine) connect(ctx context.Context, destroy func() error) (*vmm.Sandb
 			return reply.Usage.CPU, err
 		},
 	})
-	if err != nil {
-		return nil, m.fail(fmt.Errorf("greet the microVM (after an upgrade, run sudo sparkler setup again): %w", err))
+	if errors.Is(err, vmm.ErrWrongAgent) {
+		_ = m.stop()
+		return nil, errors.New("the microVM launcher is from another build of Sparkler: run sudo sparkler setup again")
+	} else if err != nil {
+		return nil, m.fail(fmt.Errorf("greet the microVM: %w", err))
 	}
 	return sandbox, nil
 }
@@ -141,7 +145,7 @@ func (m *machine) fail(err error) error {
 }
 
 func (m *machine) explain(err error) error {
-	if m.stopped.Console == "" {
+	if strings.Contains(err.Error(), m.stopped.Console) {
 		return err
 	}
 	return fmt.Errorf("%w; its console:\n%s", err, m.stopped.Console)

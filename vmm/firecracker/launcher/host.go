@@ -45,9 +45,6 @@ func digest(parts ...any) string {
 // prepareHost fixes Firecracker, the image and the agent as they are now, so
 // that a later set-up cannot change them under a snapshot.
 func prepareHost(ctx context.Context, dir vmdir.Dir) (*host, error) {
-	if err := checkInstalled(dir); err != nil {
-		return nil, err
-	}
 	if err := os.Mkdir(dir.Run(), 0o700); err != nil {
 		return nil, err
 	}

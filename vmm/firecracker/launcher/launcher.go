@@ -24,11 +24,6 @@ import (
 )
 
 const (
-	// DefaultMachines is how many microVMs may exist at once.
-	DefaultMachines = 512
-	// DefaultFirstUID begins a range that neither distributions nor container tools hand out.
-	DefaultFirstUID = 1_900_000_000
-
 	maxMachines = 16384
 	// spareClients is how many connections may be open without a microVM.
 	spareClients = 64
@@ -42,9 +37,9 @@ const (
 type Config struct {
 	// Dir is the folder that package setup filled.
 	Dir string
-	// Machines bounds the microVMs that exist at once; zero means DefaultMachines.
+	// Machines bounds the microVMs that exist at once.
 	Machines int
-	// FirstUID begins the user and group IDs of the microVMs, one each; zero means DefaultFirstUID.
+	// FirstUID begins the user and group IDs of the microVMs, one each. Nobody else may have those.
 	FirstUID int
 	// Log may be nil.
 	Log *slog.Logger
@@ -77,6 +72,10 @@ func Run(ctx context.Context, config Config) (err error) {
 	} else if err != nil {
 		return err
 	}
+	// This comes first, so that a mistyped folder is never swept.
+	if err := checkInstalled(l.dir); err != nil {
+		return err
+	}
 	lock, err := lockDir(l.dir)
 	if err != nil {
 		return err
@@ -105,7 +104,7 @@ func Run(ctx context.Context, config Config) (err error) {
 }
 
 func newLauncher(config Config) (*launcher, error) {
-	machines, firstUID := cmp.Or(config.Machines, DefaultMachines), cmp.Or(config.FirstUID, DefaultFirstUID)
+	machines, firstUID := config.Machines, config.FirstUID
 	if machines < 1 || machines > maxMachines {
 		return nil, fmt.Errorf("the number of microVMs must be from 1 to %d, not %d", maxMachines, machines)
 	}

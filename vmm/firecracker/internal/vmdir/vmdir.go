@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 )
 
@@ -47,6 +49,18 @@ func (d Dir) Run() string { return d.join("run") }
 
 func (d Dir) join(names ...string) string {
 	return filepath.Join(append([]string{string(d)}, names...)...)
+}
+
+// Stranger returns the name of something in the folder that is no part of it, if there is any.
+func (d Dir) Stranger() (string, error) {
+	entries, err := os.ReadDir(string(d))
+	own := []string{d.join("bin"), d.Image(), d.Image() + ".building", d.Users(), d.Socket(), d.Lock(), d.NoBoot(), d.Snapshots(), d.Run(), d.join("lost+found")}
+	for _, entry := range entries {
+		if !slices.Contains(own, d.join(entry.Name())) && !strings.HasPrefix(entry.Name(), newPrefix) {
+			return entry.Name(), nil
+		}
+	}
+	return "", err
 }
 
 // Resolve returns the real path of a folder that root alone can change or replace.

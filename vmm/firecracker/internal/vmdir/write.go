@@ -6,10 +6,12 @@ import (
 	"path/filepath"
 )
 
+const newPrefix = ".new-"
+
 // WriteFile replaces path in one step, even while it runs as a program. The
 // mode does not depend on the umask.
 func WriteFile(path string, content []byte, mode os.FileMode) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".new-")
+	file, err := os.CreateTemp(filepath.Dir(path), newPrefix)
 	if err != nil {
 		return err
 	}
