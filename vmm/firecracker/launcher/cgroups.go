@@ -1,7 +1,6 @@
 package launcher
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -36,9 +35,7 @@ type cgroups struct {
 }
 
 func findCgroups(dir vmdir.Dir) (cgroups, error) {
-	// Named after the folder, so that a launcher sweeps its own machines alone.
-	sum := sha256.Sum256([]byte(dir))
-	c := cgroups{version: 2, parent: fmt.Sprintf("sparkler-vm-%x", sum[:4]), hierarchies: []string{cgroupRoot}}
+	c := cgroups{version: 2, parent: dir.Cgroup(), hierarchies: []string{cgroupRoot}}
 	if offered, err := os.ReadFile(cgroupRoot + "/cgroup.controllers"); err == nil {
 		for _, controller := range []string{"cpu", "memory", "pids"} {
 			if !slices.Contains(strings.Fields(string(offered)), controller) {

@@ -3,6 +3,7 @@
 package vmdir
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
@@ -46,6 +47,12 @@ func (d Dir) Snapshots() string { return d.join("snapshots") }
 
 // Run returns the folder of everything that ends with the launcher.
 func (d Dir) Run() string { return d.join("run") }
+
+// Cgroup names the parent of the microVMs' cgroups after the folder, so that a launcher sweeps its own alone.
+func (d Dir) Cgroup() string {
+	sum := sha256.Sum256([]byte(d))
+	return fmt.Sprintf("sparkler-vm-%x", sum[:4])
+}
 
 func (d Dir) join(names ...string) string {
 	return filepath.Join(append([]string{string(d)}, names...)...)
