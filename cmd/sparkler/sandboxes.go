@@ -1,0 +1,121 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"sparkler/grader"
+	"sparkler/vmm"
+	"sparkler/vmm/firecracker"
+	"sparkler/vmm/jail"
+	"sparkler/vmm/pool"
+	"sparkler/vmm/session"
+)
+
+// sandboxFlags belong to every command that runs code.
+type sandboxFlags struct {
+	Isolation string `group:"Sandboxes" enum:"auto,firecracker,jail" default:"auto" help:"Where code runs: firecracker, jail, or auto for microVMs where one boots."`
+	vmDirFlag
+	PoolSize     int     `group:"Sandboxes" default:"4" help:"Sandboxes that a quiet server keeps ready."`
+	MemoryBudget int64   `group:"Sandboxes" placeholder:"MB" help:"Memory for all sandboxes together (default: half of the host's)."`
+	RunTime      float64 `group:"Limits, unless an exercise sets its own" default:"30" help:"Seconds of CPU for a run."`
+	TestTime     float64 `group:"Limits, unless an exercise sets its own" default:"5" help:"Seconds of CPU for a test."`
+	MemoryLimit  int64   `group:"Limits, unless an exercise sets its own" default:"256" help:"MB of memory."`
+	DiskLimit    int64   `group:"Limits, unless an exercise sets its own" default:"100" help:"MB of files."`
+	OutputLimit  int64   `group:"Limits, unless an exercise sets its own" default:"1024" help:"KB of output."`
+	ProcessLimit int     `group:"Limits, unless an exercise sets its own" default:"64" help:"Processes and threads."`
+}
+
+// sandboxUse says what a command wants sandboxes for.
+type sandboxUse struct {
+	Data    string // a folder that no sandbox may see
+	Serving bool   // keep sandboxes ready, and explain the choice of isolation
+	Log     *slog.Logger
+}
+
+// sandboxes is a grader with everything under it.
+type sandboxes struct {
+	Grader    *grader.Grader
+	Pool      *pool.Pool
+	Isolation vmm.Isolation
+	backend   vmm.Backend
+	sessions  *session.Table
+}
+
+func (f sandboxFlags) open(ctx context.Context, use sandboxUse) (*sandboxes, error) {
+	if err := f.checkRanges(); err != nil {
+		return nil, err
+	}
+	use.Log = cmp.Or(use.Log, slog.Default())
+	backend, toolchains, err := f.openBackend(ctx, use)
+	if err != nil {
+		return nil, err
+	}
+	limits := vmm.Limits{
+		CPU: seconds(f.RunTime), Memory: f.MemoryLimit * vmm.MB, Disk: f.DiskLimit * vmm.MB,
+		Output: f.OutputLimit << 10, Processes: f.ProcessLimit,
+	}
+	config := pool.Config{Spec: vmm.SpecFor(limits), Budget: f.MemoryBudget * vmm.MB, Log: use.Log}
+	if use.Serving {
+		config.Warm = f.PoolSize
+	}
+	s := &sandboxes{Pool: pool.New(backend, config), Isolation: backend.Isolation(), backend: backend}
+	s.sessions = session.New(s.Pool, session.Config{})
+	s.Grader = grader.New(grader.Config{
+		Pool: s.Pool, Sessions: s.sessions, Toolchains: toolchains, Limits: limits, TestTime: seconds(f.TestTime),
+	})
+	return s, nil
+}
+
+func (f sandboxFlags) openBackend(ctx context.Context, use sandboxUse) (vmm.Backend, grader.Toolchains, error) {
+	if f.Isolation != "jail" {
+		toolchains := grader.ImageToolchains()
+		backend, err := firecracker.New(ctx, firecracker.Config{Dir: f.VMDir, Recall: f.Isolation == "auto", Log: use.Log})
+		switch {
+		case err == nil:
+			return backend, toolchains, nil
+		case f.Isolation == "firecracker" || ctx.Err() != nil:
+			return nil, toolchains, err
+		case use.Serving:
+			use.Log.Info("using the jail, since there are no microVMs", "reason", err)
+		}
+	}
+	toolchains := grader.FindToolchains(ctx)
+	backend, err := jail.New(jail.Config{Paths: toolchains.Paths(), Hide: []string{use.Data}})
+	if err != nil {
+		return nil, toolchains, err
+	}
+	return backend, toolchains, nil
+}
+
+func (f sandboxFlags) checkRanges() error {
+	within := func(flag string, value, least, most float64) error {
+		if value >= least && value <= most {
+			return nil
+		}
+		return fmt.Errorf("--%s is %v, and must be from %v to %.0f", flag, value, least, most)
+	}
+	return errors.Join(
+		within("pool-size", float64(f.PoolSize), 0, 1000),
+		within("memory-budget", float64(f.MemoryBudget), 0, 1<<24),
+		within("run-time", f.RunTime, 0.01, 3600),
+		within("test-time", f.TestTime, 0.01, 3600),
+		within("memory-limit", float64(f.MemoryLimit), 16, 16384),
+		within("disk-limit", float64(f.DiskLimit), 1, 16384),
+		within("output-limit", float64(f.OutputLimit), 1, 65536),
+		within("process-limit", float64(f.ProcessLimit), 1, 4096),
+	)
+}
+
+func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
+
+// Close returns when every sandbox is gone.
+func (s *sandboxes) Close() error {
+	s.sessions.Close()
+	s.Pool.Close()
+	return s.backend.Close()
+}
