@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"sparkler/vmm"
+	"sparkler/vmm/firecracker"
 	"sparkler/vmm/jail"
 	"sparkler/vmm/pool"
 )
@@ -20,7 +21,7 @@ import (
 // Backend returns a back end that is closed with the test. A jail shows hostPaths.
 func Backend(t testing.TB, hostPaths ...string) vmm.Backend {
 	t.Helper()
-	backend, err := jail.New(jail.Config{Paths: hostPaths, Agent: Agent(t)})
+	backend, err := newBackend(t, hostPaths)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,6 +31,13 @@ func Backend(t testing.TB, hostPaths ...string) vmm.Backend {
 		}
 	})
 	return backend
+}
+
+func newBackend(t testing.TB, hostPaths []string) (vmm.Backend, error) {
+	if os.Getenv("SPARKLER_TEST_ISOLATION") == "firecracker" {
+		return firecracker.New(t.Context(), firecracker.Config{Dir: os.Getenv("SPARKLER_VM_DIR")})
+	}
+	return jail.New(jail.Config{Paths: hostPaths, Agent: Agent(t)})
 }
 
 // Pool returns a pool on Backend that is closed with the test.
