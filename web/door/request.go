@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"reflect"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/labstack/echo/v4"
@@ -39,8 +40,9 @@ func decode(text []byte, v any) error {
 	err := json.Unmarshal(text, v)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		place := "the whole"
-		if mismatch.Field != "" {
-			place = strconv.Quote(mismatch.Field)
+		// The path to the field has the names of embedded Go types in it.
+		if field := mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]; field != "" {
+			place = strconv.Quote(field)
 		}
 		return classroom.Errorf(classroom.Invalid, "Malformed JSON: %s must be %s, not %.40s.", place, jsonKind(mismatch.Type), mismatch.Value)
 	}

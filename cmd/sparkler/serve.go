@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+
+	"sparkler/classroom/account"
+	"sparkler/classroom/course"
+	"sparkler/classroom/db"
+	"sparkler/classroom/submission"
+	"sparkler/exercises"
+	"sparkler/web"
+)
+
+var _ = register("serve", "Run the server.", &serveCmd{})
+
+type serveCmd struct {
+	Listen      string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to serve; port 0 picks a free one (default: ${default})."`
+	LAN         bool   `name:"lan" help:"Serve the local network too, and print the address for the class."`
+	Data        string `default:"./data" placeholder:"DIR" help:"The folder that holds everything the server stores (default: ${default})."`
+	Exercises   string `placeholder:"DIR" help:"Load the exercises under this folder, ahead of the built-in ones."`
+	SourceLimit int    `placeholder:"KB" help:"The largest source file, where an exercise sets no limit (default: 50)."`
+	sandboxFlags
+}
+
+func (c *serveCmd) Run(ctx context.Context) (err error) {
+	// Whatever is quick to refuse comes before the sandboxes, which may be slow to start.
+	if most := exercises.MaxFileBytes >> 10; c.SourceLimit < 0 || c.SourceLimit > most {
+		return fmt.Errorf("--source-limit must be from 1 to %d", most)
+	}
+	var own []*exercises.Exercise
+	if c.Exercises != "" {
+		if own, err = exercises.LoadAll(c.Exercises); err != nil {
+			return fmt.Errorf("cannot load the exercises in %s:\n%w", c.Exercises, err)
+		}
+	}
+	listener, err := listen(ctx, c.Listen, c.LAN)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	database, err := db.Open(ctx, c.Data)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, database.Close()) }()
+
+	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	boxes, err := c.open(ctx, sandboxUse{Data: c.Data, Serving: true, Log: log})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, boxes.Close()) }()
+
+	accounts, courses := account.New(database), course.New(database)
+	courses.SourceLimit = c.SourceLimit
+	greeting := banner{data: c.Data, own: len(own), isolation: boxes.Isolation, languages: boxes.Grader.Languages()}
+	greeting.address, greeting.classAddresses = addresses(listener.Addr(), interfaceAddresses())
+	if greeting.course, err = courses.Install(ctx, own); err != nil {
+		return err
+	}
+	if greeting.setupToken, err = accounts.NewSetupToken(ctx); err != nil {
+		return err
+	}
+
+	submissions := submission.Start(submission.Config{DB: database, Courses: courses, Grader: boxes.Grader, Log: log})
+	defer submissions.Close()
+	// Grading stops first, which also answers the long polls that would delay the stop.
+	defer context.AfterFunc(ctx, submissions.Close)()
+
+	var classURL string
+	if len(greeting.classAddresses) > 0 {
+		classURL = greeting.classAddresses[0]
+	}
+	fmt.Print(greeting)
+	return web.Serve(ctx, listener, web.Config{
+		DB: database, Accounts: accounts, Courses: courses, Submissions: submissions,
+		Grader: boxes.Grader, Pool: boxes.Pool, Isolation: boxes.Isolation, Log: log, ClassURL: classURL,
+	})
+}
