@@ -90,6 +90,10 @@
     }
   }
 
+  // Code that the inspector compiles has no module loader, so it borrows this one.
+  globalThis[Symbol.for("repl.import")] = (...args) => import(...args);
+  const withImports = (code) => code.replace(/\bawait import\(/g, "await globalThis[Symbol.for(`repl.import`)](");
+
   function execute(code) {
     const entry = ++count;
     running = entry;
@@ -106,7 +110,7 @@
     };
     launcher.start = () => {
       out(`\x1e${token}S`);
-      const expression = `${asExpression(code)}\n//# sourceURL=entry${entry}`;
+      const expression = `${asExpression(withImports(code))}\n//# sourceURL=entry${entry}`;
       session.post("Runtime.evaluate", { expression, replMode: true, objectGroup: "entry" }, (failure, answer) => {
         // Output that the entry left to promises and zero timers comes first.
         setTimeout(setImmediate, 0, settle, failure, answer);

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"sparkler/exercises"
+	"sparkler/grader"
+	"sparkler/vmm/pool"
+)
+
+var _ = register("grade", "Grade submissions against an exercise's tests.", &gradeCmd{})
+
+// gradeTries is how often a submission is graded before Sparkler's own failure
+// is reported.
+const gradeTries = 3
+
+type gradeCmd struct {
+	Exercise   string   `arg:"" help:"The exercise's folder or file."`
+	Paths      []string `arg:"" name:"path" help:"A file, or a folder that holds one submission."`
+	JSON       bool     `help:"Print one JSON result a line."`
+	ShowHidden bool     `help:"Include the details of hidden tests, which are not for students."`
+	sandboxFlags
+}
+
+// graded is what became of one path.
+type graded struct {
+	path   string
+	result grader.Result
+	err    error
+}
+
+func (c *gradeCmd) Run(ctx context.Context) (err error) {
+	exercise, err := exercises.Load(c.Exercise)
+	if err != nil {
+		return err
+	}
+	boxes, err := c.open(ctx, sandboxUse{})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, boxes.Close()) }()
+
+	var failures int
+	err = inOrder(ctx, boxes.Pool.Stats().Cores, c.Paths, func(ctx context.Context, path string) graded {
+		g := graded{path: path}
+		var files []exercises.File
+		if files, g.err = readSubmission(exercise, path); g.err == nil {
+			g.result, g.err = gradeFiles(ctx, boxes.Grader, exercise, files)
+		}
+		return g
+	}, func(g graded) error {
+		if g.err != nil {
+			failures++
+		}
+		return c.print(g)
+	})
+	if err == nil && failures > 0 {
+		err = fmt.Errorf("%d of %d submissions could not be graded", failures, len(c.Paths))
+	}
+	return err
+}
+
+func (c *gradeCmd) print(g graded) error {
+	if g.err != nil {
+		fmt.Fprintf(os.Stderr, "%s: not graded: %s\n", printable(g.path), printable(g.err.Error()))
+		if c.JSON {
+			return json.NewEncoder(os.Stdout).Encode(map[string]string{"path": g.path, "error": g.err.Error()})
+		}
+		return nil
+	}
+	g.result.Path = g.path
+	if !c.ShowHidden {
+		g.result = g.result.ForStudent()
+	}
+	if c.JSON {
+		return json.NewEncoder(os.Stdout).Encode(g.result)
+	}
+	_, err := fmt.Println(describeResult(g.result))
+	return err
+}
+
+func gradeFiles(ctx context.Context, g *grader.Grader, exercise *exercises.Exercise, files []exercises.File) (result grader.Result, err error) {
+	for range gradeTries {
+		result, err = g.Grade(ctx, commandOwner, pool.Batch, grader.NewJob(exercise, files))
+		if _, hopeless := errors.AsType[grader.InputError](err); err == nil || hopeless || ctx.Err() != nil {
+			break
+		}
+	}
+	return result, err
+}
+
+// inOrder works on several items at once, and reports each as soon as those
+// before it are reported.
+func inOrder[In, Out any](ctx context.Context, workers int, items []In, work func(context.Context, In) Out, report func(Out) error) error {
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	results := make([]chan Out, len(items))
+	for i := range results {
+		results[i] = make(chan Out, 1)
+	}
+	var taken atomic.Int64
+	for range max(workers, 1) {
+		running.Go(func() {
+			for i := int(taken.Add(1)) - 1; i < len(items) && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
+				results[i] <- work(ctx, items[i])
+			}
+		})
+	}
+	for _, result := range results {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case out := <-result:
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if err := report(out); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
