@@ -26,6 +26,7 @@ const { outputFiles } = await build({
 });
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
+  args: ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"],
 });
 after(() => browser.close());
 
