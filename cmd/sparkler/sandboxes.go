@@ -74,7 +74,7 @@ func (f sandboxFlags) open(ctx context.Context, use sandboxUse) (*sandboxes, err
 func (f sandboxFlags) openBackend(ctx context.Context, use sandboxUse) (vmm.Backend, grader.Toolchains, error) {
 	if f.Isolation != "jail" {
 		toolchains := grader.ImageToolchains()
-		backend, err := firecracker.New(ctx, firecracker.Config{Dir: f.VMDir, Recall: f.Isolation == "auto", Log: use.Log})
+		backend, err := firecracker.New(ctx, firecracker.Config{Dir: f.VMDir, Warm: imageWarmers, Recall: f.Isolation == "auto", Log: use.Log})
 		switch {
 		case err == nil:
 			return backend, toolchains, nil

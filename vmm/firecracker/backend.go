@@ -141,7 +141,7 @@ func sizeFor(memory int64) (int, error) {
 }
 
 const (
-	weakFilter = "This Firecracker was built without its seccomp filter. The official releases have one."
+	weakFilter = "This build of Firecracker has no working seccomp filter. The official releases have one."
 	weakRoot   = "The server runs as root, which microVMs do not need. Run it as an ordinary user."
 )
 

@@ -59,8 +59,8 @@ func TestRealMonitorsAreJailedRestoresWithoutPrivilege(t *testing.T) {
 			t.Fatalf("got status\n%s\nwant a user of its own without groups or capabilities", status)
 		}
 		users[user[1]] = true
-		if got, want := strings.Contains(status, "\nSeccomp:\t2\n"), !b.unfiltered; got != want {
-			t.Errorf("got seccomp %v, and the operator is told %v", got, want)
+		if !strings.Contains(status, "\nSeccomp:\t2\n") {
+			t.Errorf("got status\n%s\nwant seccomp in filter mode", status)
 		}
 		if _, err := os.Stat(process + "/root/etc"); !errors.Is(err, os.ErrNotExist) {
 			t.Errorf("got %v for /etc in the jail, want none", err)
@@ -87,7 +87,7 @@ func TestRealMonitorsAreJailedRestoresWithoutPrivilege(t *testing.T) {
 	if got := sandbox.Memory(); got <= 0 || got > 256*vmm.MB {
 		t.Errorf("got %d bytes for an idle copy, want a small part of its 1024 MB", got)
 	}
-	t.Logf("an idle copy takes %d MB; seccomp filter: %v", sandbox.Memory()/vmm.MB, !b.unfiltered)
+	t.Logf("an idle copy takes %d KB; weaknesses: %q", sandbox.Memory()>>10, b.Isolation().Weaknesses)
 }
 
 func TestRealLimitsBeyondTheUsualGetALargerGuest(t *testing.T) {

@@ -77,7 +77,11 @@ func cachedImage(ctx context.Context, dir, mirror string) (*image.Image, error) 
 
 func (b bundle) build(ctx context.Context, p plan) error {
 	say("compiling")
-	builds := [][]string{{"build", "-o", b.program("") + "/", "./cmd/sparkler", "./cmd/sparkler-agent", "./vmm/lab"}}
+	builds := [][]string{
+		{"build", "-o", b.program("") + "/", "./cmd/sparkler", "./cmd/sparkler-agent"},
+		// The tag keeps the lab static, as an init must be.
+		{"build", "-tags", "osusergo", "-o", b.program("lab"), "./vmm/lab"},
+	}
 	var packages []string
 	for _, s := range p.suites() {
 		packages = append(packages, s.packages...)

@@ -13,6 +13,9 @@ import (
 	"sparkler/vmm/image"
 )
 
+// emulatedCPU can run guests of its own. The features taken away are those that QEMU would warn of.
+const emulatedCPU = "EPYC,+svm,+npt,-rdseed,-sha-ni,-fxsr-opt,-misalignsse,-3dnowprefetch,-osvw,-topoext,-nrip-save,-xsavec"
+
 // hostModules give the emulated machine a /dev/kvm.
 var hostModules = []string{"irqbypass", "kvm", "kvm-amd"}
 
@@ -37,10 +40,10 @@ func runEmulated(ctx context.Context, work string, img *image.Image, o options) 
 	}
 	say("booting the emulated host, with time stretched %d times", o.scale)
 	cmd := command(ctx, qemu,
-		"-M", "q35", "-accel", "tcg", "-cpu", "EPYC,+svm,+npt", "-smp", fmt.Sprint(o.cpus), "-m", "6G",
+		"-M", "q35", "-accel", "tcg", "-cpu", emulatedCPU, "-smp", fmt.Sprint(o.cpus), "-m", "6G",
 		"-nodefaults", "-display", "none", "-no-reboot", "-serial", "stdio", "-serial", "file:verdict",
 		"-kernel", img.Kernel(), "-initrd", "initramfs",
-		"-append", fmt.Sprint("console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests SPARKLER_TIME_SCALE=", o.scale),
+		"-append", fmt.Sprint("console=ttyS0 loglevel=3 panic=-1 mitigations=off cryptomgr.notests SPARKLER_TIME_SCALE=", o.scale),
 		"-drive", "if=virtio,format=raw,readonly=on,file="+strings.ReplaceAll(img.Root(), ",", ",,"),
 		"-drive", "if=virtio,format=raw,cache=unsafe,file=disk")
 	cmd.Dir = work

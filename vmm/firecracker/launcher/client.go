@@ -105,7 +105,7 @@ func (c *client) own(ctx context.Context, start control.Request) error {
 		}
 		return err
 	}
-	err = errors.Join(c.conn.Answer(control.Reply{Unfiltered: !m.process.filtered()}, agent), agent.Close())
+	err = errors.Join(c.conn.Answer(control.Reply{Unfiltered: c.host.emptyFilter || !m.process.filtered()}, agent), agent.Close())
 	for err == nil {
 		var request control.Request
 		if request, err = c.next(ctx); err != nil {

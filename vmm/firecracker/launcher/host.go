@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"debug/elf"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,6 +25,8 @@ type host struct {
 	identity
 	key string
 	dir vmdir.Dir
+	// emptyFilter says that Firecracker's seccomp filter allows everything.
+	emptyFilter bool
 }
 
 // identity holds all that a snapshot depends on.
@@ -115,7 +118,15 @@ func (h *host) pinFirecracker(ctx context.Context) error {
 	}
 	line, _, _ := bytes.Cut(output, []byte("\n"))
 	h.Firecracker, h.Program = strings.TrimPrefix(string(line), "Firecracker "), sha256.Sum256(program)
+	h.emptyFilter = builtForGlibc(program)
 	return nil
+}
+
+// builtForGlibc looks for the note that glibc adds to a program. Firecracker has
+// a real filter only when built for musl, as its official releases are.
+func builtForGlibc(program []byte) bool {
+	file, err := elf.NewFile(bytes.NewReader(program))
+	return err == nil && file.Section(".note.ABI-tag") != nil
 }
 
 func (h *host) identify() error {

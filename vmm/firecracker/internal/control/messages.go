@@ -61,7 +61,7 @@ type Reply struct {
 	Error string `json:",omitempty"`
 	// Missing marks an Error of Restore as "boot the template first".
 	Missing bool `json:",omitempty"`
-	// Unfiltered says that the started Firecracker has no seccomp filter.
+	// Unfiltered says that the started Firecracker has no seccomp filter, or an empty one.
 	Unfiltered bool   `json:",omitempty"`
 	Status     Status `json:",omitzero"`
 	Usage      Usage  `json:",omitzero"`
