@@ -23,6 +23,7 @@ var program = webtest.Message{"key": "walk", "language": "python", "code": "rais
 // link's token that has been used.
 var rules = map[string][]rule{
 	"GET /healthz":       {{path: "/healthz", admits: everybody}},
+	"HEAD /healthz":      {{path: "/healthz", admits: everybody}},
 	"GET /api/languages": {{path: "/api/languages", admits: signedIn}},
 	"POST /api/run": {
 		{path: "/api/run", body: program, admits: signedIn},

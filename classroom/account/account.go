@@ -24,6 +24,9 @@ const (
 	codeGuesses, codeGuessEvery       = 60, 5 * time.Second
 )
 
+// Even the right password costs a hash and a row, so an account's sign-ins have a rate.
+const signIns, signInEvery = 60, 10 * time.Second
+
 // maxHashing bounds the password hashes in progress, and so their memory.
 const maxHashing = 4
 
@@ -43,8 +46,8 @@ type Registry struct {
 	db      *db.DB
 	hashing chan struct{}
 
-	byAccount, byAddress, byCode *throttle.Throttle
-	proven                       provenCodes
+	byAccount, byAddress, byCode, signIns *throttle.Throttle
+	proven                                provenCodes
 }
 
 // New returns the registry of d.
@@ -54,6 +57,7 @@ func New(d *db.DB) *Registry {
 		hashing:   make(chan struct{}, min(maxHashing, runtime.GOMAXPROCS(0))),
 		byAccount: throttle.New(d.Clock(), "wrong passwords for this name", accountGuesses, accountGuessEvery),
 		byAddress: throttle.New(d.Clock(), "attempts from this network", addressGuesses, addressGuessEvery),
+		signIns:   throttle.New(d.Clock(), "sign-ins under this name", signIns, signInEvery),
 		byCode:    throttle.New(d.Clock(), "wrong class codes from this network", codeGuesses, codeGuessEvery),
 	}
 }

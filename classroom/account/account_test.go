@@ -158,6 +158,15 @@ func TestGuessingAPasswordStopsThatAccountAlone(t *testing.T) {
 	must(s.SignIn(ctx, s.pupil("Sam", password)))
 }
 
+func TestSigningInOverAndOverIsThrottled(t *testing.T) {
+	s := newSchool(t)
+	_, err := s.Join(t.Context(), s.pupil("Sam", password))
+	for i := 0; err == nil && i < 200; i++ {
+		_, err = s.SignIn(t.Context(), s.pupil("Sam", password))
+	}
+	wantCode(t, "the last sign-in", err, classroom.Throttled)
+}
+
 func TestGuessingCodesIsThrottledWithoutShuttingOutTheClass(t *testing.T) {
 	s, ctx := newSchool(t), t.Context()
 	must(s.Join(ctx, s.pupil("Sam", password)))

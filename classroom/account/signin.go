@@ -66,8 +66,12 @@ func (r *Registry) signInAs(ctx context.Context, id identity, c Credentials) (Se
 	if !right {
 		return Session{}, errWrongPassword
 	}
-	r.byAccount.Refund(key)
 	r.byAddress.Refund(c.Address)
+	// Past this rate the account's turn is kept, so that a flood is soon refused before the hash.
+	if err := r.signIns.Take(key); err != nil {
+		return Session{}, err
+	}
+	r.byAccount.Refund(key)
 
 	var session Session
 	err = r.db.Write(ctx, func(tx *db.Tx) (err error) {

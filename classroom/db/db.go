@@ -12,6 +12,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -111,8 +113,16 @@ func open(ctx context.Context, dir string, serving bool) (_ *DB, err error) {
 // makePrivate closes the folder and the database to other users. SQLite gives
 // its log files the mode of the database.
 func makePrivate(dir, path string) error {
-	if err := os.Chmod(dir, 0o700); err != nil { //nolint:gosec // A folder needs its search bit.
-		return fmt.Errorf("make the data folder private: %w", err)
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return fmt.Errorf("read the data folder: %w", err)
+	}
+	// A folder that others use too, such as /tmp, or that belongs to somebody
+	// else, keeps its mode. The database's own mode still guards it there.
+	if !slices.ContainsFunc(entries, isForeign) {
+		if err := os.Chmod(dir, 0o700); err != nil && !errors.Is(err, os.ErrPermission) {
+			return fmt.Errorf("make the data folder private: %w", err)
+		}
 	}
 	// An existing file is left unopened: closing it would drop the locks that
 	// SQLite holds on it for this process.
@@ -124,6 +134,11 @@ func makePrivate(dir, path string) error {
 		return fmt.Errorf("make the database: %w", err)
 	}
 	return file.Close()
+}
+
+func isForeign(entry os.DirEntry) bool {
+	name := entry.Name()
+	return !strings.HasPrefix(name, fileName) && name != openingLock && name != servingLock
 }
 
 func connect(path, settings string, connections int) (*sql.DB, error) {

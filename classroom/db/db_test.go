@@ -179,6 +179,17 @@ func TestTheFolderIsPrivate(t *testing.T) {
 	}
 }
 
+func TestAFolderThatOthersUseKeepsItsMode(t *testing.T) {
+	dir := t.TempDir()
+	if err := errors.Join(os.Chmod(dir, 0o755), os.WriteFile(filepath.Join(dir, "notes.txt"), nil, 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	mustOpen(t, dir)
+	if info, err := os.Stat(dir); err != nil || info.Mode().Perm() != 0o755 {
+		t.Errorf("got %v, %v; want the mode 0755", info, err)
+	}
+}
+
 func TestANewerDatabaseIsRefusedUntouched(t *testing.T) {
 	dir, ctx := t.TempDir(), t.Context()
 	d := mustOpen(t, dir)

@@ -11,11 +11,15 @@ import (
 )
 
 // The kernel drops these locks when their process dies, so none is ever stale.
+const (
+	openingLock = "open.lock"
+	servingLock = "server.lock"
+)
 
 // lockOpening makes processes that open one folder take turns, so that only one migrates it.
 func lockOpening(ctx context.Context, dir string) (*os.File, error) {
 	for {
-		file, err := tryLock(filepath.Join(dir, "open.lock"))
+		file, err := tryLock(filepath.Join(dir, openingLock))
 		if !errors.Is(err, syscall.EWOULDBLOCK) {
 			return file, err
 		}
@@ -28,7 +32,7 @@ func lockOpening(ctx context.Context, dir string) (*os.File, error) {
 }
 
 func lockServing(dir string) (*os.File, error) {
-	file, err := tryLock(filepath.Join(dir, "server.lock"))
+	file, err := tryLock(filepath.Join(dir, servingLock))
 	if errors.Is(err, syscall.EWOULDBLOCK) {
 		return nil, fmt.Errorf("another Sparkler server is using the data folder %s: stop it, or choose another folder with --data", dir)
 	}

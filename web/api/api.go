@@ -27,6 +27,7 @@ func Routes(config Config) []door.Route {
 	h := handlers{config}
 	return []door.Route{
 		{Method: http.MethodGet, Path: "/healthz", Access: door.Public, Handler: h.health},
+		{Method: http.MethodHead, Path: "/healthz", Access: door.Public, Handler: h.health},
 		{Method: http.MethodGet, Path: "/api/languages", Access: door.SignedIn, Handler: h.languages},
 		{Method: http.MethodPost, Path: "/api/run", Access: door.SignedIn, Handler: h.run, MaxBody: door.ProgramBody, RunsCode: true},
 		{Method: http.MethodPost, Path: "/api/exercises/:id/check", Access: door.SignedIn, Handler: h.check, MaxBody: door.ProgramBody, RunsCode: true},

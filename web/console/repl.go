@@ -89,7 +89,7 @@ func (p *prompt) handle(message request) error {
 	return unknownType(message.Type, "execute, input, interrupt and reset")
 }
 
-var errTooManySteps = classroom.Errorf(classroom.Throttled, "%d entries are already waiting. Wait for their results.", maxSteps)
+var errTooManySteps = classroom.Errorf(classroom.Throttled, "%d entries are already waiting. Wait for their results.", maxSteps-1)
 
 func (p *prompt) enter(message request) error {
 	if message.Code == nil {

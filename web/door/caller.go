@@ -102,8 +102,9 @@ func SetSession(c echo.Context, session account.Session) {
 // ClearSession removes the browser's cookie. account.Registry.SignOut ends the session itself.
 func ClearSession(c echo.Context) { setCookie(c, "", -1) }
 
+// setCookie asks for Secure only over HTTPS: a school's network has plain HTTP, where such a cookie is dropped.
 func setCookie(c echo.Context, value string, maxAge int) {
-	c.SetCookie(&http.Cookie{ //nolint:gosec // A school's network has plain HTTP, where a Secure cookie is dropped.
+	c.SetCookie(&http.Cookie{
 		Name: CookieName, Value: value, Path: "/", MaxAge: maxAge,
 		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: c.Scheme() == "https",
 	})
