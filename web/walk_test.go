@@ -167,7 +167,7 @@ func TestNoOtherSiteCanUseTheCookie(t *testing.T) {
 	lured := w.clients[admin]
 	lured.Header.Set("Origin", "http://elsewhere.test")
 	for _, route := range web.Table(w.Config) {
-		if route.Method == http.MethodGet && !strings.HasPrefix(route.Path, "/ws/") {
+		if (route.Method == http.MethodGet || route.Method == http.MethodHead) && !strings.HasPrefix(route.Path, "/ws/") {
 			continue
 		}
 		for _, r := range rules[route.String()] {

@@ -87,7 +87,9 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 		abort()
 		_ = server.Close() // Its listener is closed already.
 	}
-	<-failed
+	if err := <-failed; !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
 	return nil
 }
 

@@ -139,7 +139,9 @@ func TestTheREPLKeepsVariablesUntilAReset(t *testing.T) {
 
 	socket = repl(key, "?language=javascript")
 	enter(socket, "let y = 2")
-	want(t, enter(socket, "console.log(y + 1)")["stdout"], "3\n")
+	if got := enter(socket, "console.log(y + 1)"); got["stdout"] != "3\n" {
+		t.Errorf("got %v, want 3 printed", got)
+	}
 }
 
 func TestTheREPLTakesInputAndInterrupts(t *testing.T) {
