@@ -14,7 +14,7 @@ import (
 // What a compiler gets, unless the program itself may have more.
 const (
 	compileCPU       = 30 * time.Second
-	compileMemory    = 768 * vmm.MB
+	compileMemory    = 640 * vmm.MB // the most that fits the usual microVM, which is kept warm
 	compileDisk      = 100 * vmm.MB
 	compileOutput    = 4 * vmm.MB
 	compileProcesses = 64

@@ -110,6 +110,8 @@ func TestConsoleForgetsEarlierSourcesAndKeepsWrittenFiles(t *testing.T) {
 	p.Data = []exercises.DataFile{{Name: "d", Content: []byte("data")}}
 	_, text := runToEnd(t, g, p)
 	equal(t, "screen", text, "1 kept ['log', 'main.py'] data\n")
+	_, text = runToEnd(t, g, script("python", "import os; print(os.listdir('/data'))"))
+	equal(t, "another exercise's data", text, "[]\n")
 
 	gradertest.Need(t, g, "c")
 	runToEnd(t, g, script("c", `puts("stale");`))

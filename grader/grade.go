@@ -143,7 +143,7 @@ func (j judge) attempt(ctx context.Context, mode vmm.Input, input, expected stri
 		if mode == vmm.Paced {
 			cmd.Echo = echo{talk}
 		}
-		exit, err := j.lease.Sandbox.Run(ctx, cmd, []byte(input))
+		exit, err := j.lease.Run(ctx, cmd, []byte(input))
 		if err != nil {
 			return attempt{}, err
 		}

@@ -151,7 +151,7 @@ func TestBuiltinCourse(t *testing.T) {
 			t.Parallel()
 			gradertest.Need(t, g, e.Language)
 			if r := must(g.Grade(t.Context(), e.ID, pool.Batch, grader.NewJob(e, e.Solution)))(t); r.Score != 100 {
-				t.Errorf("the solution scores %g, want 100: %+.300v", r.Score, r)
+				t.Errorf("the solution scores %g, want 100: %+v", r.Score, r)
 			}
 			if r := must(g.Grade(t.Context(), e.ID, pool.Batch, grader.NewJob(e, e.Starter)))(t); r.Score == 100 {
 				t.Error("the starter scores 100, want less")

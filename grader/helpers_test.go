@@ -75,7 +75,7 @@ func expect(t *testing.T, g *grader.Grader, job grader.Job, want ...grader.Verdi
 		got = append(got, test.Verdict)
 	}
 	if !slices.Equal(got, want) {
-		t.Fatalf("got %v, want %v\n%+.300v", got, want, result)
+		t.Fatalf("got %v, want %v\n%+v", got, want, result)
 	}
 	return result
 }

@@ -41,10 +41,6 @@ func (h *host) toolchains() Toolchains {
 	t := Toolchains{found: map[string]toolchain{}}
 	for _, l := range languages {
 		if found, ok := l.find(h); ok {
-			// Distributions reach linkers and numeric libraries through these links.
-			if _, err := os.Stat("/etc/alternatives"); err == nil {
-				found.paths = append(found.paths, "/etc/alternatives")
-			}
 			t.found[l.id] = found
 		}
 	}

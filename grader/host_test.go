@@ -36,7 +36,7 @@ func TestToolchainsAreFoundPastShimsWithoutShowingAHome(t *testing.T) {
 	h.bins, h.home, h.javaHome = []string{home + "/.pyenv/shims", home + "/.asdf/shims", home + "/bin"}, home, ""
 	tools := h.toolchains()
 
-	got := slices.DeleteFunc(tools.Paths(), func(path string) bool { return path == "/etc/alternatives" })
+	got := tools.Paths()
 	if want := []string{home + "/.asdf/installs/jdk", home + "/.pyenv/versions/3.12", home + "/bin/node"}; !slices.Equal(got, want) {
 		t.Errorf("got paths %q, want %q", got, want)
 	}

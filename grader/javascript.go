@@ -23,7 +23,7 @@ const (
 	nodePackageFile = "package.json"
 )
 
-var moduleSyntax = regexp.MustCompile(`(?m)^(import\s*[\w{*"']|export\s|await\s|(const|let|var)\s[^=]*=\s*await\s)`)
+var moduleSyntax = regexp.MustCompile(`(?m)^(import(\s+\w|\s*[{*"'])|export\s|await\s|(const|let|var)\s[^=]*=\s*await\s)`)
 
 var javascript = &language{
 	id: "javascript", name: "JavaScript",

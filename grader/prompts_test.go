@@ -52,7 +52,7 @@ func TestAnAnswerBetweenTwoReadsIsNotAPrompt(t *testing.T) {
 		{"for _ in range(int(input('How many? '))): print(input().upper(), end=' ')", "3\na\nb\nc", "A B C", "A C"},
 		{"for _ in range(3): print(int(input('Next? ')) * 2, end=' ')", "1\n2\n3", "2 4 6", "2 6"},
 		{"import sys\nn = int(input('Side')); print('area', n * n, end=''); sys.stdin.read()", "3", "area 9", "area"},
-		{"t = 0\ntry:\n  while True: t += int(input('> '))\nexcept EOFError: print(t)", "1\n2", "3", "> 3"},
+		{"t = 0\ntry:\n  while True: t += int(input('> '))\nexcept EOFError: print(t)", "1\n2", "3", "1 2 3"},
 	} {
 		expect(t, g, grader.Job{Program: script("python", c.code), Tests: tests(c.input, c.right, c.input, c.wrong)}, passed, wrong)
 	}

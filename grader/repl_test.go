@@ -117,7 +117,7 @@ func TestREPLSaysWhenVariablesAreLost(t *testing.T) {
 			for code, why := range map[string]string{c.flood: "output limit", c.spin: "time limit", c.exit: "code 3"} {
 				e := enter(t, repl, code)
 				if e.Success || !e.VariablesLost || !strings.Contains(e.Stderr, why) || !strings.Contains(e.Stderr, "variables were lost") {
-					t.Errorf("%s: got %+.200v, want the variables lost to %q", code, e, why)
+					t.Errorf("%s: got %+v, want the variables lost to %q", code, e, why)
 				}
 				equal(t, "next entry", enter(t, repl, "1 + 1"), printed("2\n"))
 			}

@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"sparkler/exercises"
 )
 
 func TestAScoreIsNeverRoundedUpToAPass(t *testing.T) {
@@ -63,4 +65,21 @@ func TestMarksAreFoundHoweverTheStreamIsCut(t *testing.T) {
 			t.Fatalf("got %q, want %q and one mark", &out, before+after)
 		}
 	})
+}
+
+func TestAnOlderNodeIsToldOfAnESModule(t *testing.T) {
+	for _, c := range []struct {
+		version, code string
+		want          bool
+	}{
+		{"18.19.0", "import fs from 'fs'", true},
+		{"22.6.0", "const n = await 1", true},
+		{"20.19.2", "import fs from 'fs'", false},
+		{"18.19.0", "important(); import('fs')", false},
+	} {
+		b := &build{tools: toolchain{version: known(c.version)}, main: "main.js", sources: []exercises.File{{Name: "main.js", Content: c.code}}}
+		if got := needsModuleType(b); got != c.want {
+			t.Errorf("%+v: got %t", c, got)
+		}
+	}
 }

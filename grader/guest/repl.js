@@ -91,7 +91,7 @@
   }
 
   // Code that the inspector compiles has no module loader, so it borrows this one.
-  globalThis[Symbol.for("repl.import")] = (...args) => import(...args);
+  globalThis[Symbol.for("repl.import")] = (name, options) => import(name, options);
   const withImports = (code) => code.replace(/\bawait import\(/g, "await globalThis[Symbol.for(`repl.import`)](");
 
   function execute(code) {
