@@ -21,11 +21,11 @@ import (
 
 // serverBinary is the real program, built for one test.
 type serverBinary struct {
-	t           *testing.T
+	t           testing.TB
 	path, agent string
 }
 
-func buildServerBinary(t *testing.T) serverBinary {
+func buildServerBinary(t testing.TB) serverBinary {
 	t.Helper()
 	b := serverBinary{t, filepath.Join(t.TempDir(), "sparkler"), sandboxtest.Agent(t)}
 	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", b.path, ".").CombinedOutput(); err != nil {
@@ -52,7 +52,7 @@ func (b serverBinary) wantRefusal(cause string, args ...string) {
 // serverProcess is a server that has printed its banner.
 type serverProcess struct {
 	*exec.Cmd
-	t           *testing.T
+	t           testing.TB
 	banner, url string
 }
 
