@@ -5,13 +5,13 @@ import sys
 # A student's json.py must not stand in for a module that this helper needs.
 student_path = sys.path.pop(0)
 
-import ast  # noqa: E402
-import json  # noqa: E402
-import linecache  # noqa: E402
-import os  # noqa: E402
-import signal  # noqa: E402
-import traceback  # noqa: E402
-import types  # noqa: E402
+import ast
+import json
+import linecache
+import os
+import signal
+import traceback
+import types
 
 TOKEN = sys.argv.pop()
 # Copies, so that code which redirects or closes the streams is still heard from.
@@ -26,11 +26,13 @@ def mark(stream: int, letter: str) -> None:
 def execute(source: str, name: str, variables: dict[str, object]) -> None:
     """Run one entry and print the value of its last expression."""
     linecache.cache[name] = (len(source), None, (source + "\n").splitlines(True), name)
+    # Not ast.parse, whose frame would show in the traceback of a syntax error.
     tree = compile(source, name, "exec", ast.PyCF_ONLY_AST)
+    assert isinstance(tree, ast.Module)
     last = None
     if tree.body and isinstance(tree.body[-1], ast.Expr):
         last = compile(ast.Expression(tree.body.pop().value), name, "eval")
-    exec(compile(tree, name, "exec"), variables)
+    exec(compile(tree, name, "exec"), variables)  # noqa: S102
     if last:
         sys.displayhook(eval(last, variables))
 
@@ -56,7 +58,7 @@ def attempt(source: str, name: str, variables: dict[str, object]) -> bool:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
     except SystemExit:
         raise
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         show(error)
         return False
     return True
