@@ -12,7 +12,7 @@ import (
 )
 
 // table is the server's one route table. An address that is not here does not
-// exist, and each row needs its rule in walk_test.go.
+// exist, and each row needs its rule in rules_test.go.
 func table(c Config) []door.Route {
 	return slices.Concat(
 		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Grader: c.Grader, Pool: c.Pool}),

@@ -26,7 +26,6 @@ func TestThreeFailuresHoldASubmissionForStaff(t *testing.T) {
 	id := c.submit(c.sam, "echo", slow)
 	for range 3 {
 		c.killSandbox()
-		time.Sleep(50 * time.Millisecond)
 		c.config.DB.Clock().Advance(time.Minute)
 	}
 	c.settled(id, submission.Held, 0)
