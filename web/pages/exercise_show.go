@@ -3,6 +3,7 @@ package pages
 import (
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -25,7 +26,9 @@ type workspace struct {
 	language grader.Language
 	// latest is the ID of the student's last submission here, or 0.
 	latest int64
-	nonce  string
+	// next is the exercise after this one, or nil.
+	next  *course.Entry
+	nonce string
 }
 
 func (s site) showExercise(c echo.Context) error {
@@ -42,6 +45,10 @@ func (s site) showExercise(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	list, err := s.Courses.Exercises(ctx, who, exercise.CourseID)
+	if err != nil {
+		return err
+	}
 	f, err := s.frame(c, exercise.CourseID)
 	if err != nil {
 		return err
@@ -49,6 +56,9 @@ func (s site) showExercise(c echo.Context) error {
 	w := workspace{Exercise: exercise, language: f.language(exercise.Language), nonce: door.StyleNonce(c)}
 	if len(earlier) > 0 {
 		w.latest = earlier[0].ID
+	}
+	if i := slices.IndexFunc(list, func(e course.Entry) bool { return e.ID == exercise.ID }); i >= 0 && i+1 < len(list) {
+		w.next = &list[i+1]
 	}
 	return render(c, http.StatusOK, exercisePage(f, w))
 }

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -33,6 +34,10 @@ func (s site) showProgress(c echo.Context) error {
 		return err
 	}
 	return render(c, http.StatusOK, progressPage(f, progress, history))
+}
+
+func attempted(p submission.Progress) []submission.Standing {
+	return slices.DeleteFunc(slices.Clone(p.Exercises), func(e submission.Standing) bool { return e.Attempts == 0 })
 }
 
 // sectionOf says where a person's work belongs: one's own under Progress, a student's under Class.

@@ -9,7 +9,7 @@ import { ConsoleView } from "./view.ts";
 interface Completion {
   exit_code?: number;
   message?: string;
-  execution_time?: number;
+  cpu_time?: number;
   memory_used?: number;
 }
 
@@ -19,10 +19,10 @@ type Message =
   | { type: "cancelled" }
   | { type: "error"; message: string };
 
-function ending({ exit_code, message, execution_time = 0, memory_used = 0 }: Completion): string {
+function ending({ exit_code, message, cpu_time = 0, memory_used = 0 }: Completion): string {
   if (message) return message;
   if (exit_code) return `The program ended with exit code ${exit_code}.`;
-  return `Finished in ${formatSeconds(execution_time)}, using ${formatBytes(memory_used)}.`;
+  return `Finished, using ${formatSeconds(cpu_time)} of CPU time and ${formatBytes(memory_used)}.`;
 }
 
 export class Runner {
@@ -49,6 +49,15 @@ export class Runner {
     byId("input-form").onsubmit = (event) => {
       event.preventDefault();
       this.type("\n");
+    };
+    this.input.onpaste = (event) => {
+      // The field would join the lines of a pasted example into one.
+      const pasted = event.clipboardData?.getData("text").replaceAll("\r\n", "\n") ?? "";
+      if (!pasted.includes("\n")) return;
+      event.preventDefault();
+      const end = pasted.lastIndexOf("\n") + 1;
+      this.type(pasted.slice(0, end));
+      this.input.value = pasted.slice(end);
     };
     this.endInput.onclick = () => this.closeInput();
     this.input.onkeydown = (event) => {
@@ -110,6 +119,7 @@ export class Runner {
     this.running = running;
     this.button.textContent = running ? "Stop" : "Run";
     this.button.classList.toggle("running", running);
+    byId("run-state").hidden = !running;
     this.allowInput(running);
   }
 

@@ -7,6 +7,23 @@ import { classHighlighter } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
 import { theme } from "./theme.ts";
 
+/**
+ * Left to replace coloured text itself, Chromium carries the colour over in a style
+ * attribute, which the page's policy refuses with an error on each occasion.
+ */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data, cancelable }, view) {
+    const { state } = view;
+    const { from, to } = state.selection.main;
+    if (inputType !== "insertText" || !data || !cancelable || from === to) return false;
+    const insert = () =>
+      state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    const handlers = state.facet(EditorView.inputHandler);
+    if (!handlers.some((handle) => handle(view, from, to, data, insert))) view.dispatch(insert());
+    return true;
+  },
+});
+
 export function editorSetup(name: string, nonce: string): Extension {
   return [
     // The page runs the program on this key; the editor would insert a line.
@@ -17,6 +34,7 @@ export function editorSetup(name: string, nonce: string): Extension {
     indentUnit.of(/\.[cm]?js$/.test(name) ? "  " : "    "),
     syntaxHighlighting(classHighlighter),
     theme,
+    typeOverSelection,
     EditorView.cspNonce.of(nonce),
     EditorView.contentAttributes.of({
       "aria-label": `Code of ${name}`,

@@ -12,7 +12,9 @@ const notCompiled = (result: Result) => result.tests.some((t) => t.verdict === "
 
 /** The outcome in a sentence. */
 export function headline(result: Result, occasion: Occasion): string {
-  const tests = count(result.total_tests, occasion === "try" ? "visible test" : "test");
+  // Staff try the hidden tests too.
+  const visibleOnly = occasion === "try" && !result.tests.some((test) => test.hidden);
+  const tests = count(result.total_tests, visibleOnly ? "visible test" : "test");
   if (notCompiled(result)) return "The program did not compile.";
   if (result.total_tests === 0) return "This exercise has no visible tests.";
   return `${result.passed_tests} of ${tests} passed.`;
@@ -29,7 +31,8 @@ function summary(result: Result, occasion: Occasion): HTMLElement {
   if (occasion === "submission") {
     const points = `${formatPoints(result.earned_points)} of ${formatPoints(result.total_points)} points`;
     const outcome = result.passed ? "Exercise completed" : "Not enough to pass";
-    return box(result.passed ? "good" : "bad", formatScore(result.score), `${outcome}: ${points}.`);
+    const tone = result.score > 0 ? "warn" : "bad";
+    return box(result.passed ? "good" : tone, formatScore(result.score), `${outcome}: ${points}.`);
   }
   if (result.tests.some(failed))
     return box("bad", false, "This was only a try: it does not count.");

@@ -57,16 +57,17 @@ function difference(test: TestResult): Child {
 }
 
 function texts(test: TestResult): HTMLElement {
+  const outputs = samples(
+    sample("Expected output", test.expected_output),
+    sample("Actual output", test.hidden ? test.transcript : test.actual_output),
+  );
   const transcript = !test.hidden && test.transcript;
   return h(
     "div",
     { class: "stack" },
     test.message && h("p", {}, test.message),
-    samples(
-      sample("Input", test.input),
-      sample("Expected output", test.expected_output),
-      sample("Actual output", test.hidden ? test.transcript : test.actual_output),
-    ),
+    // The two outputs stay side by side when a long input takes a row of its own.
+    h("div", { class: "samples" }, samples(sample("Input", test.input)), outputs),
     difference(test),
     test.stderr && samples(sample("Error output", test.stderr)),
     transcript && samples(sample("As a terminal shows it, with prompts and input", transcript)),

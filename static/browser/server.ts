@@ -1,0 +1,63 @@
+// The real server, in a data folder of its own.
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+/** Not localhost, which browsers treat as a secure context even over plain HTTP. */
+export const HOST = "sparkler.test";
+
+const binary = process.env.SPARKLER_TEST_BINARY ?? join(import.meta.dirname, "../../bin/sparkler");
+
+export class Server {
+  classCode = "";
+  setupPath = "";
+  private data = "";
+  private port = "0";
+  private process: ChildProcess | undefined;
+
+  get url(): string {
+    return `http://${HOST}:${this.port}`;
+  }
+
+  /** Starts the server, on the same port and data as before if it has run. */
+  async start(): Promise<void> {
+    if (!existsSync(binary)) throw new Error(`${binary} is missing: run "make build"`);
+    this.data ||= await mkdtemp(join(tmpdir(), "sparkler-browser-"));
+    const flags = [
+      "--listen",
+      `127.0.0.1:${this.port}`,
+      "--data",
+      this.data,
+      "--isolation",
+      "jail",
+    ];
+    const exercises = ["--exercises", join(import.meta.dirname, "testdata")];
+    const child = spawn(binary, ["serve", ...flags, ...exercises]);
+    this.process = child;
+    let printed = "";
+    await new Promise<void>((resolve, reject) => {
+      const read = (chunk: Buffer) => {
+        printed += chunk;
+        if (printed.includes("Ctrl-C")) resolve();
+      };
+      child.stdout.on("data", read);
+      child.stderr.on("data", read);
+      child.on("close", () => reject(new Error(`the server ended:\n${printed}`)));
+    });
+    this.port = printed.match(/running at http:\/\/127\.0\.0\.1:(\d+)/)?.[1] ?? "";
+    this.classCode = printed.match(/Class code\s+(\S+)/)?.[1] ?? "";
+    this.setupPath = printed.match(/\/setup\?token=\S+/)?.[0] ?? "";
+  }
+
+  async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
+    if (this.process?.kill(signal)) await once(this.process, "exit");
+  }
+
+  async remove(): Promise<void> {
+    await this.stop();
+    if (this.data) await rm(this.data, { recursive: true, force: true });
+  }
+}
