@@ -95,9 +95,9 @@ func TestRealLimitsBeyondTheUsualGetALargerGuest(t *testing.T) {
 	sandbox, err := r.backend().Start(t.Context(), vmm.SpecFor(vmm.Limits{Memory: 1024 * vmm.MB}))
 	r.must(err)
 	defer func() { r.must(sandbox.Close()) }()
-	kB, err := strconv.ParseInt(strings.Fields(r.output(sandbox, "grep", "MemAvailable", "/proc/meminfo"))[1], 10, 64)
-	if want := room(2048); err != nil || kB*1024 < want {
-		t.Errorf("got %d kB available, %v, want the %d bytes that Fit promises", kB, err, want)
+	pages, err := strconv.ParseInt(r.output(sandbox, "getconf", "_AVPHYS_PAGES"), 10, 64)
+	if got, want := pages*int64(os.Getpagesize()), room(2048); err != nil || got < want {
+		t.Errorf("got %d bytes free, %v, want the %d that Fit promises", got, err, want)
 	}
 }
 

@@ -78,7 +78,7 @@ func (r *rig) startLauncher() {
 
 func (r *rig) backend() *Backend {
 	r.Helper()
-	b, err := New(r.Context(), Config{Dir: string(r.dir), Warm: [][]string{{"python3", "-c", "open('/tmp/warm', 'w')"}}})
+	b, err := New(r.Context(), Config{Dir: string(r.dir), Warm: [][]string{{"python3", "-c", "import random; open('/tmp/warm', 'w')"}}})
 	r.must(err)
 	r.Cleanup(func() { r.must(b.Close()) })
 	return b

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"sparkler/vmm"
 	"sparkler/vmm/cgroup"
 	"sparkler/vmm/wire"
 )
@@ -30,7 +31,9 @@ type meter struct {
 // watch enforces the limits that the kernel does not, and ends the whole
 // process when the kernel has enforced one on a part of it.
 func (p *process) watch() {
-	pause := watchEvery
+	// On an emulated CPU, looking at the usual pace would leave the program no time.
+	every := vmm.Scale(watchEvery)
+	pause := every
 	timer := time.NewTimer(pause)
 	defer timer.Stop()
 	for last := time.Now(); ; timer.Reset(pause) {
@@ -49,7 +52,7 @@ func (p *process) watch() {
 		if !waiting {
 			p.meter.active += elapsed
 			if !view.running {
-				p.meter.asleep += min(elapsed, 2*watchEvery) // more means that the agent itself had to wait
+				p.meter.asleep += min(elapsed, 2*every) // more means that the agent itself had to wait
 			}
 		}
 		limit, overtime := p.check(view)
@@ -61,8 +64,8 @@ func (p *process) watch() {
 			_ = wire.WriteMessage(p.stream, wire.EventOvertime, nil)
 			p.sending.Unlock()
 		}
-		if pause = watchEvery; waiting {
-			pause = watchWaiting
+		if pause = every; waiting {
+			pause = vmm.Scale(watchWaiting)
 		}
 	}
 }

@@ -3,27 +3,36 @@ package launcher
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"time"
 
 	sdkclient "github.com/firecracker-microvm/firecracker-go-sdk/client"
 	"github.com/firecracker-microvm/firecracker-go-sdk/client/models"
 	"github.com/firecracker-microvm/firecracker-go-sdk/client/operations"
 	openapi "github.com/go-openapi/runtime/client"
 	"github.com/go-openapi/strfmt"
+
+	"sparkler/vmm"
 )
 
 const (
-	// bootArgs make a guest that panics end at once. Huge pages would have each
-	// copy take 2 MB of the host for every page that it writes.
-	bootArgs = "console=ttyS0 quiet reboot=k panic=-1 pci=off swiotlb=noforce audit=0 cryptomgr.notests " +
-		"i8042.noaux i8042.nomux i8042.dumbkbd transparent_hugepage=never cgroup_favordynmods=true"
 	// guestCID is the lowest address that a guest can have on its own vsock device.
 	guestCID = 3
 	// maxAnswer bounds what Firecracker can make the launcher read.
 	maxAnswer = 4096
 )
+
+// bootArgs make a guest that panics end at once. Huge pages would have each copy
+// take 2 MB of the host for every page that it writes. The kernel hands the last
+// argument to the agent as its environment.
+func bootArgs() string {
+	return "console=ttyS0 quiet reboot=k panic=-1 pci=off swiotlb=noforce audit=0 cryptomgr.notests " +
+		"i8042.noaux i8042.nomux i8042.dumbkbd transparent_hugepage=never cgroup_favordynmods=true " +
+		fmt.Sprint("SPARKLER_TIME_SCALE=", vmm.Scale(time.Second).Seconds())
+}
 
 // api drives one Firecracker. It uses the SDK's client and not its Machine,
 // which would follow paths in the jail as root, and polls slowly.
@@ -60,7 +69,7 @@ func (a *api) boot(ctx context.Context, memoryMB int) error {
 		return plain(err)
 	}
 	_, err = a.ops.PutGuestBootSource(operations.NewPutGuestBootSourceParamsWithContext(ctx).
-		WithBody(&models.BootSource{KernelImagePath: new("/" + kernelFile), InitrdPath: "/" + initramfsFile, BootArgs: bootArgs}))
+		WithBody(&models.BootSource{KernelImagePath: new("/" + kernelFile), InitrdPath: "/" + initramfsFile, BootArgs: bootArgs()}))
 	if err != nil {
 		return plain(err)
 	}

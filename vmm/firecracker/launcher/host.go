@@ -51,7 +51,7 @@ func prepareHost(ctx context.Context, dir vmdir.Dir) (*host, error) {
 	if err := os.Mkdir(dir.Run(), 0o700); err != nil {
 		return nil, err
 	}
-	h := &host{dir: dir, identity: identity{BootArgs: bootArgs}}
+	h := &host{dir: dir, identity: identity{BootArgs: bootArgs()}}
 	if err := errors.Join(h.pinImage(), h.pinFirecracker(ctx), h.identify()); err != nil {
 		return nil, err
 	}
