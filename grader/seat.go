@@ -111,7 +111,7 @@ func (g *Grader) sessionSeat(ctx context.Context, owner, name string, b *build) 
 		// An earlier run may have filled the disk or left something in the way.
 		replace := !retried && !use.Fresh && ctx.Err() == nil
 		if replace {
-			err = errors.Join(err, use.Close())
+			g.EndSession(name)
 		}
 		use.Done()
 		if !replace {

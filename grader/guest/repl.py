@@ -30,8 +30,9 @@ def execute(source: str, name: str, variables: dict[str, object]) -> None:
     tree = compile(source, name, "exec", ast.PyCF_ONLY_AST)
     assert isinstance(tree, ast.Module)
     last = None
-    if tree.body and isinstance(tree.body[-1], ast.Expr):
-        last = compile(ast.Expression(tree.body.pop().value), name, "eval")
+    if tree.body and isinstance(final := tree.body[-1], ast.Expr):
+        last = compile(ast.Expression(final.value), name, "eval")
+        del tree.body[-1]
     exec(compile(tree, name, "exec"), variables)  # noqa: S102
     if last:
         sys.displayhook(eval(last, variables))
