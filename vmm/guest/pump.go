@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"sparkler/vmm"
 	"sparkler/vmm/wire"
 )
 
@@ -97,7 +98,7 @@ func (p *process) awaitRead() bool {
 		select {
 		case <-p.ended:
 			return false
-		case <-time.After(pause):
+		case <-time.After(vmm.Scale(pause)):
 		}
 	}
 	return true
