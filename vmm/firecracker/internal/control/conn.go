@@ -73,6 +73,8 @@ func (c Conn) Call(ctx context.Context, request Request) (Reply, net.Conn, error
 	reply, agent, err := c.exchange(request)
 	if !stop() {
 		err = context.Cause(ctx)
+	} else if errors.Is(err, io.EOF) {
+		err = errors.New("it has stopped")
 	}
 	if err != nil {
 		_ = c.Close()
