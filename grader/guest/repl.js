@@ -24,7 +24,7 @@
 
   // The inspector hands out references; this turns one into its value.
   const slot = Symbol.for("repl.value");
-  function valueOf(remote) {
+  function resolve(remote) {
     if (remote.unserializableValue) return vm.runInThisContext(remote.unserializableValue);
     if (!remote.objectId) return remote.value;
     session.post("Runtime.callFunctionOn", {
@@ -69,10 +69,10 @@
       return false;
     }
     if (answer.exceptionDetails) {
-      show(valueOf(answer.exceptionDetails.exception ?? answer.result));
+      show(resolve(answer.exceptionDetails.exception ?? answer.result));
       return false;
     }
-    const value = valueOf(answer.result);
+    const value = resolve(answer.result);
     if (value !== undefined) {
       out(`${inspect(value)}\n`);
     }
