@@ -100,7 +100,7 @@ func (g *Grader) sessionSeat(ctx context.Context, owner, name string, b *build) 
 			return nil, nil, err
 		}
 		if !use.Fresh {
-			err = b.tidy(ctx, use.Sandbox)
+			err = tidy(ctx, use.Sandbox)
 		}
 		if err == nil {
 			err = b.install(ctx, use.Sandbox)
@@ -120,27 +120,20 @@ func (g *Grader) sessionSeat(ctx context.Context, owner, name string, b *build) 
 	}
 }
 
-// tidy removes an earlier run's program. It fails if the sandbox would still
-// show something that is not b's own.
-func (b *build) tidy(ctx context.Context, sandbox *vmm.Sandbox) error {
+// tidy removes an earlier run's program and its exercise's data.
+func tidy(ctx context.Context, sandbox *vmm.Sandbox) error {
 	args := []string{"/bin/sh", "-c", tidyScript, "tidy", "-name", "__pycache__"}
 	for _, l := range languages {
 		for _, extension := range slices.Concat(l.sources, l.headers) {
 			args = append(args, "-o", "-name", "*"+extension)
 		}
 	}
-	var data strings.Builder
-	exit, err := sandbox.Run(ctx, vmm.Command{Args: args, Stdout: &data}, nil)
+	exit, err := sandbox.Run(ctx, vmm.Command{Args: args}, nil)
 	if err != nil {
 		return err
 	}
 	if exit.Code != 0 {
 		return errors.New("an earlier run's files could not be removed")
 	}
-	for name := range strings.FieldsFuncSeq(data.String(), func(r rune) bool { return r == 0 }) {
-		if !slices.ContainsFunc(b.files, func(f vmm.File) bool { return f.Path == name }) {
-			return errors.New("the sandbox holds another exercise's data")
-		}
-	}
-	return nil
+	return sandbox.Remove(ctx, vmm.BuildDir, vmm.DataDir)
 }

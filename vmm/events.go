@@ -100,6 +100,11 @@ func (s *Sandbox) cpu() (time.Duration, error) {
 	if s.machine.CPU == nil {
 		return 0, nil
 	}
+	s.measuring.RLock()
+	defer s.measuring.RUnlock()
+	if s.conn.Err() != nil {
+		return 0, ErrGone
+	}
 	used, err := s.machine.CPU()
 	if err != nil {
 		return 0, fmt.Errorf("%w: read its CPU time: %w", ErrGone, err)

@@ -24,6 +24,8 @@ type Sandbox struct {
 	machine Machine
 	conn    *wire.Conn
 	destroy func() error
+	// measuring keeps the machine from being destroyed while it is measured.
+	measuring sync.RWMutex
 }
 
 // Connect greets a machine's agent. It destroys the machine if that fails.
@@ -50,7 +52,9 @@ func (s *Sandbox) Done() <-chan struct{} { return s.conn.Done() }
 // Memory reports the host memory that the sandbox takes, in bytes, or 0 if the
 // back end cannot tell.
 func (s *Sandbox) Memory() int64 {
-	if s.machine.Memory == nil {
+	s.measuring.RLock()
+	defer s.measuring.RUnlock()
+	if s.machine.Memory == nil || s.conn.Err() != nil {
 		return 0
 	}
 	return s.machine.Memory()
@@ -59,6 +63,8 @@ func (s *Sandbox) Memory() int64 {
 // Close kills everything in the sandbox and returns when no trace of it is left.
 func (s *Sandbox) Close() error {
 	s.conn.Close()
+	s.measuring.Lock()
+	defer s.measuring.Unlock()
 	return s.destroy()
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sparkler/vmm"
+	"sparkler/vmm/sandboxtest"
 )
 
 const brief = 300 * time.Millisecond
@@ -128,5 +129,16 @@ func TestNoDescendantOutlivesItsProgram(t *testing.T) {
 	each(t, func(_ *testing.T, b box) {
 		b.prints(sh("setsid flock /tmp/lock sh -c 'touch /tmp/held; sleep 9999' & until test -e /tmp/held; do sleep 0.01; done"), "")
 		b.prints(sh("flock -n /tmp/lock echo free"), "free\n")
+	})
+}
+
+func TestASandboxReportsItsMemoryUntilItIsClosed(t *testing.T) {
+	each(t, func(t *testing.T, b box) {
+		b.start(python("kept = b'x' * 40000000; print('up'); input()")).expect("up\n")
+		if got := b.Memory(); got < 40_000_000 {
+			t.Errorf("got %d bytes, want at least the program's 40 MB", got)
+		}
+		go b.Close()
+		sandboxtest.Eventually(t, "it reports none", func() bool { return b.Memory() == 0 })
 	})
 }
