@@ -35,7 +35,6 @@ type options struct {
 	where  string
 	mirror string
 	scale  int
-	cpus   int
 }
 
 func main() {
@@ -49,7 +48,6 @@ func main() {
 	flag.StringVar(&o.where, "where", "auto", "here, qemu, or auto: here if a guest boots")
 	flag.StringVar(&o.mirror, "mirror", "", "the Debian mirror for the image, which is built once")
 	flag.IntVar(&o.scale, "scale", 20, "the factor on every deadline and time limit under emulation")
-	flag.IntVar(&o.cpus, "cpus", 2, "the emulated machine's CPUs")
 	bundled := flag.String("bundle", "", "run a copy of this bundle, as root; the lab passes this to itself")
 	inPlace := flag.Bool("in-place", false, "run the bundle itself; the lab passes this to itself")
 	flag.Parse()

@@ -40,7 +40,8 @@ func runEmulated(ctx context.Context, work string, img *image.Image, o options) 
 	}
 	say("booting the emulated host, with time stretched %d times", o.scale)
 	cmd := command(ctx, qemu,
-		"-M", "q35", "-accel", "tcg", "-cpu", emulatedCPU, "-smp", fmt.Sprint(o.cpus), "-m", "6G",
+		// With a second CPU, QEMU can run stale code while the kernel patches itself, which ends in a panic.
+		"-M", "q35", "-accel", "tcg", "-cpu", emulatedCPU, "-smp", "1", "-m", "6G",
 		"-nodefaults", "-display", "none", "-no-reboot", "-serial", "stdio", "-serial", "file:verdict",
 		"-kernel", img.Kernel(), "-initrd", "initramfs",
 		"-append", fmt.Sprint("console=ttyS0 loglevel=3 panic=-1 mitigations=off cryptomgr.notests SPARKLER_TIME_SCALE=", o.scale),
