@@ -23,14 +23,14 @@ async function notices(inputs) {
   return sections.join(`\n${"-".repeat(72)}\n\n`);
 }
 
+// A module that some page loads lies in src/entries.
+const pageScripts = (await readdir(join(root, "src/entries"))).sort();
+
 await rm(dist, { recursive: true, force: true });
 const { metafile } = await build({
   absWorkingDir: root,
   entryPoints: {
-    page: "src/page.ts",
-    refresh: "src/refresh.ts",
-    submission: "src/submission.ts",
-    workspace: "src/workspace.ts",
+    ...Object.fromEntries(pageScripts.map((file) => [file.slice(0, -3), `src/entries/${file}`])),
     style: "src/styles/index.css",
     icon: "src/icon.svg",
   },
@@ -44,7 +44,7 @@ const { metafile } = await build({
   chunkNames: "chunks/[name]-[hash]",
   legalComments: "none",
   banner: { js: "/*! Third-party licences: licenses.txt */" },
-  // htmx has an eval that src/refresh.ts turns off and the page's policy forbids.
+  // htmx has an eval that the pages turn off and their policy forbids.
   logOverride: { "direct-eval": "silent" },
   metafile: true,
 });

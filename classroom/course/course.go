@@ -6,6 +6,8 @@ package course
 import (
 	"context"
 	"strings"
+	"time"
+	_ "time/tzdata" // a host need not have the zones
 	"unicode/utf8"
 
 	"sparkler/classroom"
@@ -37,6 +39,19 @@ type Course struct {
 	Role  Role
 	// Code is the class code, and is empty for a student.
 	Code string
+	// Joinable says whether the code admits new students.
+	Joinable bool
+	// TimeZone is an IANA name.
+	TimeZone string
+}
+
+// Zone is where the course's dates are typed and shown, and its late days counted.
+func (c Course) Zone() *time.Location {
+	zone, err := time.LoadLocation(c.TimeZone)
+	if err != nil {
+		return time.UTC // only names that load are stored
+	}
+	return zone
 }
 
 // Catalog keeps the courses of one database.
@@ -59,7 +74,7 @@ func (c *Catalog) Courses(ctx context.Context, who account.Person) ([]Course, er
 	rows, err := query.New(c.db).ListCourses(ctx, who.ID)
 	courses := make([]Course, len(rows))
 	for i, row := range rows {
-		courses[i] = Course{ID: row.ID, Title: row.Title, Role: Role(row.Role), Code: row.Code}
+		courses[i] = Course{ID: row.ID, Title: row.Title, Role: Role(row.Role), Code: row.Code, Joinable: row.Joinable == 1, TimeZone: row.TimeZone}
 	}
 	return courses, err
 }
@@ -78,6 +93,24 @@ func (c *Catalog) Course(ctx context.Context, who account.Person, id int64) (Cou
 	return Course{}, errNoCourse
 }
 
+// AsStaff is Course for its instructors and assistants alone.
+func (c *Catalog) AsStaff(ctx context.Context, who account.Person, id int64) (Course, error) {
+	course, err := c.Course(ctx, who, id)
+	if err == nil && !course.Role.Staff() {
+		return Course{}, classroom.Errorf(classroom.Forbidden, "Only the course's staff can do this.")
+	}
+	return course, err
+}
+
+// AsInstructor is Course for its instructors alone.
+func (c *Catalog) AsInstructor(ctx context.Context, who account.Person, id int64) (Course, error) {
+	course, err := c.Course(ctx, who, id)
+	if err == nil && course.Role != Instructor {
+		return Course{}, classroom.Errorf(classroom.Forbidden, "Only the course's instructors can do this.")
+	}
+	return course, err
+}
+
 // Create makes an empty course. Only an administrator may.
 func (c *Catalog) Create(ctx context.Context, who account.Person, title string) (Course, error) {
 	if !who.Admin {
@@ -87,7 +120,7 @@ func (c *Catalog) Create(ctx context.Context, who account.Person, title string) 
 	if title == "" || utf8.RuneCountInString(title) > maxTitle {
 		return Course{}, classroom.Errorf(classroom.Invalid, "Give the course a title of at most %d characters.", maxTitle)
 	}
-	made := Course{Title: title, Role: Instructor, Code: account.NewClassCode()}
+	made := Course{Title: title, Role: Instructor, Code: account.NewClassCode(), Joinable: true, TimeZone: "UTC"}
 	err := c.db.Write(ctx, func(tx *db.Tx) (err error) {
 		made.ID, err = query.New(tx).CreateCourse(ctx, query.CreateCourseParams{Title: title, Code: made.Code, Now: c.db.Now().UnixMilli()})
 		return err

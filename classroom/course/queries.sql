@@ -5,7 +5,7 @@ INSERT INTO course (title, code, builtin, created_at) VALUES (@title, @code, @bu
 SELECT id, title, code FROM course WHERE builtin = 1;
 
 -- name: ListCourses :many
-SELECT course.id, course.title, course_role.role,
+SELECT course.id, course.title, course.joinable, course.time_zone, course_role.role,
     CAST(CASE WHEN course_role.role = 'student' THEN '' ELSE course.code END AS TEXT) AS code
 FROM course_role JOIN course ON course.id = course_role.course_id
 WHERE course_role.person_id = @viewer

@@ -4,6 +4,8 @@ import (
 	"net/http"
 
 	"github.com/labstack/echo/v4"
+
+	"sparkler/web/internal/page"
 )
 
 func (s site) showJoin(c echo.Context) error {
@@ -16,9 +18,9 @@ func (s site) showJoin(c echo.Context) error {
 		return err
 	}
 	if waiting {
-		return render(c, http.StatusOK, awaitingSetupPage())
+		return page.Render(c, http.StatusOK, awaitingSetupPage())
 	}
-	return render(c, http.StatusOK, joinPage(typed))
+	return page.Render(c, http.StatusOK, joinPage(typed))
 }
 
 func (s site) join(c echo.Context) error {

@@ -4,6 +4,8 @@ import (
 	"net/http"
 
 	"github.com/labstack/echo/v4"
+
+	"sparkler/web/internal/page"
 )
 
 func (s site) showSetup(c echo.Context) error {
@@ -11,7 +13,7 @@ func (s site) showSetup(c echo.Context) error {
 	if err := s.Accounts.CheckSetupToken(c.Request().Context(), token); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, setupPage(form{token: token}))
+	return page.Render(c, http.StatusOK, setupPage(form{token: token}))
 }
 
 func (s site) setUp(c echo.Context) error {

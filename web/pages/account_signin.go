@@ -6,6 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"sparkler/web/door"
+	"sparkler/web/internal/page"
 )
 
 func showSignIn(c echo.Context) error {
@@ -16,7 +17,7 @@ func showSignIn(c echo.Context) error {
 	if remembered, err := c.Cookie(codeCookie); err == nil && typed.Code == "" {
 		typed.Code = remembered.Value
 	}
-	return render(c, http.StatusOK, signInPage(typed))
+	return page.Render(c, http.StatusOK, signInPage(typed))
 }
 
 func (s site) signIn(c echo.Context) error {
@@ -33,5 +34,5 @@ func (s site) signIn(c echo.Context) error {
 
 // showSignedIn ends a sign-in that a workspace opened in a second tab.
 func showSignedIn(c echo.Context) error {
-	return render(c, http.StatusOK, signedInPage(door.Person(c).Name))
+	return page.Render(c, http.StatusOK, signedInPage(door.Person(c).Name))
 }

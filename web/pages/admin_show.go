@@ -4,12 +4,14 @@ import (
 	"net/http"
 
 	"github.com/labstack/echo/v4"
+
+	"sparkler/web/internal/page"
 )
 
 func (s site) showAdmin(c echo.Context) error {
-	f, err := s.frame(c, 0)
+	f, err := s.framer.Frame(c, 0)
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, adminPage(f, s.Isolation, s.Pool.Stats()))
+	return page.Render(c, http.StatusOK, adminPage(f, s.Isolation, s.Pool.Stats()))
 }

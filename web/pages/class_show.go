@@ -10,6 +10,7 @@ import (
 
 	"sparkler/classroom/submission"
 	"sparkler/web/door"
+	"sparkler/web/internal/page"
 )
 
 type class struct {
@@ -33,12 +34,12 @@ func (s site) showClass(c echo.Context) error {
 	if shown.held, err = s.Submissions.Held(ctx, who, courseID); err != nil {
 		return err
 	}
-	f, err := s.frame(c, courseID)
+	f, err := s.framer.Frame(c, courseID)
 	if err != nil {
 		return err
 	}
 	shown.joinURL, shown.localOnly = joinAddress(url.URL{Scheme: c.Scheme(), Host: c.Request().Host}, s.ClassURL)
-	return render(c, http.StatusOK, classPage(f, shown))
+	return page.Render(c, http.StatusOK, classPage(f, shown))
 }
 
 // joinAddress prefers the address that the teacher used, which is right behind a proxy too.

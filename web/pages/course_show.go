@@ -9,6 +9,7 @@ import (
 	"sparkler/classroom/submission"
 	"sparkler/grader"
 	"sparkler/web/door"
+	"sparkler/web/internal/page"
 )
 
 func (s site) showCourse(c echo.Context) error {
@@ -23,17 +24,17 @@ func (s site) showCourse(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	f, err := s.frame(c, courseID)
+	f, err := s.framer.Frame(c, courseID)
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, coursePage(f, progress))
+	return page.Render(c, http.StatusOK, coursePage(f, progress))
 }
 
 // nextExercise is the first that is not completed and can be run.
-func nextExercise(f frame, p submission.Progress) (submission.Standing, bool) {
+func nextExercise(f page.Frame, p submission.Progress) (submission.Standing, bool) {
 	for _, e := range p.Exercises {
-		if !e.Completed && f.language(e.Language).Available {
+		if !e.Completed && f.Language(e.Language).Available {
 			return e, true
 		}
 	}
@@ -41,8 +42,8 @@ func nextExercise(f frame, p submission.Progress) (submission.Standing, bool) {
 }
 
 // missingLanguages are those that the course needs and the server lacks.
-func missingLanguages(f frame, p submission.Progress) []grader.Language {
-	return slices.DeleteFunc(slices.Clone(f.languages), func(l grader.Language) bool {
+func missingLanguages(f page.Frame, p submission.Progress) []grader.Language {
+	return slices.DeleteFunc(slices.Clone(f.Languages), func(l grader.Language) bool {
 		return l.Available || !slices.ContainsFunc(p.Exercises, func(e submission.Standing) bool { return e.Language == l.ID })
 	})
 }

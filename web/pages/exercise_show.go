@@ -12,6 +12,7 @@ import (
 	"sparkler/classroom/submission"
 	"sparkler/grader"
 	"sparkler/web/door"
+	"sparkler/web/internal/page"
 )
 
 // The task shows this many of the visible tests, and this many bytes of each text.
@@ -49,18 +50,18 @@ func (s site) showExercise(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	f, err := s.frame(c, exercise.CourseID)
+	f, err := s.framer.Frame(c, exercise.CourseID)
 	if err != nil {
 		return err
 	}
-	w := workspace{Exercise: exercise, language: f.language(exercise.Language), nonce: door.StyleNonce(c)}
+	w := workspace{Exercise: exercise, language: f.Language(exercise.Language), nonce: door.StyleNonce(c)}
 	if len(earlier) > 0 {
 		w.latest = earlier[0].ID
 	}
 	if i := slices.IndexFunc(list, func(e course.Entry) bool { return e.ID == exercise.ID }); i >= 0 && i+1 < len(list) {
 		w.next = &list[i+1]
 	}
-	return render(c, http.StatusOK, exercisePage(f, w))
+	return page.Render(c, http.StatusOK, exercisePage(f, w))
 }
 
 var exampleHeading = regexp.MustCompile(`(?im)^#+ *(example|sample)`)

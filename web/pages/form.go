@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"errors"
 	"net/http"
 	"strings"
 	"unicode"
@@ -9,9 +8,9 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"sparkler/classroom"
 	"sparkler/classroom/account"
 	"sparkler/web/door"
+	"sparkler/web/internal/page"
 )
 
 // codeCookie remembers the class code until its student signs out, so that an
@@ -31,11 +30,8 @@ type form struct {
 }
 
 func readForm(c echo.Context) (form, error) {
-	if err := c.Request().ParseForm(); err != nil {
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			return form{}, err
-		}
-		return form{}, classroom.Errorf(classroom.Invalid, "The form could not be read. Go back and send it again.")
+	if _, err := page.Form(c); err != nil {
+		return form{}, err
 	}
 	return form{
 		Credentials: account.Credentials{
@@ -57,17 +53,11 @@ func localPath(next string) string {
 }
 
 // refuse shows a form again with what was typed and what is wrong with it.
-func refuse(c echo.Context, page func(form) templ.Component, typed form, err error) error {
-	status, shown := door.Explain(err)
-	if shown.Code == classroom.Internal {
-		return err
-	}
-	if status == http.StatusUnauthorized {
-		// That status promises a challenge for HTTP authentication.
-		status = http.StatusBadRequest
-	}
-	typed.problem = shown.Message
-	return render(c, status, page(typed))
+func refuse(c echo.Context, show func(form) templ.Component, typed form, err error) error {
+	return page.Refuse(c, err, func(problem string) templ.Component {
+		typed.problem = problem
+		return show(typed)
+	})
 }
 
 // admit hands the browser its session and sends it on.
@@ -104,5 +94,5 @@ func (f form) carryTo(path string) string {
 	if f.next != "/" {
 		query = append(query, "next", f.next)
 	}
-	return frame{}.link(path, query...)
+	return page.Frame{}.Link(path, query...)
 }

@@ -16,6 +16,7 @@ import (
 	"sparkler/vmm"
 	"sparkler/vmm/pool"
 	"sparkler/web/door"
+	"sparkler/web/internal/page"
 )
 
 // Config is what the pages show.
@@ -31,11 +32,14 @@ type Config struct {
 	ClassURL string
 }
 
-type site struct{ Config }
+type site struct {
+	Config
+	framer page.Framer
+}
 
 // Routes returns the pages and the files that they load.
 func Routes(config Config) []door.Route {
-	s := site{config}
+	s := site{config, page.Framer{Courses: config.Courses, Grader: config.Grader}}
 	const get, post = http.MethodGet, http.MethodPost
 	return []door.Route{
 		{Method: get, Path: static.Prefix + "*", Access: door.Public, Handler: echo.WrapHandler(static.Handler())},

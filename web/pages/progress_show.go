@@ -9,6 +9,7 @@ import (
 	"sparkler/classroom"
 	"sparkler/classroom/submission"
 	"sparkler/web/door"
+	"sparkler/web/internal/page"
 )
 
 func (s site) showProgress(c echo.Context) error {
@@ -29,11 +30,11 @@ func (s site) showProgress(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	f, err := s.frame(c, filter.CourseID)
+	f, err := s.framer.Frame(c, filter.CourseID)
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, progressPage(f, progress, history))
+	return page.Render(c, http.StatusOK, progressPage(f, progress, history))
 }
 
 func attempted(p submission.Progress) []submission.Standing {
@@ -41,8 +42,8 @@ func attempted(p submission.Progress) []submission.Standing {
 }
 
 // sectionOf says where a person's work belongs: one's own under Progress, a student's under Class.
-func (f frame) sectionOf(personID int64) string {
-	if personID == f.person.ID {
+func sectionOf(f page.Frame, personID int64) string {
+	if personID == f.Person.ID {
 		return "/progress"
 	}
 	return "/class"

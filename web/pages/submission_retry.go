@@ -6,6 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"sparkler/web/door"
+	"sparkler/web/internal/page"
 )
 
 func (s site) retrySubmission(c echo.Context) error {
@@ -16,5 +17,5 @@ func (s site) retrySubmission(c echo.Context) error {
 	if err := s.Submissions.Requeue(c.Request().Context(), door.Person(c), id); err != nil {
 		return err
 	}
-	return c.Redirect(http.StatusSeeOther, "/submissions/"+number(id))
+	return c.Redirect(http.StatusSeeOther, "/submissions/"+page.Number(id))
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"sparkler/web/door"
+	"sparkler/web/internal/page"
 )
 
 func (s site) showSubmission(c echo.Context) error {
@@ -17,9 +18,9 @@ func (s site) showSubmission(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	f, err := s.frame(c, shown.Exercise.CourseID)
+	f, err := s.framer.Frame(c, shown.Exercise.CourseID)
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, submissionPage(f, shown))
+	return page.Render(c, http.StatusOK, submissionPage(f, shown))
 }

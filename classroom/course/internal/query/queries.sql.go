@@ -130,7 +130,7 @@ func (q *Queries) FindExercise(ctx context.Context, arg FindExerciseParams) (Fin
 }
 
 const listCourses = `-- name: ListCourses :many
-SELECT course.id, course.title, course_role.role,
+SELECT course.id, course.title, course.joinable, course.time_zone, course_role.role,
     CAST(CASE WHEN course_role.role = 'student' THEN '' ELSE course.code END AS TEXT) AS code
 FROM course_role JOIN course ON course.id = course_role.course_id
 WHERE course_role.person_id = ?1
@@ -138,10 +138,12 @@ ORDER BY course.id
 `
 
 type ListCoursesRow struct {
-	ID    int64
-	Title string
-	Role  string
-	Code  string
+	ID       int64
+	Title    string
+	Joinable int64
+	TimeZone string
+	Role     string
+	Code     string
 }
 
 func (q *Queries) ListCourses(ctx context.Context, viewer int64) ([]ListCoursesRow, error) {
@@ -156,6 +158,8 @@ func (q *Queries) ListCourses(ctx context.Context, viewer int64) ([]ListCoursesR
 		if err := rows.Scan(
 			&i.ID,
 			&i.Title,
+			&i.Joinable,
+			&i.TimeZone,
 			&i.Role,
 			&i.Code,
 		); err != nil {

@@ -1,8 +1,8 @@
 // The page of one submission.
 import { classHighlighter, highlightCode } from "@lezer/highlight";
-import { byId, h } from "./dom.ts";
-import { loadLanguage } from "./editor/language.ts";
-import { follow } from "./result/follow.ts";
+import { byId, h } from "../dom.ts";
+import { loadLanguage } from "../editor/language.ts";
+import { follow } from "../result/follow.ts";
 
 /** Larger files stay plain, since colouring them would hold up the page. */
 const MAX_COLOURED = 100_000;

@@ -1,4 +1,4 @@
-package pages
+package page
 
 import (
 	"bytes"
@@ -44,8 +44,8 @@ var sanitiser = sync.OnceValue(func() *bluemonday.Policy {
 	return p
 })
 
-// markdown renders a description for a page whose own heading is title.
-func markdown(source, title string) templ.Component {
+// Markdown renders a description for a page whose own heading is title.
+func Markdown(source, title string) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
 		data := []byte(source)
 		document := converter().Parser().Parse(text.NewReader(data))

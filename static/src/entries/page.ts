@@ -1,4 +1,4 @@
 // Loaded by every page.
-import { localiseTimes } from "./format.ts";
+import { localiseTimes } from "../format.ts";
 
 localiseTimes(document);

@@ -1,13 +1,13 @@
 // The exercise page: wires the draft, the consoles and grading to its markup.
-import { Failure, session } from "./api.ts";
-import { Repl } from "./console/repl.ts";
-import { Runner } from "./console/run.ts";
-import { byId } from "./dom.ts";
-import { openDraft, type SaveState } from "./draft/index.ts";
-import { enableTabs } from "./tabs.ts";
-import { FileTabs } from "./workspace/files.ts";
-import { Grading } from "./workspace/grading.ts";
-import { showSaveState } from "./workspace/save.ts";
+import { Failure, session } from "../api.ts";
+import { Repl } from "../console/repl.ts";
+import { Runner } from "../console/run.ts";
+import { byId } from "../dom.ts";
+import { openDraft, type SaveState } from "../draft/index.ts";
+import { enableTabs } from "../tabs.ts";
+import { FileTabs } from "../workspace/files.ts";
+import { Grading } from "../workspace/grading.ts";
+import { showSaveState } from "../workspace/save.ts";
 
 const root = byId("main");
 const { exercise = "", course, person, language, main = "", latest } = root.dataset;

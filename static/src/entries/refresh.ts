@@ -1,6 +1,6 @@
 // Keeps the parts of staff pages that poll with htmx up to date.
 import htmx from "htmx.org";
-import { localiseTimes } from "./format.ts";
+import { localiseTimes } from "../format.ts";
 
 // Someone who is reading or using a part does not have it replaced under them.
 document.addEventListener("htmx:beforeRequest", (event) => {
