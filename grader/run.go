@@ -85,6 +85,7 @@ func (g *Grader) runOnce(ctx context.Context, owner string, program Program, std
 	lastWords := &clipped{max: maxErrorText}
 	cmd := b.command(input)
 	cmd.Stdout, cmd.Stderr = stdout, io.MultiWriter(lastWords, stderr)
+	cmd.Last = true
 	exit, err := run(lease.Sandbox, cmd)
 	return b.ended(exit, err, lastWords)
 }

@@ -22,7 +22,9 @@ type Command struct {
 	// Isolated gives the process an empty /tmp and /dev/shm, its own copy of
 	// WorkDir and a read-only BuildDir, so that it leaves nothing for the next.
 	Isolated bool
-	Input    Input
+	// Last says that no command is likely to follow, so none is prepared ahead.
+	Last  bool
+	Input Input
 	// Terminal runs the process on a terminal that echoes input and leaves
 	// newlines as they are. All output then goes to Stdout.
 	Terminal *Window
@@ -76,7 +78,7 @@ func (s *Sandbox) Start(ctx context.Context, command Command) (*Process, error) 
 	var err error
 	p.stream, err = s.open(ctx, wire.Request{Start: &wire.Start{
 		Args: command.Args, Env: command.Env, Limits: command.Limits, Isolated: command.Isolated,
-		Input: command.Input, Terminal: command.Terminal, HostClock: s.machine.CPU != nil,
+		Last: command.Last, Input: command.Input, Terminal: command.Terminal, HostClock: s.machine.CPU != nil,
 	}}, awaitReply)
 	if err != nil {
 		return nil, err

@@ -176,6 +176,15 @@ func TestABadCommandIsRefusedAndTheSandboxLives(t *testing.T) {
 	})
 }
 
+func TestACommandCanFollowTheLast(t *testing.T) {
+	each(t, func(_ *testing.T, b box) {
+		c := sh("echo ran")
+		c.Last = true
+		b.prints(c, "ran\n")
+		b.prints(c, "ran\n")
+	})
+}
+
 func TestEnvironmentIsTheCommandsAndNotTheHosts(t *testing.T) {
 	each(t, func(_ *testing.T, b box) {
 		b.prints(vmm.Command{Args: []string{"env"}, Env: []string{"TERM=xterm", "A=b c"}},

@@ -102,7 +102,7 @@ func (a *agent) hello(h *wire.Hello) error {
 		}
 	}
 	a.mu.Lock()
-	next := a.next
+	next := a.upcoming()
 	a.mu.Unlock()
 	<-next.ready
 	if next.err != nil {

@@ -38,6 +38,12 @@ func ServeJail(build, config string) error {
 			group.Dirs = append(group.Dirs, os.NewFile(uintptr(connectionFD+1+i), "cgroup"))
 		}
 	}
+	// The host speaks once it has mapped the agent's user.
+	for {
+		if _, err := unix.Poll([]unix.PollFd{{Fd: connectionFD, Events: unix.POLLIN}}, -1); !errors.Is(err, unix.EINTR) {
+			break
+		}
+	}
 	// When the host runs out of memory, a sandbox goes before the server.
 	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)
 	if err := enterRoot(jail); err != nil {

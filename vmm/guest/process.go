@@ -36,7 +36,7 @@ func (a *agent) start(stream *wire.Stream, start *wire.Start) error {
 	if start.Input == wire.Paced && start.Terminal != nil {
 		return errors.New("paced input needs pipes, not a terminal")
 	}
-	return a.inSlot(func(s *slot) (err error) {
+	return a.inSlot(start.Last, func(s *slot) (err error) {
 		if err := s.furnish(start, a.folders[wire.WorkDir]); err != nil {
 			return err
 		}

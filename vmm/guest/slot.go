@@ -47,11 +47,21 @@ func (a *agent) prepare() *slot {
 	return s
 }
 
-// inSlot runs work on the thread of the prepared slot, and prepares the next.
-func (a *agent) inSlot(work func(*slot) error) error {
+// upcoming returns the slot of the next process. The caller holds a.mu.
+func (a *agent) upcoming() *slot {
+	if a.next == nil {
+		a.next = a.prepare()
+	}
+	return a.next
+}
+
+// inSlot runs work on the thread of the prepared slot. Unless it is the last, the next is prepared.
+func (a *agent) inSlot(last bool, work func(*slot) error) error {
 	a.mu.Lock()
-	s := a.next
-	a.next = a.prepare()
+	s := a.upcoming()
+	if a.next = nil; !last {
+		a.upcoming()
+	}
 	a.mu.Unlock()
 	if <-s.ready; s.err != nil {
 		return fmt.Errorf("prepare a process: %w", s.err)

@@ -119,13 +119,13 @@ func (b *Backend) Start(ctx context.Context, _ vmm.Spec) (*vmm.Sandbox, error) {
 func (b *Backend) launch(j *jail, number uint64) (*os.File, error) {
 	uid, gid := b.users.pick(number)
 	attributes := &syscall.SysProcAttr{
-		Cloneflags: unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID |
-			unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS,
-		UidMappings:                []syscall.SysProcIDMap{{ContainerID: wire.UID, HostID: uid, Size: 1}},
-		GidMappings:                []syscall.SysProcIDMap{{ContainerID: wire.UID, HostID: gid, Size: 1}},
-		GidMappingsEnableSetgroups: b.users.count > 0,
-		AmbientCaps:                agentCapabilities,
-		Setsid:                     true, // away from the server's terminal and its Ctrl-C
+		// Package syscall would copy the server's page tables so as to map the ids
+		// before the exec. Mapping them afterwards allows a vfork, whose cost does
+		// not grow with the server.
+		Cloneflags: unix.CLONE_VM | unix.CLONE_VFORK | unix.CLONE_NEWUSER | unix.CLONE_NEWNS |
+			unix.CLONE_NEWPID | unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS,
+		AmbientCaps: agentCapabilities,
+		Setsid:      true, // away from the server's terminal and its Ctrl-C
 	}
 	root := b.root
 	var cgroupDirs []*os.File
@@ -155,6 +155,9 @@ func (b *Backend) launch(j *jail, number uint64) (*os.File, error) {
 	}
 	if err := j.agent.Start(); err != nil {
 		return nil, errors.Join(fmt.Errorf("make namespaces: %w", err), ours.Close())
+	}
+	if err := b.users.mapInto(j.agent.Process.Pid, uid, gid); err != nil {
+		return nil, errors.Join(fmt.Errorf("map the sandbox's user: %w", err), ours.Close())
 	}
 	return ours, nil
 }

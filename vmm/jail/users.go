@@ -1,10 +1,13 @@
 package jail
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"strings"
+
+	"sparkler/vmm/wire"
 )
 
 const (
@@ -52,4 +55,17 @@ func (u hostUsers) pick(number uint64) (uid, gid int) {
 	}
 	id := u.first + int((u.offset+number)%uint64(u.count))
 	return id, id
+}
+
+// mapInto makes uid and gid the programs' ids in a process's new user namespace.
+func (u hostUsers) mapInto(pid, uid, gid int) error {
+	write := func(name, text string) error {
+		return os.WriteFile(fmt.Sprintf("/proc/%d/%s", pid, name), []byte(text), 0)
+	}
+	if u.count == 0 { // an ordinary user may map a group only by giving this up
+		if err := write("setgroups", "deny"); err != nil {
+			return err
+		}
+	}
+	return errors.Join(write("uid_map", fmt.Sprintln(wire.UID, uid, 1)), write("gid_map", fmt.Sprintln(wire.UID, gid, 1)))
 }

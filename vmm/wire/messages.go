@@ -75,6 +75,8 @@ type Start struct {
 	Isolated bool    `json:",omitempty"`
 	Input    Input   `json:",omitempty"`
 	Terminal *Window `json:",omitempty"`
+	// Last spares the agent from preparing another process ahead of need.
+	Last bool `json:",omitempty"`
 	// HostClock leaves the CPU limit to the host: past it, the agent sends
 	// EventOvertime instead of killing.
 	HostClock bool `json:",omitempty"`
