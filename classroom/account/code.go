@@ -51,8 +51,9 @@ func normalCode(typed string) string {
 	return code[:codeLength/2] + "-" + code[codeLength/2:]
 }
 
-// courseByCode finds the course of a typed code. A code that an address has got
-// right before is no guess, so one pupil's guessing does not shut out the class.
+// courseByCode finds the course of a typed code, even a closed or replaced one:
+// joining also needs checkJoinable. A code that an address has got right before
+// is no guess, so one pupil's guessing does not shut out the class.
 func (r *Registry) courseByCode(ctx context.Context, typed, address string) (int64, error) {
 	code := normalCode(typed)
 	guess := !r.proven.has(address, code)
@@ -61,7 +62,7 @@ func (r *Registry) courseByCode(ctx context.Context, typed, address string) (int
 			return 0, err
 		}
 	}
-	id, err := query.New(r.db).FindCourseByCode(ctx, code)
+	id, err := query.New(r.db).FindCourseByAnyCode(ctx, code)
 	if errors.Is(err, sql.ErrNoRows) {
 		return 0, classroom.Errorf(classroom.Invalid, "No class has that code. Check it with your teacher.")
 	}
