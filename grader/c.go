@@ -33,8 +33,9 @@ func findGCC(name string) func(*host) (toolchain, bool) {
 // extensions, into one program.
 func planNative(b *build, standard string, further ...string) {
 	// The optimiser may otherwise delete a loop that never ends, or that ends
-	// only by overflow, which a student's unoptimised build would run.
-	b.compile = []string{b.tools.program, standard, "-O2", "-fwrapv"}
+	// only by overflow, which a student's unoptimised build would run. A plain
+	// char is signed on students' machines, but not on an Arm server.
+	b.compile = []string{b.tools.program, standard, "-O2", "-fwrapv", "-fsigned-char"}
 	if !b.tools.before(10, 0) {
 		b.compile = append(b.compile, "-fno-finite-loops")
 	}

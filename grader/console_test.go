@@ -139,3 +139,11 @@ func TestTwoConsolesOfOneSessionKeepTheirOwnFiles(t *testing.T) {
 	must(first.Wait())(t)
 	equal(t, "first screen", out.String(), "?\nfirst\n")
 }
+
+func TestConsoleRecoversFromADiskThatARunFilled(t *testing.T) {
+	t.Parallel()
+	g := gradertest.New(t)
+	runToEnd(t, g, script("python", "log = open('log', 'wb')\nwhile True: log.write(bytes(65536))"))
+	_, text := runToEnd(t, g, script("python", "print(open('new', 'wb', 0).write(bytes(9000000)))"))
+	equal(t, "screen", text, "9000000\n")
+}

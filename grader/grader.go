@@ -40,14 +40,15 @@ type Config struct {
 type Grader struct {
 	config Config
 
-	mu       sync.Mutex
-	consoles map[string]*seats // by session name
+	mu           sync.Mutex
+	consoles     map[string]*seats         // by session name
+	interpreters map[string][]*interpreter // likewise, oldest first
 }
 
 // New returns a Grader. It starts nothing.
 func New(config Config) *Grader {
 	config.TestTime = cmp.Or(max(config.TestTime, 0), DefaultTestTime)
-	return &Grader{config: config, consoles: map[string]*seats{}}
+	return &Grader{config: config, consoles: map[string]*seats{}, interpreters: map[string][]*interpreter{}}
 }
 
 // InputError is the caller's fault, such as an unknown language or oversized

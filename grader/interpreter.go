@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"io"
+	"slices"
 	"sync"
 
 	"sparkler/vmm"
@@ -36,8 +37,12 @@ type interpreter struct {
 	stdout, stderr *markedStream
 }
 
-// startInterpreter starts a helper that outlives ctx.
-func startInterpreter(ctx context.Context, sandbox *vmm.Sandbox, args []string, limits vmm.Limits) (*interpreter, error) {
+// maxInterpreters is how many REPLs of one session keep their variables. Each
+// may use the whole memory limit.
+const maxInterpreters = 3
+
+// startInterpreter starts a helper that outlives ctx, in place of the session's oldest if need be.
+func (g *Grader) startInterpreter(ctx context.Context, session string, sandbox *vmm.Sandbox, args []string, limits vmm.Limits) (*interpreter, error) {
 	life, kill := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, kill)()
 	in := &interpreter{sandbox: sandbox, kill: kill, token: rand.Text(), keyboard: newKeyboard()}
@@ -50,7 +55,22 @@ func startInterpreter(ctx context.Context, sandbox *vmm.Sandbox, args []string, 
 		kill()
 		return nil, err
 	}
-	in.feeding.Go(func() { in.keyboard.feed(in.process) })
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.interpreters[session] = append(g.interpreters[session], in)
+	if live := g.interpreters[session]; len(live) > maxInterpreters {
+		live[len(live)-maxInterpreters-1].kill()
+	}
+	in.feeding.Go(func() {
+		in.keyboard.feed(in.process)
+		<-in.process.Done()
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		g.interpreters[session] = slices.DeleteFunc(g.interpreters[session], func(other *interpreter) bool { return other == in })
+		if len(g.interpreters[session]) == 0 {
+			delete(g.interpreters, session)
+		}
+	})
 	return in, nil
 }
 

@@ -107,7 +107,7 @@ func (r *REPL) Execute(ctx context.Context, code string, stdout, stderr io.Write
 		errs.say(lostMessage)
 	}
 	if r.interpreter == nil {
-		if r.interpreter, err = startInterpreter(ctx, use.Sandbox, r.language.repl(r.tools, r.limits.Memory), r.limits); err != nil {
+		if r.interpreter, err = r.grader.startInterpreter(ctx, r.session, use.Sandbox, r.language.repl(r.tools, r.limits.Memory), r.limits); err != nil {
 			return Entry{}, fmt.Errorf("starting the REPL: %w", err)
 		}
 	}

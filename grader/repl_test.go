@@ -152,3 +152,17 @@ func TestResetStopsAnEntryThatIgnoresInterrupts(t *testing.T) {
 	equal(t, "variables lost", e.VariablesLost, true)
 	equal(t, "next entry", enter(t, repl, "1"), printed("1\n"))
 }
+
+func TestASessionKeepsOnlyItsNewestREPLs(t *testing.T) {
+	t.Parallel()
+	g := gradertest.New(t)
+	var repls []*grader.REPL
+	for range 4 {
+		r := must(g.StartREPL(t.Context(), "student", "session", "python"))(t)
+		defer r.Close()
+		must(r.Execute(t.Context(), "x = 1", nil, nil))(t)
+		repls = append(repls, r)
+	}
+	equal(t, "the newest", must(repls[3].Execute(t.Context(), "x", nil, nil))(t).Stdout, "1\n")
+	equal(t, "the oldest lost its variables", must(repls[0].Execute(t.Context(), "x", nil, nil))(t).VariablesLost, true)
+}

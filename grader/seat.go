@@ -133,7 +133,7 @@ func tidy(ctx context.Context, sandbox *vmm.Sandbox) error {
 		return err
 	}
 	if exit.Code != 0 {
-		return errors.New("an earlier run's files could not be removed")
+		return errors.New("an earlier run's files could not be removed, or fill the disk")
 	}
 	return sandbox.Remove(ctx, vmm.BuildDir, vmm.DataDir)
 }

@@ -3,6 +3,7 @@ package cgroup
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -87,11 +88,34 @@ func sweep(parent *os.File, prefix string) {
 // findBase returns the nearest group in which this process may make groups
 // that limit memory and threads.
 func findBase() (*Group, error) {
-	text, err := os.ReadFile("/proc/self/cgroup")
-	if err != nil {
-		return nil, err
+	own := ownGroups()
+	if own["memory"] != "" {
+		return baseV1(own)
 	}
-	own := map[string]string{} // by controller, with "" for v2
+	return baseV2(filepath.Join(mountPoint, filepath.Clean("/"+own[""])))
+}
+
+// OwnMemoryLimit returns the tightest limit on this process's memory, such as
+// a container's, or math.MaxInt64.
+func OwnMemoryLimit() int64 {
+	own, limit := ownGroups(), int64(math.MaxInt64)
+	root, group, name := mountPoint, own[""], "memory.max"
+	if own["memory"] != "" {
+		root, group, name = mountPoint+"/memory", own["memory"], "memory.limit_in_bytes"
+	}
+	for path := filepath.Join(root, filepath.Clean("/"+group)); strings.HasPrefix(path, root); path = filepath.Dir(path) {
+		text, _ := os.ReadFile(filepath.Join(path, name))
+		if n, err := strconv.ParseInt(strings.TrimSpace(string(text)), 10, 64); err == nil {
+			limit = min(limit, n)
+		}
+	}
+	return limit
+}
+
+// ownGroups returns this process's groups by controller, with "" for v2.
+func ownGroups() map[string]string {
+	text, _ := os.ReadFile("/proc/self/cgroup")
+	own := map[string]string{}
 	for line := range strings.Lines(string(text)) {
 		if fields := strings.SplitN(strings.TrimSpace(line), ":", 3); len(fields) == 3 {
 			for controller := range strings.SplitSeq(fields[1], ",") {
@@ -99,10 +123,7 @@ func findBase() (*Group, error) {
 			}
 		}
 	}
-	if own["memory"] != "" {
-		return baseV1(own)
-	}
-	return baseV2(filepath.Join(mountPoint, filepath.Clean("/"+own[""])))
+	return own
 }
 
 func baseV1(own map[string]string) (*Group, error) {
@@ -134,7 +155,7 @@ const serverLeaf = "server"
 
 func baseV2(own string) (*Group, error) {
 	for path := own; strings.HasPrefix(path, mountPoint); path = filepath.Dir(path) {
-		if unix.Access(path, unix.W_OK) != nil || unix.Access(filepath.Join(path, "cgroup.procs"), unix.W_OK) != nil {
+		if !writable(path) || path == own && keptBySystemd(own) {
 			continue
 		}
 		dir, err := os.Open(path)
@@ -151,6 +172,25 @@ func baseV2(own string) (*Group, error) {
 		_ = dir.Close()
 	}
 	return nil, errors.New("no cgroup with the memory and pids controllers is delegated to this user")
+}
+
+func writable(group string) bool {
+	return unix.Access(group, unix.W_OK) == nil && unix.Access(filepath.Join(group, "cgroup.procs"), unix.W_OK) == nil
+}
+
+// keptBySystemd reports whether a group is a unit's that was not delegated, and
+// that can be avoided. Systemd stops such a unit as soon as any process below it
+// is killed for memory.
+func keptBySystemd(group string) bool {
+	if _, err := os.Stat("/run/systemd/system"); err != nil {
+		return false
+	}
+	for _, mark := range []string{"user.delegate", "trusted.delegate"} {
+		if _, err := unix.Getxattr(group, mark, nil); err == nil {
+			return false
+		}
+	}
+	return writable(filepath.Dir(group))
 }
 
 // stepAside empties a group that holds this process alone, such as a systemd

@@ -142,3 +142,26 @@ func TestASandboxReportsItsMemoryUntilItIsClosed(t *testing.T) {
 		sandboxtest.Eventually(t, "it reports none", func() bool { return b.Memory() == 0 })
 	})
 }
+
+func TestMemorySharedAfterAForkCountsOnce(t *testing.T) {
+	each(t, func(_ *testing.T, b box) {
+		c := python("import os, time\nkept = b'x' * 30000000\nfor _ in range(3):\n if not os.fork(): time.sleep(0.3); os._exit(0)\nfor _ in range(3): os.wait()")
+		b.prints(limited(c, vmm.Limits{Memory: 80 * vmm.MB}), "")
+	})
+}
+
+func TestMemoryCannotBeParkedInAnonymousFiles(t *testing.T) {
+	each(t, func(t *testing.T, b box) {
+		c := python("import os\nfor _ in range(20): os.write(os.memfd_create('m'), bytes(5000000))")
+		if got := b.run(limited(c, vmm.Limits{Memory: 32 * vmm.MB}), ""); got.Code == 0 {
+			t.Errorf("got %+v, want a failure", got.Exit)
+		}
+	})
+}
+
+func TestWakingOftenDoesNotEvadeTheWallLimit(t *testing.T) {
+	each(t, func(_ *testing.T, b box) {
+		c := python("import threading, time\nfor _ in range(40): threading.Thread(target=time.sleep, args=(9999,)).start()\nwhile True: time.sleep(0.0003)")
+		b.hits(limited(c, vmm.Limits{Wall: brief}), vmm.WallLimit)
+	})
+}

@@ -3,6 +3,7 @@ package guest
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -25,6 +26,9 @@ type view struct {
 	running bool // some thread runs or waits for a core
 	reading bool // some thread is blocked on the standard input
 	members []member
+	// busy is how long each thread has run or waited for a core, by the
+	// scheduler's count. It is empty on a kernel that keeps none.
+	busy map[string]time.Duration
 }
 
 type member struct {
@@ -36,6 +40,7 @@ type member struct {
 // look reads the process's /proc. Whatever ends meanwhile is left out.
 func (p *process) look() (v view) {
 	proc := procDir(p.slot.proc.Fd())
+	v.busy = map[string]time.Duration{}
 	for _, pid := range proc.list(".") {
 		stat := proc.stat(pid)
 		if pid == "1" || stat == nil {
@@ -53,6 +58,10 @@ func (p *process) look() (v view) {
 		v.members = append(v.members, m)
 		for _, tid := range proc.list(pid + "/task") {
 			thread := pid + "/task/" + tid
+			var ran, queued time.Duration
+			if _, err := fmt.Sscan(string(proc.read(thread+"/schedstat", 0, 64)), &ran, &queued); err == nil {
+				v.busy[tid] = ran + queued
+			}
 			switch state := proc.stat(thread); {
 			case state == nil:
 			case state[0] == "R":
@@ -64,7 +73,24 @@ func (p *process) look() (v view) {
 			}
 		}
 	}
+	if p.slot.group == nil && v.memory() > p.start.Limits.Memory {
+		// Pages shared after a fork were counted once for each process. The
+		// exact figure is too slow to take at every look.
+		for i, m := range v.members {
+			if _, rest, ok := bytes.Cut(proc.read(strconv.Itoa(m.pid)+"/smaps_rollup", 0, 512), []byte("\nPss:")); ok {
+				_, _ = fmt.Sscan(string(rest), &v.members[i].memory)
+				v.members[i].memory <<= 10
+			}
+		}
+	}
 	return v
+}
+
+func (v view) memory() (total int64) {
+	for _, m := range v.members {
+		total += m.memory
+	}
+	return total
 }
 
 // procDir is an open /proc.

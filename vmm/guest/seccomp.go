@@ -2,7 +2,6 @@ package guest
 
 import (
 	"slices"
-	"sync"
 
 	"golang.org/x/sys/unix"
 )
@@ -19,11 +18,16 @@ var forbidden = []uint32{
 	unix.SYS_MBIND, unix.SYS_MIGRATE_PAGES, unix.SYS_MOVE_PAGES, unix.SYS_QUOTACTL, unix.SYS_QUOTACTL_FD,
 	unix.SYS_INIT_MODULE, unix.SYS_FINIT_MODULE, unix.SYS_DELETE_MODULE, unix.SYS_KEXEC_LOAD, unix.SYS_KEXEC_FILE_LOAD,
 	unix.SYS_REBOOT, unix.SYS_SWAPON, unix.SYS_SWAPOFF, unix.SYS_ACCT,
+	// A thread of idle priority would pass for one that the host starves.
+	unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SCHED_SETATTR,
 }
 
 // absent are calls that claim not to exist, which makes libraries fall back on
 // older ones. The filter cannot read clone3's flags, since they lie in memory.
 var absent = []uint32{unix.SYS_CLONE3, unix.SYS_IO_URING_SETUP, unix.SYS_IO_URING_ENTER, unix.SYS_IO_URING_REGISTER, unix.SYS_MEMFD_SECRET}
+
+// uncounted are calls that hold memory which only a cgroup can count.
+var uncounted = []uint32{unix.SYS_MEMFD_CREATE, unix.SYS_SHMGET, unix.SYS_MSGGET}
 
 const (
 	// newestCall is the last that the lists above were checked against. Every
@@ -43,7 +47,11 @@ const (
 
 type program = []unix.SockFilter
 
-var seccompFilter = sync.OnceValue(func() program {
+func seccompFilter(hasCgroup bool) program {
+	absent := absent
+	if !hasCgroup {
+		absent = slices.Concat(absent, uncounted)
+	}
 	socket := slices.Concat(
 		load(argField), oneOf([]uint32{unix.AF_UNIX}, allow),
 		unless(unix.AF_INET, unless(unix.AF_INET6, answer(unix.SECCOMP_RET_ERRNO|uint32(unix.EAFNOSUPPORT)))),
@@ -56,7 +64,7 @@ var seccompFilter = sync.OnceValue(func() program {
 		when(unix.BPF_JEQ, unix.SYS_SOCKET, socket),
 		when(unix.BPF_JEQ, unix.SYS_SOCKETPAIR, socket),
 		oneOf(absent, unknown), oneOf(slices.Concat(forbidden, forbiddenOnArch), refuse), answer(allow))
-})
+}
 
 func load(offset uint32) program {
 	return program{{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}}

@@ -43,7 +43,7 @@ func (s *slot) startProgram(start *wire.Start, stdio [3]*os.File) (int, error) {
 	if errors.Join(argErr, envErr, pathErr) != nil {
 		return 0, errors.New("a command cannot hold a zero byte")
 	}
-	filter := seccompFilter()
+	filter := seccompFilter(s.group != nil)
 	c := &child{
 		path: paths[0], dir: paths[1], argv: &argv[0], envp: &envp[0], terminal: start.Terminal != nil,
 		filter: unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]},

@@ -23,7 +23,11 @@ type meter struct {
 	baseCPU time.Duration
 	asleep  time.Duration // neither able to run nor waiting for a person
 	active  time.Duration // by the clock, but for the waits for a person
-	sampled cgroup.Usage  // stands in where there is no cgroup
+	// dozing is asleep by the scheduler's count instead of by samples. It misses
+	// brief threads, but a program cannot fool it by waking at each sample.
+	dozing  time.Duration
+	busy    map[string]time.Duration
+	sampled cgroup.Usage // stands in where there is no cgroup
 	ownCPU  map[int]time.Duration
 	seenCPU time.Duration
 }
@@ -51,9 +55,7 @@ func (p *process) watch() {
 		p.mu.Lock()
 		if !waiting {
 			p.meter.active += elapsed
-			if !view.running {
-				p.meter.asleep += min(elapsed, 2*every) // more means that the agent itself had to wait
-			}
+			p.meter.rest(view, min(elapsed, 2*every)) // more means that the agent itself had to wait
 		}
 		limit, overtime := p.check(view)
 		p.mu.Unlock()
@@ -67,6 +69,20 @@ func (p *process) watch() {
 		if pause = every; waiting {
 			pause = vmm.Scale(watchWaiting)
 		}
+	}
+}
+
+// rest counts how much of the time since the last look was spent asleep.
+func (m *meter) rest(view view, elapsed time.Duration) {
+	if !view.running {
+		m.asleep += elapsed
+	}
+	var busiest time.Duration
+	for thread, busy := range view.busy {
+		busiest = max(busiest, busy-m.busy[thread])
+	}
+	if m.busy = view.busy; len(view.busy) > 0 {
+		m.dozing += elapsed - busiest
 	}
 }
 
@@ -86,7 +102,7 @@ func (p *process) check(view view) (limit wire.Limit, overtime bool) {
 		return wire.ProcessLimit, false
 	case cpu > limits.CPU && !p.start.HostClock:
 		return wire.CPULimit, false
-	case p.meter.asleep+min(cpu, limits.CPU) > limits.Wall:
+	case p.meter.asleep+min(cpu, limits.CPU) > limits.Wall, p.meter.dozing > 3*limits.Wall:
 		return wire.WallLimit, false
 	case p.meter.active > limits.Patience() && p.exit.Limit == "":
 		p.exit.Starved = true
@@ -105,19 +121,17 @@ func (p *process) usage() (cgroup.Usage, error) {
 // sample does a cgroup's counting from a look at /proc. CPU time is counted two
 // ways, because a parent's total misses orphans and a look misses brief children.
 func (m *meter) sample(view view, limits wire.Limits) {
-	var memory int64
 	var threads int
 	var withChildren time.Duration
 	ownCPU := map[int]time.Duration{}
 	for _, member := range view.members {
-		memory += member.memory
 		threads += member.threads
 		withChildren += member.cpu + member.childrenCPU
 		m.seenCPU += max(member.cpu-m.ownCPU[member.pid], 0)
 		ownCPU[member.pid] = member.cpu
 	}
 	m.ownCPU = ownCPU
-	m.record(max(m.seenCPU, withChildren), memory, limits)
+	m.record(max(m.seenCPU, withChildren), view.memory(), limits)
 	m.sampled.ForkRefused = m.sampled.ForkRefused || threads > limits.Processes
 }
 
@@ -130,7 +144,7 @@ func (m *meter) record(cpu time.Duration, memory int64, limits wire.Limits) {
 // renew starts the time limits afresh. The caller holds p.mu.
 func (p *process) renew() error {
 	usage, err := p.usage()
-	p.meter.baseCPU, p.meter.asleep, p.meter.active = usage.CPU, 0, 0
+	p.meter.baseCPU, p.meter.asleep, p.meter.dozing, p.meter.active = usage.CPU, 0, 0, 0
 	return err
 }
 

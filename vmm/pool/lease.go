@@ -30,6 +30,7 @@ func (l *Lease) Core(ctx context.Context) (done func(), err error) {
 		p.update(func() {
 			if !p.coreLine.remove(w) {
 				p.busyCores--
+				countDown(p.cores, l.request.Owner)
 			}
 			p.coreLine.leave(l.request.Owner)
 		})
@@ -46,13 +47,26 @@ func (l *Lease) Core(ctx context.Context) (done func(), err error) {
 	return nil, err
 }
 
+// handOutCores gives no owner more than an equal share among all who are being
+// graded. Turns alone would hand a flood the cores that others free between tests.
 func (p *Pool) handOutCores() {
+	if len(p.coreLine.waiting) == 0 {
+		return
+	}
+	graded := map[string]bool{}
+	for lease := range p.leases {
+		if lease.request.Priority != Run {
+			graded[lease.request.Owner] = true
+		}
+	}
+	share := max(1, p.config.Cores/max(1, len(graded)))
 	for p.busyCores < p.config.Cores {
-		w := p.coreLine.next(p.config.Now(), func(Request) bool { return true })
+		w := p.coreLine.next(p.config.Now(), func(r Request) bool { return p.cores[r.Owner] < share })
 		if w == nil {
 			return
 		}
 		p.busyCores++
+		p.cores[w.Owner]++
 		p.coreLine.serve(w, struct{}{})
 	}
 }
@@ -91,9 +105,7 @@ func (p *Pool) release(l *Lease) {
 	owner := l.request.Owner
 	p.line.leave(owner)
 	if !l.request.Session {
-		if p.held[owner]--; p.held[owner] == 0 {
-			delete(p.held, owner)
-		}
+		countDown(p.held, owner)
 	}
 	p.destroy(l.Sandbox, l.memory)
 }
@@ -109,4 +121,10 @@ func (p *Pool) destroy(sandbox *vmm.Sandbox, memory int64) {
 			p.memory -= memory
 		})
 	})
+}
+
+func countDown(counts map[string]int, owner string) {
+	if counts[owner]--; counts[owner] == 0 {
+		delete(counts, owner)
+	}
 }

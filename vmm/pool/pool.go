@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"sparkler/vmm"
+	"sparkler/vmm/cgroup"
 )
 
 // maxWaiting bounds the line for sandboxes.
@@ -34,7 +35,7 @@ type Config struct {
 	Warm int
 	Spec vmm.Spec
 	// Budget is the memory, in bytes, past which no sandbox is started. The
-	// default is half of the host's.
+	// default is half of the host's, or of its container's.
 	Budget int64
 	// Cores is how many graded processes run at once. The default is one per CPU.
 	Cores int
@@ -83,6 +84,7 @@ type Pool struct {
 	shelves   map[vmm.Spec]*shelf
 	leases    map[*Lease]struct{}
 	held      map[string]int // by owner, sessions aside
+	cores     map[string]int // held, by owner
 	line      queue[grant]
 	coreLine  queue[struct{}]
 	busyCores int
@@ -112,7 +114,7 @@ func New(backend vmm.Backend, c Config) *Pool {
 		backend: backend, config: c, footprint: backend.Isolation().Footprint,
 		short:   make(chan struct{}),
 		shelves: map[vmm.Spec]*shelf{c.Spec: {floor: c.Warm, want: c.Warm}},
-		leases:  map[*Lease]struct{}{}, held: map[string]int{},
+		leases:  map[*Lease]struct{}{}, held: map[string]int{}, cores: map[string]int{},
 	}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
 	p.update(func() {})
@@ -123,7 +125,7 @@ func New(backend vmm.Backend, c Config) *Pool {
 func hostMemory() int64 {
 	var info unix.Sysinfo_t
 	_ = unix.Sysinfo(&info) // fails only on a bad pointer
-	return int64(info.Totalram) * int64(info.Unit)
+	return min(int64(info.Totalram)*int64(info.Unit), cgroup.OwnMemoryLimit())
 }
 
 // Take waits its turn for a sandbox that nobody has used.

@@ -178,3 +178,32 @@ func TestCloseEndsSandboxesInUse(t *testing.T) {
 		t.Errorf("got %v and %+v, want ErrClosed and no memory in use", err, p.Stats())
 	}
 }
+
+func TestAFloodLeavesOthersTheirShareOfTheCores(t *testing.T) {
+	p := open(t, 0, pool.Config{Cores: 2})
+	victim := take(t, p, pool.Request{Owner: "victim", Priority: pool.Batch})
+	for range 3 {
+		lease := take(t, p, pool.Request{Owner: "flood", Priority: pool.Check})
+		go func() { _, _ = lease.Core(t.Context()) }()
+	}
+	until(t, p, "the flood has asked", func(s pool.Stats) bool { return s.BusyCores+s.Waiting == 3 })
+	if s := p.Stats(); s.BusyCores != 1 {
+		t.Errorf("got %+v, want one core left for the other owner", s)
+	}
+	victim.Release()
+	if s := p.Stats(); s.BusyCores != 2 {
+		t.Errorf("got %+v, want both cores for the only owner", s)
+	}
+}
+
+func TestOneOwnersMemoryCannotShutOthersOut(t *testing.T) {
+	p := open(t, 4, pool.Config{})
+	lease := take(t, p, pool.Request{Owner: "hog", Session: true})
+	hog := vmm.Command{Args: []string{"python3", "-c", "kept = b'x' * 90000000; input()"}, Input: vmm.Typed}
+	if _, err := lease.Start(t.Context(), hog); err != nil {
+		t.Fatal(err)
+	}
+	until(t, p, "the budget is used up", func(s pool.Stats) bool { return s.Memory > s.Budget })
+	take(t, p, pool.Request{Owner: "other", Priority: pool.Batch})
+	<-lease.Done()
+}

@@ -79,7 +79,7 @@ func (p *Pool) hasRoom() bool {
 	return p.memory == 0 || p.memory+p.footprint <= p.config.Budget
 }
 
-// makeRoom gives up one ready sandbox, or else asks for a session's.
+// makeRoom gives up one ready sandbox, or else a hog's, or else asks for a session's.
 func (p *Pool) makeRoom() {
 	if p.leaving > 0 {
 		return
@@ -90,10 +90,34 @@ func (p *Pool) makeRoom() {
 			return
 		}
 	}
+	if lease := p.hog(); lease != nil {
+		p.config.Log.Warn("memory is short, so the largest run of its heaviest user is stopped", "owner", lease.request.Owner)
+		p.release(lease)
+		return
+	}
 	select {
 	case p.short <- struct{}{}:
 	default:
 	}
+}
+
+// hog returns the largest sandbox of an owner whose runs hold over a quarter of
+// the budget while somebody else waits. Grading is never stopped.
+func (p *Pool) hog() (largest *Lease) {
+	held := map[string]int64{}
+	for lease := range p.leases {
+		if lease.request.Priority == Run {
+			held[lease.request.Owner] += lease.memory - p.footprint
+		}
+	}
+	for lease := range p.leases {
+		owner := lease.request.Owner
+		if lease.request.Priority == Run && held[owner] > p.config.Budget/4 && (largest == nil || lease.memory > largest.memory) &&
+			slices.ContainsFunc(p.line.waiting, func(w *waiter[grant]) bool { return w.Owner != owner }) {
+			largest = lease
+		}
+	}
+	return largest
 }
 
 func (p *Pool) start(spec vmm.Spec) {
