@@ -27,10 +27,11 @@ type Table struct {
 	Rows [][]string
 
 	warnings []string
+	// widths has the number of cells that each row of a text file was written with.
+	widths []int
 	// separator is 0 for a workbook and for a plain list.
 	separator rune
-	// numeric marks the columns in which a workbook stores bare numbers.
-	numeric map[int]bool
+	workbook  bool
 }
 
 // Field is what a column holds. Its text is stable, so it can travel in a form.
