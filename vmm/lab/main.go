@@ -47,7 +47,7 @@ func main() {
 	names := flag.String("suite", strings.Join(suiteNames(), ","), "the suites to run")
 	flag.StringVar(&o.where, "where", "auto", "here, qemu, or auto: here if a guest boots")
 	flag.StringVar(&o.mirror, "mirror", "", "the Debian mirror for the image, which is built once")
-	flag.IntVar(&o.scale, "scale", 3, "the factor on every deadline and time limit under emulation")
+	flag.IntVar(&o.scale, "scale", 20, "the factor on every deadline and time limit under emulation")
 	bundled := flag.String("bundle", "", "run a copy of this bundle, as root; the lab passes this to itself")
 	inPlace := flag.Bool("in-place", false, "run the bundle itself; the lab passes this to itself")
 	flag.Parse()

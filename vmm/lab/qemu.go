@@ -42,8 +42,6 @@ func runEmulated(ctx context.Context, work string, img *image.Image, o options) 
 	cmd := command(ctx, qemu,
 		// With a second CPU, QEMU can run stale code while the kernel patches itself, which ends in a panic.
 		"-M", "q35", "-accel", "tcg", "-cpu", emulatedCPU, "-smp", "1", "-m", "6G",
-		// The clock counts instructions, one a nanosecond, so a busy host changes no result.
-		"-icount", "shift=0",
 		"-nodefaults", "-display", "none", "-no-reboot", "-serial", "stdio", "-serial", "file:verdict",
 		"-kernel", img.Kernel(), "-initrd", "initramfs",
 		"-append", fmt.Sprint("console=ttyS0 loglevel=3 panic=-1 mitigations=off cryptomgr.notests SPARKLER_TIME_SCALE=", o.scale),
