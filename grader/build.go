@@ -49,6 +49,8 @@ type build struct {
 	// at once. It is nil when run is the best there is.
 	unbuffered []string
 	env        []string
+	// optimise is the same program built for speed, or nil if there is no such build.
+	optimise *build
 	// renamed pairs each path that the compiler saw with the author's name for it.
 	renamed []string
 	// unrunnable says why the program cannot start even if it compiles.

@@ -29,17 +29,26 @@ func findGCC(name string) func(*host) (toolchain, bool) {
 	}
 }
 
-// planNative compiles every source file, and those with the further
-// extensions, into one program.
+// planNative builds without optimising, as a student does by default: an
+// optimiser turns mistakes such as a missing return into other behaviour.
 func planNative(b *build, standard string, further ...string) {
-	// The optimiser may otherwise delete a loop that never ends, or that ends
-	// only by overflow, which a student's unoptimised build would run. A plain
-	// char is signed on students' machines, but not on an Arm server.
-	b.compile = []string{b.tools.program, standard, "-O2", "-fwrapv", "-fsigned-char"}
+	fast := *b
+	// It may otherwise delete a loop that never ends, or that ends only by overflow.
+	options := []string{standard, "-O2", "-fwrapv"}
 	if !b.tools.before(10, 0) {
-		b.compile = append(b.compile, "-fno-finite-loops")
+		options = append(options, "-fno-finite-loops")
 	}
-	b.compile = append(b.compile, "-pipe", "-pthread", "-fmax-errors=20", "-fdiagnostics-color=never", "-iquote", ".", "-o", nativeProgram)
+	fast.native(nativeProgram+"-optimised", options, further)
+	b.optimise = &fast
+	b.native(nativeProgram, []string{standard}, further)
+}
+
+// native compiles every source file, and those with the further extensions, into program.
+func (b *build) native(program string, options, further []string) {
+	// A plain char is signed on students' machines, but not on an Arm server.
+	b.compile = slices.Concat([]string{b.tools.program}, options, []string{
+		"-fsigned-char", "-pipe", "-pthread", "-fmax-errors=20", "-fdiagnostics-color=never", "-iquote", ".", "-o", program,
+	})
 	included := includedFiles(b)
 	for _, f := range b.sources {
 		isUnit := b.language.isSource(f.Name) || slices.Contains(further, path.Ext(f.Name))
@@ -49,11 +58,11 @@ func planNative(b *build, standard string, further ...string) {
 	}
 	b.compile = append(b.compile, "-lm")
 
-	b.run = []string{nativeProgram}
+	b.run = []string{program}
 	if b.stdbuf != "" {
 		// Lines are flushed as on a terminal, so a crash or a limit loses none.
-		b.run = []string{b.stdbuf, "-oL", nativeProgram}
-		b.unbuffered = []string{b.stdbuf, "-o0", nativeProgram}
+		b.run = []string{b.stdbuf, "-oL", program}
+		b.unbuffered = []string{b.stdbuf, "-o0", program}
 	}
 }
 

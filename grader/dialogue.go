@@ -17,6 +17,15 @@ func couldBeTyped(input string) bool {
 	return len(input) <= maxTypedBytes && strings.Count(input, "\n") <= maxTypedLines
 }
 
+// couldBeTypedByWord reports whether some line has several words, and all are few enough.
+func couldBeTypedByWord(input string) bool {
+	words, lines := 0, 0
+	for line := range strings.Lines(input) {
+		words, lines = words+max(len(strings.Fields(line)), 1), lines+1
+	}
+	return words > lines && words <= maxTypedLines
+}
+
 // dialogue is a program's output with the points at which it waited for input.
 type dialogue struct {
 	output strings.Builder

@@ -20,6 +20,8 @@ const (
 	minTestText   = 256
 	maxResultText = 1 << 20
 	textsPerTest  = 5
+	// floodBytes is the least output that counts as a flood when time runs out.
+	floodBytes = 16 << 10
 )
 
 // Grade compiles a job's program once and runs each test as a new process, in
@@ -37,7 +39,7 @@ func (g *Grader) Grade(ctx context.Context, owner string, priority pool.Priority
 	}
 	defer lease.Release()
 	room := min(maxTestText, max(minTestText, maxResultText/textsPerTest/max(len(job.Tests), 1)))
-	j := judge{build: b, lease: lease, prompts: job.Prompts, room: room}
+	j := &judge{build: b, lease: lease, prompts: job.Prompts, room: room}
 
 	built, err := j.prepare(ctx)
 	if err != nil {
@@ -68,6 +70,8 @@ type judge struct {
 	lease   *pool.Lease
 	prompts exercises.Prompts
 	room    int // bytes kept of each text
+	// optimised is the outcome of the second compilation, or nil before that.
+	optimised *compiled
 }
 
 // attempt is one run of the program on a test's input.
@@ -75,8 +79,9 @@ type attempt struct {
 	outcome Outcome
 	// output is the reading of the output that came closest to the expected one.
 	output             string
-	matches            bool
+	matches, outOfCPU  bool
 	transcript, stderr string
+	talk               *dialogue
 }
 
 func (a attempt) verdict() Verdict {
@@ -89,7 +94,7 @@ func (a attempt) verdict() Verdict {
 	return WrongAnswer
 }
 
-func (j judge) prepare(ctx context.Context) (compiled, error) {
+func (j *judge) prepare(ctx context.Context) (compiled, error) {
 	if err := j.install(ctx, j.lease.Sandbox); err != nil {
 		return compiled{}, err
 	}
@@ -103,22 +108,54 @@ func (j judge) prepare(ctx context.Context) (compiled, error) {
 	return j.compileIn(ctx, j.lease.Sandbox)
 }
 
-// test runs the program on piped input and, if that fails, on input given a
-// line at a time, as a person would type it. Either may pass.
-func (j judge) test(ctx context.Context, test exercises.Test) (attempt, error) {
+// test runs the program on one test, on a core of its own.
+func (j *judge) test(ctx context.Context, test exercises.Test) (attempt, error) {
 	done, err := j.lease.Core(ctx)
 	if err != nil {
 		return attempt{}, err
 	}
 	defer done()
+	plain, err := j.converse(ctx, j.build, test)
+	if err != nil || !plain.outOfCPU || j.optimise == nil {
+		return plain, err
+	}
+	// Time limits are usually set for optimised code, so that gets a try too.
+	if j.optimised == nil {
+		built, err := j.optimise.compileIn(ctx, j.lease.Sandbox)
+		if err != nil {
+			return attempt{}, err
+		}
+		j.optimised = &built
+	}
+	if !j.optimised.ok {
+		return plain, nil
+	}
+	fast, err := j.converse(ctx, j.optimise, test)
+	if err != nil || fast.outcome.Success {
+		return fast, err
+	}
+	return plain, nil
+}
+
+// converse runs b on piped input and, if that fails, on input given as a person
+// would type it: a line at a time, and then a word at a time. Any may pass.
+func (j *judge) converse(ctx context.Context, b *build, test exercises.Test) (attempt, error) {
 	input := endLine(strings.ReplaceAll(test.Input, "\r\n", "\n"))
-	piped, err := j.attempt(ctx, vmm.Piped, input, test.ExpectedOutput)
+	piped, err := j.attempt(ctx, b, vmm.Piped, input, test.ExpectedOutput)
 	if err != nil || !mayBeTyping(piped.verdict()) || !couldBeTyped(input) {
 		return piped, err
 	}
-	paced, err := j.attempt(ctx, vmm.Paced, input, test.ExpectedOutput)
+	paced, err := j.attempt(ctx, b, vmm.Paced, input, test.ExpectedOutput)
 	if err != nil {
 		return attempt{}, err
+	}
+	// Prompts between the values of one line make the output too long.
+	tooLong := paced.verdict() == WrongAnswer && len(normal(paced.output)) > len(normal(test.ExpectedOutput))
+	if tooLong && j.prompts != exercises.PromptsExact && couldBeTypedByWord(input) {
+		byWord, err := j.attempt(ctx, b, vmm.PacedByWord, input, test.ExpectedOutput)
+		if err != nil || byWord.verdict() == Passed {
+			return byWord, err
+		}
 	}
 	// The paced attempt is what the student would see at a terminal, so it is
 	// shown unless it ended worse.
@@ -132,15 +169,15 @@ func (j judge) test(ctx context.Context, test exercises.Test) (attempt, error) {
 // be typed.
 func mayBeTyping(v Verdict) bool { return v == WrongAnswer || v == RuntimeError }
 
-func (j judge) attempt(ctx context.Context, mode vmm.Input, input, expected string) (attempt, error) {
-	cmd := j.command(mode)
+func (j *judge) attempt(ctx context.Context, b *build, mode vmm.Input, input, expected string) (attempt, error) {
+	cmd := b.command(mode)
 	cmd.Isolated = true
 	// A right answer is never too long.
 	cmd.Limits.Output = max(cmd.Limits.Output, 2*int64(len(expected)))
 	for range starvedTries {
 		talk, stderr := &dialogue{}, &clipped{max: maxErrorText}
 		cmd.Stdout, cmd.Stderr = &talk.output, stderr
-		if mode == vmm.Paced {
+		if mode.IsPaced() {
 			cmd.Echo = echo{talk}
 		}
 		exit, err := j.lease.Run(ctx, cmd, []byte(input))
@@ -150,15 +187,20 @@ func (j judge) attempt(ctx context.Context, mode vmm.Input, input, expected stri
 		if exit.Starved {
 			continue
 		}
-		a := attempt{stderr: stderr.String(), transcript: talk.transcript()}
+		a := attempt{stderr: stderr.String(), transcript: talk.transcript(), talk: talk}
 		a.outcome = j.language.outcome(exit, cmd.Limits, a.stderr)
+		if a.outcome.Verdict == TimeLimit && talk.output.Len() > max(floodBytes, 10*len(expected)) {
+			// Which limit a flood meets first depends only on the host's speed.
+			a.outcome.Verdict, a.outcome.Message = OutputLimit, "The program printed far too much, until its time ran out."
+		}
+		a.outOfCPU = a.outcome.Verdict == TimeLimit && exit.Limit == vmm.CPULimit
 		a.output, a.matches = talk.closest(expected, j.prompts)
 		return a, nil
 	}
 	return attempt{}, errStarved
 }
 
-func (j judge) report(test exercises.Test, a attempt) TestResult {
+func (j *judge) report(test exercises.Test, a attempt) TestResult {
 	r := TestResult{
 		Name: test.Name, Verdict: a.verdict(), Hidden: test.Hidden, Points: test.Points,
 		ActualOutput:   excerpt(a.output, j.room),
@@ -200,4 +242,16 @@ func difference(output, expected string) string {
 	blank := output[:len(output)-len(strings.TrimLeft(output, " \t\r\n"))]
 	line := 1 + strings.Count(blank, "\n") + strings.Count(got[:same], "\n")
 	return fmt.Sprintf("Line %d of the output is not what was expected.", line)
+}
+
+// Refused returns the result of a job whose files cannot be a program, for the reason given.
+func (j Job) Refused(reason string) Result {
+	tried := attempt{outcome: Outcome{Verdict: CompileError, Message: notCompiled.Message}}
+	tests := make([]TestResult, len(j.Tests))
+	for i, test := range j.Tests {
+		tests[i] = (&judge{room: minTestText}).report(test, tried)
+	}
+	result := summarize(j, tests, compiled{output: visible(reason)})
+	result.Feedback = []string{result.CompileOutput}
+	return result
 }

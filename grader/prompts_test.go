@@ -66,3 +66,20 @@ func TestAnExerciseCanDemandItsPrompts(t *testing.T) {
 	job.Prompts = exercises.PromptsExact
 	expect(t, g, job, wrong, passed)
 }
+
+func TestPromptsBetweenTheValuesOfOneLineMayBeLeftOut(t *testing.T) {
+	inEach(t, map[string]string{
+		"java": `Scanner in = new Scanner(System.in); System.out.print("a: "); int a = in.nextInt();
+			System.out.print("b: "); System.out.println(a + in.nextInt());`,
+		"cpp": `int a, b; std::cout << "a: "; std::cin >> a; std::cout << "b: "; std::cin >> b; std::cout << a + b;`,
+		"c":   `int a, b; printf("a: "); scanf("%d", &a); printf("b: "); scanf("%d", &b); printf("%d", a + b);`,
+	}, func(t *testing.T, g *grader.Grader, p grader.Program) {
+		expect(t, g, grader.Job{Program: p, Tests: tests("3  8", "11", "3 8", "12")}, passed, wrong)
+	})
+}
+
+func TestWordsOfOneLineNeverBecomeLines(t *testing.T) {
+	t.Parallel()
+	p := script("python", "import sys; print(sys.stdin.readline().strip())")
+	expect(t, gradertest.New(t), grader.Job{Program: p, Tests: tests("one two", "one")}, wrong)
+}

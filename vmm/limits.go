@@ -31,9 +31,10 @@ const (
 	BuildDir = wire.BuildDir
 	DataDir  = wire.DataDir
 
-	Piped = wire.Piped
-	Typed = wire.Typed
-	Paced = wire.Paced
+	Piped       = wire.Piped
+	Typed       = wire.Typed
+	Paced       = wire.Paced
+	PacedByWord = wire.PacedByWord
 
 	CPULimit     = wire.CPULimit
 	WallLimit    = wire.WallLimit

@@ -108,7 +108,7 @@ func (p *Process) patience() time.Duration {
 
 // Write sends input. It blocks while the process has much of it unread.
 func (p *Process) Write(b []byte) (int, error) {
-	if p.command.Input == Paced {
+	if p.command.Input.IsPaced() {
 		p.mu.Lock()
 		p.output += int64(len(b)) // it comes back as the echo
 		p.mu.Unlock()

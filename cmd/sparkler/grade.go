@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -52,6 +53,8 @@ func (c *gradeCmd) Run(ctx context.Context) (err error) {
 		var files []exercises.File
 		if files, g.err = readSubmission(exercise, path); g.err == nil {
 			g.result, g.err = gradeFiles(ctx, boxes.Grader, exercise, files)
+		} else if _, unreadable := errors.AsType[*fs.PathError](g.err); !unreadable {
+			g.result, g.err = grader.NewJob(exercise, nil).Refused(g.err.Error()), nil
 		}
 		return g
 	}, func(g graded) error {

@@ -150,7 +150,7 @@ func gradePrintsInOrder(t *testing.T, program string) {
 	for _, w := range want {
 		args = append(args, w.path)
 	}
-	lines := strings.Split(strings.TrimSpace(d.expect(1, "3 of 6", "", args...)), "\n")
+	lines := strings.Split(strings.TrimSpace(d.expect(1, "1 of 6", "", args...)), "\n")
 	if len(lines) != len(want) {
 		t.Fatalf("got %d lines, want %d: %q", len(lines), len(want), lines)
 	}
@@ -160,7 +160,7 @@ func gradePrintsInOrder(t *testing.T, program string) {
 			Error string
 		}
 		err := json.Unmarshal([]byte(lines[i]), &got)
-		if err != nil || got.Path != w.path || got.Score != w.score || !strings.Contains(got.Error, w.error) {
+		if err != nil || got.Path != w.path || got.Score != w.score || !strings.Contains(got.Error+strings.Join(got.Feedback, ""), w.error) {
 			t.Errorf("line %d: got %s, want %+v", i+1, lines[i], w)
 		}
 	}

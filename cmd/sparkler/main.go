@@ -27,6 +27,9 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	if len(os.Args) == 1 {
+		os.Args = append(os.Args, "--help")
+	}
 	var root struct{}
 	parsed := kong.Parse(&root, append(commands,
 		kong.Name("sparkler"),

@@ -33,7 +33,7 @@ func (a *agent) start(stream *wire.Stream, start *wire.Start) error {
 	if len(start.Args) == 0 || min(int64(l.CPU), int64(l.Wall), l.Memory, l.Disk, l.Output, int64(l.Processes)) <= 0 {
 		return errors.New("a process needs a program and every limit")
 	}
-	if start.Input == wire.Paced && start.Terminal != nil {
+	if start.Input.IsPaced() && start.Terminal != nil {
 		return errors.New("paced input needs pipes, not a terminal")
 	}
 	return a.inSlot(start.Last, func(s *slot) (err error) {

@@ -2,6 +2,7 @@ package guest
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -62,7 +63,7 @@ func (p *process) send(tag wire.Tag, payload []byte) {
 
 // feed passes the host's input on until either side ends.
 func (p *process) feed() {
-	if p.start.Input == wire.Paced {
+	if p.start.Input.IsPaced() {
 		p.pace()
 	} else {
 		_, _ = io.Copy(p.streams.stdin, p.stream)
@@ -76,8 +77,16 @@ func (p *process) feed() {
 // at a keyboard does, and the end of input likewise.
 func (p *process) pace() {
 	lines := bufio.NewReaderSize(p.stream, chunkSize)
+	var line, rest []byte
 	for {
-		line, _ := lines.ReadSlice('\n')
+		if len(rest) == 0 {
+			rest, _ = lines.ReadSlice('\n')
+		}
+		size := len(rest)
+		if p.start.Input == wire.PacedByWord {
+			size = firstWord(rest)
+		}
+		line, rest = rest[:size], rest[size:]
 		if !p.awaitRead() {
 			return
 		}
@@ -90,6 +99,17 @@ func (p *process) pace() {
 			return
 		}
 	}
+}
+
+// firstWord returns the length of text's first word, with the white space around it.
+func firstWord(text []byte) int {
+	const space = " \t\n"
+	word := bytes.TrimLeft(text, space)
+	end := bytes.IndexAny(word, space)
+	if end < 0 {
+		return len(text)
+	}
+	return len(text) - len(bytes.TrimLeft(word[end:], space))
 }
 
 // awaitRead returns true when the process waits for input, and false when it has ended.

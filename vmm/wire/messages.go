@@ -92,7 +92,12 @@ const (
 	Typed
 	// Paced input is handed over one line each time the process blocks on it.
 	Paced
+	// PacedByWord is Paced with one word at a time, and the white space after it.
+	PacedByWord
 )
+
+// IsPaced reports whether the input waits for the process to ask for it.
+func (i Input) IsPaced() bool { return i == Paced || i == PacedByWord }
 
 // Window is the size of a terminal.
 type Window struct {

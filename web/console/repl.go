@@ -22,9 +22,10 @@ const maxSteps = 64
 // prompt is one connection to /ws/repl. Entries and resets are answered in the
 // order of their arrival, while input and interrupts reach the running entry.
 type prompt struct {
-	socket *door.Socket
-	repl   *grader.REPL
-	check  func(course.Source) error
+	socket   *door.Socket
+	repl     *grader.REPL
+	check    func(course.Source) error
+	language string
 
 	steps chan func()
 	// unanswered counts the entries that are waiting or running.
@@ -52,7 +53,7 @@ func (h handlers) repl(c echo.Context) error {
 	}
 	defer repl.Close()
 
-	p := &prompt{socket: socket, repl: repl, steps: make(chan func(), maxSteps)}
+	p := &prompt{socket: socket, repl: repl, language: language, steps: make(chan func(), maxSteps)}
 	p.untilReset, p.cancel = context.WithCancel(ctx)
 	p.check = func(source course.Source) error {
 		_, err := h.courses.Program(ctx, who, 0, course.Run{Source: source, Language: language})
@@ -94,6 +95,9 @@ var errTooManySteps = classroom.Errorf(classroom.Throttled, "%d entries are alre
 func (p *prompt) enter(message request) error {
 	if message.Code == nil {
 		return classroom.Errorf(classroom.Invalid, `There is nothing to execute: send "code".`)
+	}
+	if message.Language != "" && message.Language != p.language {
+		return classroom.Errorf(classroom.Invalid, "This REPL runs %s, not %.40q. Name the language in the address: /ws/repl?language=javascript.", p.language, message.Language)
 	}
 	if err := p.check(course.Source{Code: message.Code}); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
 	"runtime/debug"
@@ -23,6 +24,9 @@ const (
 	requestBurst, requestEvery = 600, 20 * time.Millisecond
 	runBurst, runEvery         = 60, time.Second
 )
+
+// maxSkippedBody is the largest oversized body that is read to its end before it is refused.
+const maxSkippedBody = 64 << 20
 
 // Config is what a Door needs.
 type Config struct {
@@ -103,6 +107,10 @@ func (d *Door) guard(route Route) echo.HandlerFunc {
 			return err
 		}
 		if r.ContentLength > v.maxBody {
+			// A client that reads only once it has sent all would see a reset, not the reason.
+			if r.ContentLength <= maxSkippedBody && r.Header.Get("Expect") == "" {
+				_, _ = io.Copy(io.Discard, r.Body)
+			}
 			return &http.MaxBytesError{Limit: v.maxBody}
 		}
 		r.Body = http.MaxBytesReader(c.Response().Writer, r.Body, v.maxBody)
