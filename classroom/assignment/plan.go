@@ -15,7 +15,7 @@ type Plan struct {
 	Assignments []Assignment
 
 	zone       *time.Location
-	byExercise map[int64]int
+	byExercise map[int64]*Assignment
 	// dates holds those that a student has from their sections.
 	dates      map[place]Dates
 	extensions map[place]Extension
@@ -45,11 +45,11 @@ func (s *Store) Plan(ctx context.Context, who account.Person, courseID int64) (*
 
 // Terms returns a student's terms in an exercise: those of practice if it is in no assignment.
 func (p *Plan) Terms(personID, exerciseID int64) Terms {
-	i, assigned := p.byExercise[exerciseID]
+	a, assigned := p.byExercise[exerciseID]
 	if !assigned {
 		return Terms{}
 	}
-	return p.TermsIn(personID, &p.Assignments[i])
+	return p.TermsIn(personID, a)
 }
 
 // TermsIn returns a student's terms in one of the plan's assignments.
@@ -96,7 +96,7 @@ func load(ctx context.Context, read *query.Queries, in scope) (*Plan, error) {
 	}
 	p := &Plan{
 		Assignments: make([]Assignment, len(rows)),
-		byExercise:  map[int64]int{}, dates: map[place]Dates{}, extensions: map[place]Extension{},
+		byExercise:  map[int64]*Assignment{}, dates: map[place]Dates{}, extensions: map[place]Extension{},
 	}
 	if len(rows) == 0 {
 		return p, nil
@@ -132,7 +132,7 @@ func (p *Plan) loadItems(ctx context.Context, read *query.Queries, in scope, ind
 	rows, err := read.ListItems(ctx, query.ListItemsParams{CourseID: in.course.ID, Only: in.assignmentID})
 	for _, row := range rows {
 		if i, ok := index[row.AssignmentID]; ok {
-			p.byExercise[row.ID] = i
+			p.byExercise[row.ID] = &p.Assignments[i]
 			p.Assignments[i].Exercises = append(p.Assignments[i].Exercises, Item{
 				Entry:  course.Entry{ID: row.ID, CourseID: in.course.ID, Slug: row.Slug, Title: row.Title, Language: row.Language},
 				Points: row.Points, Listed: row.Listed == 1,

@@ -33,3 +33,10 @@ SELECT extension.assignment_id, extension.person_id, extension.due_at, extension
 FROM assignment JOIN extension ON extension.assignment_id = assignment.id
 WHERE assignment.course_id = @course_id AND (CAST(@only AS INTEGER) = 0 OR assignment.id = @only)
     AND (CAST(@person_id AS INTEGER) = 0 OR extension.person_id = @person_id);
+
+-- name: FindAssignmentOf :one
+SELECT assignment.id, assignment.course_id, course.time_zone
+FROM assignment_exercise
+JOIN assignment ON assignment.id = assignment_exercise.assignment_id
+JOIN course ON course.id = assignment.course_id
+WHERE assignment_exercise.exercise_id = @exercise_id;

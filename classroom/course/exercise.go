@@ -39,12 +39,13 @@ type Exercise struct {
 }
 
 // Exercises lists the exercises of one of a person's courses (0 for their first) in teaching order.
+// A student gets those for practice, and those of assignments that have opened for them.
 func (c *Catalog) Exercises(ctx context.Context, who account.Person, courseID int64) ([]Entry, error) {
 	course, err := c.Course(ctx, who, courseID)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := query.New(c.db).ListExercises(ctx, query.ListExercisesParams{Viewer: who.ID, CourseID: course.ID})
+	rows, err := query.New(c.db).ListExercises(ctx, query.ListExercisesParams{Viewer: who.ID, CourseID: course.ID, Now: c.db.Now().UnixMilli()})
 	entries := make([]Entry, len(rows))
 	for i, row := range rows {
 		entries[i] = Entry(row)
@@ -53,8 +54,9 @@ func (c *Catalog) Exercises(ctx context.Context, who account.Person, courseID in
 }
 
 // Exercise finds an exercise in one of a person's courses, or when courseID is 0 in the first that has it.
+// Every route to an exercise comes through here, so one that Exercises leaves out does not exist for the asker.
 func (c *Catalog) Exercise(ctx context.Context, who account.Person, courseID int64, slug string) (Exercise, error) {
-	row, err := query.New(c.db).FindExercise(ctx, query.FindExerciseParams{Viewer: who.ID, CourseID: courseID, Slug: slug})
+	row, err := query.New(c.db).FindExercise(ctx, query.FindExerciseParams{Viewer: who.ID, CourseID: courseID, Slug: slug, Now: c.db.Now().UnixMilli()})
 	if errors.Is(err, sql.ErrNoRows) {
 		return Exercise{}, classroom.Errorf(classroom.NotFound, "There is no exercise %.80q in your course.", slug)
 	}

@@ -24,6 +24,8 @@ FROM course_role
 JOIN exercise ON exercise.course_id = course_role.course_id
 JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
 WHERE course_role.person_id = @viewer AND course_role.course_id = @course_id AND exercise.listed = 1
+    AND (course_role.role <> 'student' OR EXISTS (SELECT 1 FROM exercise_opening
+        WHERE exercise_opening.exercise_id = exercise.id AND exercise_opening.person_id = @viewer AND exercise_opening.opens_at <= CAST(@now AS INTEGER)))
 ORDER BY exercise.position;
 
 -- name: FindExercise :one
@@ -32,24 +34,10 @@ FROM course_role
 JOIN exercise ON exercise.course_id = course_role.course_id
 JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
 WHERE course_role.person_id = @viewer AND exercise.slug = @slug AND exercise.listed = 1
+    AND (course_role.role <> 'student' OR EXISTS (SELECT 1 FROM exercise_opening
+        WHERE exercise_opening.exercise_id = exercise.id AND exercise_opening.person_id = @viewer AND exercise_opening.opens_at <= CAST(@now AS INTEGER)))
     AND (CAST(@course_id AS INTEGER) = 0 OR exercise.course_id = @course_id)
 ORDER BY exercise.course_id LIMIT 1;
-
--- name: ListStoredExercises :many
-SELECT exercise.slug, exercise.source, exercise.listed, exercise.published, exercise_version.digest
-FROM exercise
-JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
-WHERE exercise.course_id = @course_id;
-
--- name: UnlistExercises :exec
-UPDATE exercise SET listed = 0 WHERE course_id = @course_id AND source = @source;
-
--- name: PlaceExercise :one
-INSERT INTO exercise (course_id, slug, source, position, listed, published)
-VALUES (@course_id, @slug, @source, @position, 1, @published)
-ON CONFLICT (course_id, slug) DO UPDATE
-SET source = excluded.source, position = excluded.position, listed = 1, published = excluded.published
-RETURNING id;
 
 -- name: CreateVersion :one
 INSERT INTO exercise_version (exercise_id, number, digest, title, language, created_at)

@@ -5,10 +5,11 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"sparkler/classroom"
 	"sparkler/classroom/account"
-	"sparkler/classroom/course"
+	"sparkler/classroom/assignment"
 	"sparkler/classroom/submission/internal/query"
 )
 
@@ -20,6 +21,8 @@ type Totals struct {
 	Submissions, Successful int
 	// Completed counts the exercises with a successful submission.
 	Completed int
+	// Withheld counts the submissions that the figures leave out, since the asker may not know their results yet.
+	Withheld int
 }
 
 // SuccessRate is the percentage of submissions that were successful, or 0 with none.
@@ -35,18 +38,13 @@ func ratio(a, b int) float64 {
 	return float64(a) / float64(b)
 }
 
-// Standing is how one person stands in one exercise.
-type Standing struct {
-	course.Entry
-	Attempts  int
-	BestScore float64
-	Completed bool
-}
-
 // Progress is one person's totals, and their standing in each of the course's exercises in teaching order.
 type Progress struct {
 	Totals
 	Exercises []Standing
+	// Assignments are those that the asker may see, and Now is when.
+	Assignments []assignment.Assignment
+	Now         time.Time
 }
 
 // Progress returns a person's progress to them or to the course's staff. A
@@ -56,32 +54,30 @@ func (q *Queue) Progress(ctx context.Context, who account.Person, courseID, pers
 	if err != nil {
 		return Progress{}, err
 	}
-	read := query.New(q.db)
-	p := Progress{Totals: Totals{PersonID: cmp.Or(personID, who.ID)}}
-	p.PersonName, err = read.FindVisiblePerson(ctx, query.FindVisiblePersonParams{Viewer: who.ID, CourseID: in.ID, PersonID: p.PersonID})
+	personID = cmp.Or(personID, who.ID)
+	name, err := query.New(q.db).FindVisiblePerson(ctx, query.FindVisiblePersonParams{Viewer: who.ID, CourseID: in.ID, PersonID: personID})
 	if errors.Is(err, sql.ErrNoRows) {
 		return Progress{}, classroom.Errorf(classroom.NotFound, "There is no such student in a course that you teach.")
 	}
 	if err != nil {
 		return Progress{}, err
 	}
-	rows, err := read.ListProgress(ctx, query.ListProgressParams{Viewer: who.ID, CourseID: in.ID, PersonID: p.PersonID})
+	entries, err := q.courses.Exercises(ctx, who, in.ID)
 	if err != nil {
 		return Progress{}, err
 	}
-	tried := map[int64]query.ListProgressRow{}
-	for _, row := range rows {
-		tried[row.ExerciseID] = row
-		p.Submissions += int(row.Attempts)
-		p.Successful += int(row.Passes)
-		p.Completed += int(min(row.Passes, 1))
+	w, err := q.readWork(ctx, who, in, personID, 0)
+	if err != nil {
+		return Progress{}, err
 	}
-	entries, err := q.courses.Exercises(ctx, who, in.ID)
+	p := Progress{Totals: w.Totals, Assignments: w.plan.Assignments, Now: q.db.Now()}
+	p.PersonID, p.PersonName = personID, name
 	for _, entry := range entries {
-		row := tried[entry.ID]
-		p.Exercises = append(p.Exercises, Standing{Entry: entry, Attempts: int(row.Attempts), BestScore: row.BestScore, Completed: row.Passes > 0})
+		standing := w.standings[entry.ID]
+		standing.Entry, standing.Terms = entry, w.plan.Terms(personID, entry.ID)
+		p.Exercises = append(p.Exercises, standing)
 	}
-	return p, err
+	return p, nil
 }
 
 // Class returns every student's totals, by name, to the course's staff.

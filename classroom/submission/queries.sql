@@ -14,14 +14,16 @@ SELECT submission.id, submission.person_id, person.name, exercise.course_id, exe
     (SELECT count(*) FROM submission AS earlier
         WHERE earlier.exercise_id = submission.exercise_id AND earlier.person_id = submission.person_id
             AND earlier.status <> 'held' AND earlier.id < submission.id) AS earlier_attempts,
-    submission.submitted_at, submission.status, submission.files, result.report
+    submission.submitted_at, submission.status, submission.files, result.report, course_role.role
 FROM submission
 JOIN person ON person.id = submission.person_id
 JOIN exercise ON exercise.id = submission.exercise_id
 JOIN exercise_version ON exercise_version.id = submission.version_id
 JOIN course_role ON course_role.course_id = exercise.course_id AND course_role.person_id = @viewer
 LEFT JOIN result ON result.submission_id = submission.id
-WHERE submission.id = @id AND (submission.person_id = @viewer OR course_role.role <> 'student');
+WHERE submission.id = @id AND (submission.person_id = @viewer OR course_role.role <> 'student')
+    AND (course_role.role <> 'student' OR EXISTS (SELECT 1 FROM exercise_opening
+        WHERE exercise_opening.exercise_id = exercise.id AND exercise_opening.person_id = @viewer AND exercise_opening.opens_at <= CAST(@now AS INTEGER)));
 
 -- name: ListSubmissions :many
 SELECT submission.id, submission.person_id, person.name, exercise.course_id, exercise.id AS exercise_id, exercise.slug,
@@ -29,7 +31,7 @@ SELECT submission.id, submission.person_id, person.name, exercise.course_id, exe
     (SELECT count(*) FROM submission AS earlier
         WHERE earlier.exercise_id = submission.exercise_id AND earlier.person_id = submission.person_id
             AND earlier.status <> 'held' AND earlier.id < submission.id) AS earlier_attempts,
-    submission.submitted_at, submission.status, result.score, result.passed
+    submission.submitted_at, submission.status, result.score, result.passed, result.version_id AS graded_by
 FROM submission
 JOIN person ON person.id = submission.person_id
 JOIN exercise ON exercise.id = submission.exercise_id
@@ -40,6 +42,8 @@ WHERE submission.person_id = @person_id AND exercise.course_id = @course_id
     AND (submission.person_id = @viewer OR course_role.role <> 'student')
     AND (CAST(@slug AS TEXT) = '' OR exercise.slug = @slug)
     AND submission.id < @before
+    AND (course_role.role <> 'student' OR EXISTS (SELECT 1 FROM exercise_opening
+        WHERE exercise_opening.exercise_id = exercise.id AND exercise_opening.person_id = @viewer AND exercise_opening.opens_at <= CAST(@now AS INTEGER)))
 ORDER BY submission.id DESC LIMIT @most;
 
 -- name: ListHeld :many
@@ -99,13 +103,25 @@ JOIN course_role ON course_role.course_id = @course_id AND course_role.person_id
 LEFT JOIN member ON member.course_id = course_role.course_id AND member.person_id = person.id
 WHERE person.id = @person_id AND (person.id = @viewer OR (course_role.role <> 'student' AND member.role IS NOT NULL));
 
--- name: ListProgress :many
-SELECT progress.exercise_id, progress.attempts, progress.passes, progress.best_score
-FROM progress
-JOIN exercise ON exercise.id = progress.exercise_id
+-- name: ListResults :many
+SELECT submission.id, submission.exercise_id, submission.submitted_at, result.version_id, result.score, result.passed
+FROM submission
+JOIN result ON result.submission_id = submission.id
+JOIN exercise ON exercise.id = submission.exercise_id
 JOIN course_role ON course_role.course_id = exercise.course_id AND course_role.person_id = @viewer
-WHERE progress.person_id = @person_id AND exercise.course_id = @course_id
-    AND (progress.person_id = @viewer OR course_role.role <> 'student');
+WHERE submission.person_id = @person_id AND exercise.course_id = @course_id
+    AND (CAST(@only AS INTEGER) = 0 OR submission.exercise_id = @only)
+    AND (submission.person_id = @viewer OR course_role.role <> 'student')
+    AND (course_role.role <> 'student' OR EXISTS (SELECT 1 FROM exercise_opening
+        WHERE exercise_opening.exercise_id = exercise.id AND exercise_opening.person_id = @viewer AND exercise_opening.opens_at <= CAST(@now AS INTEGER)));
+
+-- name: ListOwnOverrides :many
+SELECT score_override.exercise_id, score_override.score, score_override.reason
+FROM score_override JOIN exercise ON exercise.id = score_override.exercise_id
+WHERE score_override.person_id = @person_id AND exercise.course_id = @course_id;
+
+-- name: CountAttempts :one
+SELECT count(*) FROM submission WHERE exercise_id = @exercise_id AND person_id = @person_id AND status <> 'held';
 
 -- name: ListClass :many
 SELECT person.id, person.name,
@@ -117,5 +133,5 @@ JOIN person ON person.id = member.person_id
 JOIN course_role ON course_role.course_id = member.course_id AND course_role.person_id = @viewer
 LEFT JOIN progress ON progress.person_id = member.person_id
     AND progress.exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = member.course_id)
-WHERE member.course_id = @course_id AND member.role = 'student' AND course_role.role <> 'student'
+WHERE member.course_id = @course_id AND member.role = 'student' AND member.removed_at IS NULL AND course_role.role <> 'student'
 GROUP BY person.id ORDER BY lower(person.name), person.id;

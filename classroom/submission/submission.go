@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"sparkler/classroom"
@@ -48,9 +49,15 @@ type Receipt struct {
 	Attempt     int
 	SubmittedAt time.Time
 	Status      Status
-	// Score and Passed are set when Status is Graded.
+	// Score, Passed and Counted are set when Status is Graded, unless Withheld.
 	Score  float64
 	Passed bool
+	// Counted is what is left of Score once LateDays have cost it Penalty percent.
+	Counted  float64
+	LateDays int
+	Penalty  float64
+	// Withheld says that the result depends on hidden tests which are not yet released to the asker.
+	Withheld bool
 	// Failure is why grading failed. Only Queue.Held sets it.
 	Failure string
 }
@@ -62,13 +69,15 @@ type Submission struct {
 	// Result is nil unless Status is Graded. Hidden tests are redacted, except
 	// for staff who look at somebody else's work.
 	Result *grader.Result
+	// Preview takes the place of a Result that is Withheld.
+	Preview *Preview
 }
 
 var errNoSubmission = classroom.Errorf(classroom.NotFound, "There is no such submission.")
 
-// Get returns a submission to its author or to the staff of its course.
+// Get returns a submission to the staff of its course, and to its author while its exercise is open to them.
 func (q *Queue) Get(ctx context.Context, who account.Person, id int64) (Submission, error) {
-	row, err := query.New(q.db).FindSubmission(ctx, query.FindSubmissionParams{Viewer: who.ID, ID: id})
+	row, err := query.New(q.db).FindSubmission(ctx, query.FindSubmissionParams{Viewer: who.ID, ID: id, Now: q.db.Now().UnixMilli()})
 	if errors.Is(err, sql.ErrNoRows) {
 		return Submission{}, errNoSubmission
 	}
@@ -84,6 +93,11 @@ func (q *Queue) Get(ctx context.Context, who account.Person, id int64) (Submissi
 	if err := json.Unmarshal([]byte(row.Files), &s.Files); err != nil {
 		return Submission{}, fmt.Errorf("read the files of submission %d: %w", id, err)
 	}
+	terms, err := q.assignments().Terms(ctx, row.PersonID, row.ExerciseID)
+	if err != nil {
+		return Submission{}, err
+	}
+	s.apply(terms)
 	if !row.Report.Valid {
 		return s, nil
 	}
@@ -91,10 +105,16 @@ func (q *Queue) Get(ctx context.Context, who account.Person, id int64) (Submissi
 	if err := json.Unmarshal([]byte(row.Report.String), &result); err != nil {
 		return Submission{}, fmt.Errorf("read the result of submission %d: %w", id, err)
 	}
+	hasHidden := slices.ContainsFunc(result.Tests, func(t grader.TestResult) bool { return t.Hidden })
+	if hasHidden && !course.Role(row.Role).Staff() && !terms.HiddenShown(q.db.Now()) {
+		s.Withheld, s.Preview = true, preview(result, terms)
+		return s, nil
+	}
 	if row.PersonID == who.ID {
 		result = result.ForStudent()
 	}
 	s.Result, s.Score, s.Passed = &result, result.Score, result.Passed
+	s.apply(terms)
 	return s, nil
 }
 
@@ -124,8 +144,15 @@ func (q *Queue) List(ctx context.Context, who account.Person, f Filter) ([]Recei
 		f.Before = math.MaxInt64
 	}
 	rows, err := query.New(q.db).ListSubmissions(ctx, query.ListSubmissionsParams{
-		Viewer: who.ID, PersonID: f.PersonID, CourseID: in.ID, Slug: f.Slug, Before: f.Before, Most: MaxListed,
+		Viewer: who.ID, PersonID: f.PersonID, CourseID: in.ID, Slug: f.Slug, Before: f.Before, Most: MaxListed, Now: q.db.Now().UnixMilli(),
 	})
+	if err != nil {
+		return nil, err
+	}
+	plan, err := q.assignments().PlanFor(ctx, who, in, f.PersonID)
+	if err != nil {
+		return nil, err
+	}
 	receipts := make([]Receipt, len(rows))
 	for i, row := range rows {
 		receipts[i] = Receipt{
@@ -133,8 +160,17 @@ func (q *Queue) List(ctx context.Context, who account.Person, f Filter) ([]Recei
 			Exercise: course.Entry{ID: row.ExerciseID, CourseID: row.CourseID, Slug: row.Slug, Title: row.Title, Language: row.Language},
 			Version:  int(row.Number), Attempt: int(row.EarlierAttempts) + 1,
 			SubmittedAt: time.UnixMilli(row.SubmittedAt), Status: Status(row.Status),
-			Score: row.Score.Float64, Passed: row.Passed.Int64 == 1,
 		}
+		r, terms := &receipts[i], plan.Terms(row.PersonID, row.ExerciseID)
+		if row.GradedBy.Valid && !in.Role.Staff() {
+			if r.Withheld, err = q.withholds(ctx, terms, row.GradedBy.Int64); err != nil {
+				return nil, err
+			}
+		}
+		if !r.Withheld {
+			r.Score, r.Passed = row.Score.Float64, row.Passed.Int64 == 1
+		}
+		r.apply(terms)
 	}
-	return receipts, err
+	return receipts, nil
 }

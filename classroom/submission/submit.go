@@ -28,7 +28,8 @@ const (
 
 // Submit stores an answer to an exercise's published version, and returns once
 // it is on disk. The key is the sender's own name for this submission: sending
-// it again returns the same one, and a Conflict if the text differs.
+// it again returns the same one, and a Conflict if the text differs. New
+// work from a student must be within their assignment's closing time and attempts.
 func (q *Queue) Submit(ctx context.Context, who account.Person, courseID int64, slug, key string, source course.Source) (Submission, error) {
 	if key == "" || len(key) > maxKey {
 		return Submission{}, classroom.Errorf(classroom.Invalid, `A submission needs a "key": a random text of at most %d bytes that stays the same when you retry.`, maxKey)
@@ -55,6 +56,11 @@ func (q *Queue) Submit(ctx context.Context, who account.Person, courseID int64, 
 		write := query.New(tx)
 		if id, err = findRepeat(ctx, write, row); err != nil || id != 0 {
 			return err
+		}
+		if !exercise.Role.Staff() {
+			if err := checkTerms(ctx, tx, row); err != nil {
+				return err
+			}
 		}
 		if err := q.checkRoom(ctx, write, who, exercise.Language); err != nil {
 			return err

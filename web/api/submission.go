@@ -19,20 +19,29 @@ import (
 const maxWaitSeconds = 50
 
 type receipt struct {
-	ID          int64             `json:"id"`
-	Exercise    string            `json:"exercise"`
-	Version     int               `json:"version"`
-	Attempt     int               `json:"attempt"`
-	SubmittedAt time.Time         `json:"submitted_at"`
-	Status      submission.Status `json:"status"`
-	Result      *grader.Result    `json:"result,omitempty"`
+	ID           int64               `json:"id"`
+	Exercise     string              `json:"exercise"`
+	Version      int                 `json:"version"`
+	Attempt      int                 `json:"attempt"`
+	SubmittedAt  time.Time           `json:"submitted_at"`
+	Status       submission.Status   `json:"status"`
+	Result       *grader.Result      `json:"result,omitempty"`
+	Withheld     *submission.Preview `json:"withheld,omitempty"`
+	LateDays     int                 `json:"late_days"`
+	LatePenalty  float64             `json:"late_penalty"`
+	CountedScore *float64            `json:"counted_score,omitempty"`
 }
 
 func sendReceipt(c echo.Context, s submission.Submission) error {
-	return c.JSON(http.StatusOK, receipt{
+	r := receipt{
 		ID: s.ID, Exercise: s.Exercise.Slug, Version: s.Version, Attempt: s.Attempt,
 		SubmittedAt: s.SubmittedAt.UTC(), Status: s.Status, Result: s.Result,
-	})
+		Withheld: s.Preview, LateDays: s.LateDays, LatePenalty: s.Penalty,
+	}
+	if s.Result != nil {
+		r.CountedScore = &s.Counted
+	}
+	return c.JSON(http.StatusOK, r)
 }
 
 func (h handlers) submit(c echo.Context) error {

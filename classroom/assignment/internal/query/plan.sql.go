@@ -10,6 +10,27 @@ import (
 	"database/sql"
 )
 
+const findAssignmentOf = `-- name: FindAssignmentOf :one
+SELECT assignment.id, assignment.course_id, course.time_zone
+FROM assignment_exercise
+JOIN assignment ON assignment.id = assignment_exercise.assignment_id
+JOIN course ON course.id = assignment.course_id
+WHERE assignment_exercise.exercise_id = ?1
+`
+
+type FindAssignmentOfRow struct {
+	ID       int64
+	CourseID int64
+	TimeZone string
+}
+
+func (q *Queries) FindAssignmentOf(ctx context.Context, exerciseID int64) (FindAssignmentOfRow, error) {
+	row := q.db.QueryRowContext(ctx, findAssignmentOf, exerciseID)
+	var i FindAssignmentOfRow
+	err := row.Scan(&i.ID, &i.CourseID, &i.TimeZone)
+	return i, err
+}
+
 const listAssignments = `-- name: ListAssignments :many
 SELECT id, course_id, title, published, opens_at, due_at, closes_at, late_penalty, max_attempts, counts, show_hidden, show_solutions
 FROM assignment

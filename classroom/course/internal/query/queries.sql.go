@@ -98,13 +98,16 @@ FROM course_role
 JOIN exercise ON exercise.course_id = course_role.course_id
 JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
 WHERE course_role.person_id = ?1 AND exercise.slug = ?2 AND exercise.listed = 1
-    AND (CAST(?3 AS INTEGER) = 0 OR exercise.course_id = ?3)
+    AND (course_role.role <> 'student' OR EXISTS (SELECT 1 FROM exercise_opening
+        WHERE exercise_opening.exercise_id = exercise.id AND exercise_opening.person_id = ?1 AND exercise_opening.opens_at <= CAST(?3 AS INTEGER)))
+    AND (CAST(?4 AS INTEGER) = 0 OR exercise.course_id = ?4)
 ORDER BY exercise.course_id LIMIT 1
 `
 
 type FindExerciseParams struct {
 	Viewer   int64
 	Slug     string
+	Now      int64
 	CourseID int64
 }
 
@@ -117,7 +120,12 @@ type FindExerciseRow struct {
 }
 
 func (q *Queries) FindExercise(ctx context.Context, arg FindExerciseParams) (FindExerciseRow, error) {
-	row := q.db.QueryRowContext(ctx, findExercise, arg.Viewer, arg.Slug, arg.CourseID)
+	row := q.db.QueryRowContext(ctx, findExercise,
+		arg.Viewer,
+		arg.Slug,
+		arg.Now,
+		arg.CourseID,
+	)
 	var i FindExerciseRow
 	err := row.Scan(
 		&i.ID,
@@ -182,12 +190,15 @@ FROM course_role
 JOIN exercise ON exercise.course_id = course_role.course_id
 JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
 WHERE course_role.person_id = ?1 AND course_role.course_id = ?2 AND exercise.listed = 1
+    AND (course_role.role <> 'student' OR EXISTS (SELECT 1 FROM exercise_opening
+        WHERE exercise_opening.exercise_id = exercise.id AND exercise_opening.person_id = ?1 AND exercise_opening.opens_at <= CAST(?3 AS INTEGER)))
 ORDER BY exercise.position
 `
 
 type ListExercisesParams struct {
 	Viewer   int64
 	CourseID int64
+	Now      int64
 }
 
 type ListExercisesRow struct {
@@ -199,7 +210,7 @@ type ListExercisesRow struct {
 }
 
 func (q *Queries) ListExercises(ctx context.Context, arg ListExercisesParams) ([]ListExercisesRow, error) {
-	rows, err := q.db.QueryContext(ctx, listExercises, arg.Viewer, arg.CourseID)
+	rows, err := q.db.QueryContext(ctx, listExercises, arg.Viewer, arg.CourseID, arg.Now)
 	if err != nil {
 		return nil, err
 	}
@@ -259,79 +270,6 @@ func (q *Queries) ListFiles(ctx context.Context, versionID int64) ([]ListFilesRo
 	return items, nil
 }
 
-const listStoredExercises = `-- name: ListStoredExercises :many
-SELECT exercise.slug, exercise.source, exercise.listed, exercise.published, exercise_version.digest
-FROM exercise
-JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
-WHERE exercise.course_id = ?1
-`
-
-type ListStoredExercisesRow struct {
-	Slug      string
-	Source    string
-	Listed    int64
-	Published int64
-	Digest    string
-}
-
-func (q *Queries) ListStoredExercises(ctx context.Context, courseID int64) ([]ListStoredExercisesRow, error) {
-	rows, err := q.db.QueryContext(ctx, listStoredExercises, courseID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []ListStoredExercisesRow
-	for rows.Next() {
-		var i ListStoredExercisesRow
-		if err := rows.Scan(
-			&i.Slug,
-			&i.Source,
-			&i.Listed,
-			&i.Published,
-			&i.Digest,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const placeExercise = `-- name: PlaceExercise :one
-INSERT INTO exercise (course_id, slug, source, position, listed, published)
-VALUES (?1, ?2, ?3, ?4, 1, ?5)
-ON CONFLICT (course_id, slug) DO UPDATE
-SET source = excluded.source, position = excluded.position, listed = 1, published = excluded.published
-RETURNING id
-`
-
-type PlaceExerciseParams struct {
-	CourseID  int64
-	Slug      string
-	Source    string
-	Position  int64
-	Published int64
-}
-
-func (q *Queries) PlaceExercise(ctx context.Context, arg PlaceExerciseParams) (int64, error) {
-	row := q.db.QueryRowContext(ctx, placeExercise,
-		arg.CourseID,
-		arg.Slug,
-		arg.Source,
-		arg.Position,
-		arg.Published,
-	)
-	var id int64
-	err := row.Scan(&id)
-	return id, err
-}
-
 const setRole = `-- name: SetRole :execrows
 INSERT INTO member (course_id, person_id, role, joined_at)
 SELECT course_role.course_id, person.id, ?1, ?2
@@ -360,18 +298,4 @@ func (q *Queries) SetRole(ctx context.Context, arg SetRoleParams) (int64, error)
 		return 0, err
 	}
 	return result.RowsAffected()
-}
-
-const unlistExercises = `-- name: UnlistExercises :exec
-UPDATE exercise SET listed = 0 WHERE course_id = ?1 AND source = ?2
-`
-
-type UnlistExercisesParams struct {
-	CourseID int64
-	Source   string
-}
-
-func (q *Queries) UnlistExercises(ctx context.Context, arg UnlistExercisesParams) error {
-	_, err := q.db.ExecContext(ctx, unlistExercises, arg.CourseID, arg.Source)
-	return err
 }

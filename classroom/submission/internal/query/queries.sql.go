@@ -10,6 +10,22 @@ import (
 	"database/sql"
 )
 
+const countAttempts = `-- name: CountAttempts :one
+SELECT count(*) FROM submission WHERE exercise_id = ?1 AND person_id = ?2 AND status <> 'held'
+`
+
+type CountAttemptsParams struct {
+	ExerciseID int64
+	PersonID   int64
+}
+
+func (q *Queries) CountAttempts(ctx context.Context, arg CountAttemptsParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countAttempts, arg.ExerciseID, arg.PersonID)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const countStaffAccess = `-- name: CountStaffAccess :one
 SELECT count(*) FROM submission
 JOIN exercise ON exercise.id = submission.exercise_id
@@ -122,7 +138,7 @@ SELECT submission.id, submission.person_id, person.name, exercise.course_id, exe
     (SELECT count(*) FROM submission AS earlier
         WHERE earlier.exercise_id = submission.exercise_id AND earlier.person_id = submission.person_id
             AND earlier.status <> 'held' AND earlier.id < submission.id) AS earlier_attempts,
-    submission.submitted_at, submission.status, submission.files, result.report
+    submission.submitted_at, submission.status, submission.files, result.report, course_role.role
 FROM submission
 JOIN person ON person.id = submission.person_id
 JOIN exercise ON exercise.id = submission.exercise_id
@@ -130,11 +146,14 @@ JOIN exercise_version ON exercise_version.id = submission.version_id
 JOIN course_role ON course_role.course_id = exercise.course_id AND course_role.person_id = ?1
 LEFT JOIN result ON result.submission_id = submission.id
 WHERE submission.id = ?2 AND (submission.person_id = ?1 OR course_role.role <> 'student')
+    AND (course_role.role <> 'student' OR EXISTS (SELECT 1 FROM exercise_opening
+        WHERE exercise_opening.exercise_id = exercise.id AND exercise_opening.person_id = ?1 AND exercise_opening.opens_at <= CAST(?3 AS INTEGER)))
 `
 
 type FindSubmissionParams struct {
 	Viewer int64
 	ID     int64
+	Now    int64
 }
 
 type FindSubmissionRow struct {
@@ -152,10 +171,11 @@ type FindSubmissionRow struct {
 	Status          string
 	Files           string
 	Report          sql.NullString
+	Role            string
 }
 
 func (q *Queries) FindSubmission(ctx context.Context, arg FindSubmissionParams) (FindSubmissionRow, error) {
-	row := q.db.QueryRowContext(ctx, findSubmission, arg.Viewer, arg.ID)
+	row := q.db.QueryRowContext(ctx, findSubmission, arg.Viewer, arg.ID, arg.Now)
 	var i FindSubmissionRow
 	err := row.Scan(
 		&i.ID,
@@ -172,6 +192,7 @@ func (q *Queries) FindSubmission(ctx context.Context, arg FindSubmissionParams) 
 		&i.Status,
 		&i.Files,
 		&i.Report,
+		&i.Role,
 	)
 	return i, err
 }
@@ -231,7 +252,7 @@ JOIN person ON person.id = member.person_id
 JOIN course_role ON course_role.course_id = member.course_id AND course_role.person_id = ?1
 LEFT JOIN progress ON progress.person_id = member.person_id
     AND progress.exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = member.course_id)
-WHERE member.course_id = ?2 AND member.role = 'student' AND course_role.role <> 'student'
+WHERE member.course_id = ?2 AND member.role = 'student' AND member.removed_at IS NULL AND course_role.role <> 'student'
 GROUP BY person.id ORDER BY lower(person.name), person.id
 `
 
@@ -350,43 +371,33 @@ func (q *Queries) ListHeld(ctx context.Context, arg ListHeldParams) ([]ListHeldR
 	return items, nil
 }
 
-const listProgress = `-- name: ListProgress :many
-SELECT progress.exercise_id, progress.attempts, progress.passes, progress.best_score
-FROM progress
-JOIN exercise ON exercise.id = progress.exercise_id
-JOIN course_role ON course_role.course_id = exercise.course_id AND course_role.person_id = ?1
-WHERE progress.person_id = ?2 AND exercise.course_id = ?3
-    AND (progress.person_id = ?1 OR course_role.role <> 'student')
+const listOwnOverrides = `-- name: ListOwnOverrides :many
+SELECT score_override.exercise_id, score_override.score, score_override.reason
+FROM score_override JOIN exercise ON exercise.id = score_override.exercise_id
+WHERE score_override.person_id = ?1 AND exercise.course_id = ?2
 `
 
-type ListProgressParams struct {
-	Viewer   int64
+type ListOwnOverridesParams struct {
 	PersonID int64
 	CourseID int64
 }
 
-type ListProgressRow struct {
+type ListOwnOverridesRow struct {
 	ExerciseID int64
-	Attempts   int64
-	Passes     int64
-	BestScore  float64
+	Score      float64
+	Reason     string
 }
 
-func (q *Queries) ListProgress(ctx context.Context, arg ListProgressParams) ([]ListProgressRow, error) {
-	rows, err := q.db.QueryContext(ctx, listProgress, arg.Viewer, arg.PersonID, arg.CourseID)
+func (q *Queries) ListOwnOverrides(ctx context.Context, arg ListOwnOverridesParams) ([]ListOwnOverridesRow, error) {
+	rows, err := q.db.QueryContext(ctx, listOwnOverrides, arg.PersonID, arg.CourseID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []ListProgressRow
+	var items []ListOwnOverridesRow
 	for rows.Next() {
-		var i ListProgressRow
-		if err := rows.Scan(
-			&i.ExerciseID,
-			&i.Attempts,
-			&i.Passes,
-			&i.BestScore,
-		); err != nil {
+		var i ListOwnOverridesRow
+		if err := rows.Scan(&i.ExerciseID, &i.Score, &i.Reason); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -436,13 +447,79 @@ func (q *Queries) ListQueueHeads(ctx context.Context) ([]ListQueueHeadsRow, erro
 	return items, nil
 }
 
+const listResults = `-- name: ListResults :many
+SELECT submission.id, submission.exercise_id, submission.submitted_at, result.version_id, result.score, result.passed
+FROM submission
+JOIN result ON result.submission_id = submission.id
+JOIN exercise ON exercise.id = submission.exercise_id
+JOIN course_role ON course_role.course_id = exercise.course_id AND course_role.person_id = ?1
+WHERE submission.person_id = ?2 AND exercise.course_id = ?3
+    AND (CAST(?4 AS INTEGER) = 0 OR submission.exercise_id = ?4)
+    AND (submission.person_id = ?1 OR course_role.role <> 'student')
+    AND (course_role.role <> 'student' OR EXISTS (SELECT 1 FROM exercise_opening
+        WHERE exercise_opening.exercise_id = exercise.id AND exercise_opening.person_id = ?1 AND exercise_opening.opens_at <= CAST(?5 AS INTEGER)))
+`
+
+type ListResultsParams struct {
+	Viewer   int64
+	PersonID int64
+	CourseID int64
+	Only     int64
+	Now      int64
+}
+
+type ListResultsRow struct {
+	ID          int64
+	ExerciseID  int64
+	SubmittedAt int64
+	VersionID   int64
+	Score       float64
+	Passed      int64
+}
+
+func (q *Queries) ListResults(ctx context.Context, arg ListResultsParams) ([]ListResultsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listResults,
+		arg.Viewer,
+		arg.PersonID,
+		arg.CourseID,
+		arg.Only,
+		arg.Now,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListResultsRow
+	for rows.Next() {
+		var i ListResultsRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.ExerciseID,
+			&i.SubmittedAt,
+			&i.VersionID,
+			&i.Score,
+			&i.Passed,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listSubmissions = `-- name: ListSubmissions :many
 SELECT submission.id, submission.person_id, person.name, exercise.course_id, exercise.id AS exercise_id, exercise.slug,
     exercise_version.title, exercise_version.language, exercise_version.number,
     (SELECT count(*) FROM submission AS earlier
         WHERE earlier.exercise_id = submission.exercise_id AND earlier.person_id = submission.person_id
             AND earlier.status <> 'held' AND earlier.id < submission.id) AS earlier_attempts,
-    submission.submitted_at, submission.status, result.score, result.passed
+    submission.submitted_at, submission.status, result.score, result.passed, result.version_id AS graded_by
 FROM submission
 JOIN person ON person.id = submission.person_id
 JOIN exercise ON exercise.id = submission.exercise_id
@@ -453,7 +530,9 @@ WHERE submission.person_id = ?2 AND exercise.course_id = ?3
     AND (submission.person_id = ?1 OR course_role.role <> 'student')
     AND (CAST(?4 AS TEXT) = '' OR exercise.slug = ?4)
     AND submission.id < ?5
-ORDER BY submission.id DESC LIMIT ?6
+    AND (course_role.role <> 'student' OR EXISTS (SELECT 1 FROM exercise_opening
+        WHERE exercise_opening.exercise_id = exercise.id AND exercise_opening.person_id = ?1 AND exercise_opening.opens_at <= CAST(?6 AS INTEGER)))
+ORDER BY submission.id DESC LIMIT ?7
 `
 
 type ListSubmissionsParams struct {
@@ -462,6 +541,7 @@ type ListSubmissionsParams struct {
 	CourseID int64
 	Slug     string
 	Before   int64
+	Now      int64
 	Most     int64
 }
 
@@ -480,6 +560,7 @@ type ListSubmissionsRow struct {
 	Status          string
 	Score           sql.NullFloat64
 	Passed          sql.NullInt64
+	GradedBy        sql.NullInt64
 }
 
 func (q *Queries) ListSubmissions(ctx context.Context, arg ListSubmissionsParams) ([]ListSubmissionsRow, error) {
@@ -489,6 +570,7 @@ func (q *Queries) ListSubmissions(ctx context.Context, arg ListSubmissionsParams
 		arg.CourseID,
 		arg.Slug,
 		arg.Before,
+		arg.Now,
 		arg.Most,
 	)
 	if err != nil {
@@ -513,6 +595,7 @@ func (q *Queries) ListSubmissions(ctx context.Context, arg ListSubmissionsParams
 			&i.Status,
 			&i.Score,
 			&i.Passed,
+			&i.GradedBy,
 		); err != nil {
 			return nil, err
 		}
