@@ -50,12 +50,3 @@ DELETE FROM session WHERE token_hash = @token_hash;
 
 -- name: DeleteExpiredSessions :exec
 DELETE FROM session WHERE expires_at <= @now;
-
--- name: CreateOperatorKey :exec
-INSERT INTO api_key (token_hash, person_id, name, scope, created_at)
-VALUES (@token_hash, @person_id, @name, 'operator', @now);
-
--- name: FindOperatorKey :one
-SELECT person.id, person.name, person.admin
-FROM api_key JOIN person ON person.id = api_key.person_id
-WHERE api_key.token_hash = @token_hash AND api_key.scope = 'operator';

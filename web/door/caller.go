@@ -27,7 +27,10 @@ type visit struct {
 
 	person account.Person
 	byKey  bool
+	scope  account.Scope
 	token  string
+	// recheck asks the visit's socket to see whether its sign-in still holds.
+	recheck chan struct{}
 }
 
 func visitOf(c echo.Context) *visit {
@@ -46,23 +49,34 @@ func (v *visit) identify(c echo.Context) (err error) {
 	default:
 		return classroom.Errorf(classroom.Unauthenticated, "Sign in, or send an API key as \"Authorization: Bearer KEY\".")
 	}
-	v.person, err = v.lookUp(c.Request().Context(), bearer)
+	v.person, v.scope, err = v.lookUp(c.Request().Context(), bearer)
 	v.byKey = bearer && err == nil
 	return err
 }
 
-func (v *visit) lookUp(ctx context.Context, asKey bool) (account.Person, error) {
+func (v *visit) lookUp(ctx context.Context, asKey bool) (account.Person, account.Scope, error) {
 	if asKey {
-		return v.door.config.Accounts.ByKey(ctx, v.token)
+		key, err := v.door.config.Accounts.UseKey(ctx, v.token)
+		return key.Owner, key.Scope, err
 	}
-	return v.door.config.Accounts.BySession(ctx, v.token)
+	person, err := v.door.config.Accounts.BySession(ctx, v.token)
+	return person, "", err
+}
+
+// spender names whose allowances the visit uses. A person's keys share one set,
+// apart from the browser's, so that a runaway script leaves its owner able to revoke it.
+func (v *visit) spender() string {
+	if v.byKey {
+		return v.person.Owner() + "/keys"
+	}
+	return v.person.Owner()
 }
 
 func (v *visit) spend(allowance *throttle.Throttle) error {
-	if v.byKey {
+	if v.scope == account.ScopeOperator {
 		return nil
 	}
-	return allowance.Take(v.person.Owner())
+	return allowance.Take(v.spender())
 }
 
 // Person returns who is calling. For a stranger on a Public route it is the zero Person.

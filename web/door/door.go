@@ -45,7 +45,8 @@ type Door struct {
 	requests, runs *throttle.Throttle
 
 	mu       sync.Mutex
-	sockets  map[int64]int // open WebSockets by person
+	sockets  map[string]int  // open WebSockets by spender
+	visits   map[*visit]bool // those that have a WebSocket
 	open     sync.WaitGroup
 	stopping context.Context
 	stop     context.CancelFunc
@@ -62,7 +63,8 @@ func New(config Config, routes []Route) (*Door, error) {
 		origins:  http.NewCrossOriginProtection(),
 		requests: throttle.New(config.Clock, "requests", requestBurst, requestEvery),
 		runs:     throttle.New(config.Clock, "runs", runBurst, runEvery),
-		sockets:  map[int64]int{},
+		sockets:  map[string]int{},
+		visits:   map[*visit]bool{},
 	}
 	d.stopping, d.stop = context.WithCancel(context.Background())
 	d.router.HTTPErrorHandler = d.answerError
@@ -127,6 +129,9 @@ func (d *Door) admit(c echo.Context, route Route) error {
 	v := visitOf(c)
 	err := v.identify(c)
 	if err != nil && (route.Access != Public || classroom.CodeOf(err) != classroom.Unauthenticated) {
+		return err
+	}
+	if err := v.checkScope(route); err != nil {
 		return err
 	}
 	// A browser adds a cookie to another site's request by itself, but never a key.

@@ -18,7 +18,7 @@ const (
 	Public Access = iota + 1
 	// SignedIn admits a session's cookie or an API key.
 	SignedIn
-	// Admin admits administrators and operators' keys.
+	// Admin admits administrators, their keys and operators' keys.
 	Admin
 )
 
@@ -42,6 +42,8 @@ type Route struct {
 	MaxBody int64
 	// RunsCode counts each request against the caller's allowance of runs.
 	RunsCode bool
+	// Keys opens the route to narrow API keys, or closes it to all.
+	Keys Keys
 }
 
 // String names the route, as in "GET /healthz".
@@ -52,6 +54,9 @@ func checkTable(routes []Route) error {
 	for _, route := range routes {
 		if route.Access < Public || route.Access > Admin {
 			return fmt.Errorf("the route %s does not say whom it admits", route)
+		}
+		if route.Keys&NoKeys != 0 && route.Keys != NoKeys {
+			return fmt.Errorf("the route %s is both open and closed to keys", route)
 		}
 		if seen[route.String()] {
 			return fmt.Errorf("the route %s is in the table twice", route)

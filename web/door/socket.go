@@ -15,10 +15,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"sparkler/classroom"
+	"sparkler/classroom/account"
 )
 
 const (
-	// maxSockets and maxKeySockets bound one person's and one key's open WebSockets.
+	// maxSockets and maxKeySockets bound a person's and an operator's key's open WebSockets.
 	maxSockets    = 32
 	maxKeySockets = 2048
 	// maxDiscarded is the largest message that is read past to save the connection.
@@ -86,7 +87,7 @@ func sameOrigin(r *http.Request) bool {
 
 func (d *Door) enter(v *visit) error {
 	most := maxSockets
-	if v.byKey {
+	if v.scope == account.ScopeOperator {
 		most = maxKeySockets
 	}
 	d.mu.Lock()
@@ -94,10 +95,11 @@ func (d *Door) enter(v *visit) error {
 	if d.stopping.Err() != nil {
 		return classroom.Errorf(classroom.Unavailable, "The server is stopping. Try again in a moment.")
 	}
-	if d.sockets[v.person.ID] >= most {
+	if d.sockets[v.spender()] >= most {
 		return classroom.Errorf(classroom.Throttled, "You have %d connections open, which is the limit. Close some tabs.", most)
 	}
-	d.sockets[v.person.ID]++
+	d.sockets[v.spender()]++
+	v.recheck, d.visits[v] = make(chan struct{}, 1), true
 	d.open.Add(1)
 	return nil
 }
@@ -105,10 +107,27 @@ func (d *Door) enter(v *visit) error {
 func (d *Door) leave(v *visit) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.sockets[v.person.ID]--; d.sockets[v.person.ID] == 0 {
-		delete(d.sockets, v.person.ID)
+	if d.sockets[v.spender()]--; d.sockets[v.spender()] == 0 {
+		delete(d.sockets, v.spender())
 	}
+	delete(d.visits, v)
 	d.open.Done()
+}
+
+// CloseEndedSockets closes those of a person's WebSockets whose session or key
+// has ended. Without it they last until their next ping.
+func CloseEndedSockets(c echo.Context, personID int64) {
+	d := visitOf(c).door
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for v := range d.visits {
+		if v.person.ID == personID {
+			select {
+			case v.recheck <- struct{}{}:
+			default:
+			}
+		}
+	}
 }
 
 // tend pings the peer until the socket should end, and then closes it, which
@@ -131,8 +150,9 @@ func (s *Socket) keepAlive() (closeCode int, reason string) {
 		case <-s.visit.door.stopping.Done():
 			return websocket.CloseGoingAway, "The server is stopping."
 		case <-ticker.C:
+		case <-s.visit.recheck:
 		}
-		if _, err := s.visit.lookUp(s.ctx, s.visit.byKey); classroom.CodeOf(err) == classroom.Unauthenticated {
+		if _, _, err := s.visit.lookUp(s.ctx, s.visit.byKey); classroom.CodeOf(err) == classroom.Unauthenticated {
 			return websocket.ClosePolicyViolation, "Your sign-in has ended."
 		}
 		// A ping that cannot be sent shows as silence.

@@ -14,6 +14,7 @@ func (s site) signOut(c echo.Context) error {
 			return err
 		}
 	}
+	door.CloseEndedSockets(c, door.Person(c).ID)
 	door.ClearSession(c)
 	rememberCode(c, "")
 	return c.Redirect(http.StatusSeeOther, "/signin")

@@ -84,28 +84,6 @@ func (q *Queries) CreateIdentity(ctx context.Context, arg CreateIdentityParams) 
 	return err
 }
 
-const createOperatorKey = `-- name: CreateOperatorKey :exec
-INSERT INTO api_key (token_hash, person_id, name, scope, created_at)
-VALUES (?1, ?2, ?3, 'operator', ?4)
-`
-
-type CreateOperatorKeyParams struct {
-	TokenHash []byte
-	PersonID  int64
-	Name      string
-	Now       int64
-}
-
-func (q *Queries) CreateOperatorKey(ctx context.Context, arg CreateOperatorKeyParams) error {
-	_, err := q.db.ExecContext(ctx, createOperatorKey,
-		arg.TokenHash,
-		arg.PersonID,
-		arg.Name,
-		arg.Now,
-	)
-	return err
-}
-
 const createPerson = `-- name: CreatePerson :one
 INSERT INTO person (name, admin, created_at) VALUES (?1, ?2, ?3) RETURNING id
 `
@@ -225,25 +203,6 @@ func (q *Queries) FindIdentity(ctx context.Context, arg FindIdentityParams) (Fin
 		&i.Admin,
 		&i.Secret,
 	)
-	return i, err
-}
-
-const findOperatorKey = `-- name: FindOperatorKey :one
-SELECT person.id, person.name, person.admin
-FROM api_key JOIN person ON person.id = api_key.person_id
-WHERE api_key.token_hash = ?1 AND api_key.scope = 'operator'
-`
-
-type FindOperatorKeyRow struct {
-	ID    int64
-	Name  string
-	Admin int64
-}
-
-func (q *Queries) FindOperatorKey(ctx context.Context, tokenHash []byte) (FindOperatorKeyRow, error) {
-	row := q.db.QueryRowContext(ctx, findOperatorKey, tokenHash)
-	var i FindOperatorKeyRow
-	err := row.Scan(&i.ID, &i.Name, &i.Admin)
 	return i, err
 }
 
