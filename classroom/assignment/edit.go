@@ -18,14 +18,14 @@ import (
 
 var errNoAssignment = classroom.Errorf(classroom.NotFound, "There is no such assignment in a course that you teach.")
 
-// Get returns an assignment, and its course, to the course's staff.
-func (s *Store) Get(ctx context.Context, who account.Person, id int64) (Assignment, course.Course, error) {
+// Get returns an assignment to the staff of its course.
+func (s *Store) Get(ctx context.Context, who account.Person, id int64) (Assignment, error) {
 	in, err := s.staffCourse(ctx, who, id)
 	if err != nil {
-		return Assignment{}, in, err
+		return Assignment{}, err
 	}
 	a, _, err := loadOne(ctx, query.New(s.db), scope{course: in, assignmentID: id})
-	return a, in, err
+	return a, err
 }
 
 // staffCourse returns an assignment's course. A student is not even told that the assignment exists.

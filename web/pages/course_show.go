@@ -31,10 +31,10 @@ func (s site) showCourse(c echo.Context) error {
 	return page.Render(c, http.StatusOK, coursePage(f, progress))
 }
 
-// nextExercise is the first that is not completed and can be run.
+// nextExercise is the first that is not completed, does not wait for its score, and can be run and handed in.
 func nextExercise(f page.Frame, p submission.Progress) (submission.Standing, bool) {
-	for _, e := range p.Exercises {
-		if !e.Completed && f.Language(e.Language).Available {
+	for _, e := range inPageOrder(p) {
+		if !e.Completed && !e.Withheld && !e.Terms.Closed(p.Now) && f.Language(e.Language).Available {
 			return e, true
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"sparkler/classroom/course"
 	"sparkler/classroom/submission"
+	"sparkler/exercises"
 	"sparkler/grader"
 	"sparkler/web/door"
 	"sparkler/web/internal/page"
@@ -28,8 +29,11 @@ type workspace struct {
 	// latest is the ID of the student's last submission here, or 0.
 	latest int64
 	// next is the exercise after this one, or nil.
-	next  *course.Entry
-	nonce string
+	next    *course.Entry
+	nonce   string
+	outlook submission.Outlook
+	// solution is empty until it is released.
+	solution []exercises.File
 }
 
 func (s site) showExercise(c echo.Context) error {
@@ -46,7 +50,7 @@ func (s site) showExercise(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	list, err := s.Courses.Exercises(ctx, who, exercise.CourseID)
+	progress, err := s.Submissions.Progress(ctx, who, exercise.CourseID, 0)
 	if err != nil {
 		return err
 	}
@@ -58,11 +62,20 @@ func (s site) showExercise(c echo.Context) error {
 	if len(earlier) > 0 {
 		w.latest = earlier[0].ID
 	}
-	if i := slices.IndexFunc(list, func(e course.Entry) bool { return e.ID == exercise.ID }); i >= 0 && i+1 < len(list) {
-		w.next = &list[i+1]
+	if w.outlook, err = s.Submissions.Outlook(ctx, who, exercise); err != nil {
+		return err
+	}
+	if w.solution, err = s.Assignments.Solution(ctx, who, exercise); err != nil {
+		return err
+	}
+	list := inPageOrder(progress)
+	if i := slices.IndexFunc(list, func(e submission.Standing) bool { return e.ID == exercise.ID }); i >= 0 && i+1 < len(list) {
+		w.next = &list[i+1].Entry
 	}
 	return page.Render(c, http.StatusOK, exercisePage(f, w))
 }
+
+func (w workspace) showsSolution() bool { return w.outlook.Terms.SolutionsShown(w.outlook.Now) }
 
 var exampleHeading = regexp.MustCompile(`(?im)^#+ *(example|sample)`)
 

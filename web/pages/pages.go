@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"sparkler/classroom/account"
+	"sparkler/classroom/assignment"
 	"sparkler/classroom/course"
 	"sparkler/classroom/submission"
 	"sparkler/grader"
@@ -23,6 +24,7 @@ import (
 type Config struct {
 	Accounts    *account.Registry
 	Courses     *course.Catalog
+	Assignments *assignment.Store
 	Submissions *submission.Queue
 	Grader      *grader.Grader
 	Pool        *pool.Pool
@@ -53,6 +55,7 @@ func Routes(config Config) []door.Route {
 		{Method: get, Path: "/signin/done", Access: door.SignedIn, Handler: showSignedIn},
 		{Method: post, Path: "/signout", Access: door.Public, Handler: s.signOut},
 		{Method: get, Path: "/exercises/:id", Access: door.SignedIn, Handler: s.showExercise},
+		{Method: get, Path: "/exercises/:id/terms", Access: door.SignedIn, Handler: s.showTerms},
 		{Method: get, Path: "/progress", Access: door.SignedIn, Handler: s.showProgress},
 		{Method: get, Path: "/submissions/:id", Access: door.SignedIn, Handler: s.showSubmission},
 		{Method: post, Path: "/submissions/:id/retry", Access: door.SignedIn, Handler: s.retrySubmission},

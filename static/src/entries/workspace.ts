@@ -8,6 +8,7 @@ import { enableTabs } from "../tabs.ts";
 import { FileTabs } from "../workspace/files.ts";
 import { Grading } from "../workspace/grading.ts";
 import { showSaveState } from "../workspace/save.ts";
+import { Terms } from "../workspace/terms.ts";
 
 const root = byId("main");
 const { exercise = "", course, person, language, main = "", latest } = root.dataset;
@@ -46,11 +47,14 @@ const grading = new Grading({
   checkUrl: route("check"),
   submitUrl: route("submissions"),
   owner,
+  onChange: () => void terms.refresh(),
   async confirmPerson() {
     await draft.flush();
     if (saveState === "signed-out") throw new Failure(401, "You are signed out.");
   },
 });
+const termsUrl = `/exercises/${encodeURIComponent(exercise)}/terms${inCourse}`;
+const terms: Terms = new Terms(termsUrl, () => grading.reload());
 grading.resume(Number(latest));
 
 function enable(id: string, action: () => void): void {
@@ -64,7 +68,7 @@ byId<HTMLButtonElement>("add-file").disabled = false;
 if (root.hasAttribute("data-runnable")) {
   enable("run", () => runner.toggle());
   enable("try", () => void grading.tryTests(draft.files()));
-  enable("submit", () => void grading.submit(draft.files()));
+  enable("submit", () => terms.confirm(() => void grading.submit(draft.files())));
 }
 document.addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(event.key)) return;

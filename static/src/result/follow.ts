@@ -1,8 +1,8 @@
 // Shows a submission from its receipt to its result.
 import { explain, type Failure, persist } from "../api.ts";
 import { announce, type Child, fill, h, notice } from "../dom.ts";
-import { formatTime } from "../format.ts";
-import { headline, renderResult } from "./result.ts";
+import { count, formatPoints, formatScore, formatTime } from "../format.ts";
+import { headline, renderResult, renderWithheld, withheldHeadline } from "./result.ts";
 import type { Submission } from "./types.ts";
 
 const POLL_SECONDS = 20;
@@ -27,9 +27,25 @@ export function receipt({ id, attempt, submitted_at }: Submission): HTMLElement 
   );
 }
 
-function outcome({ status, result }: Submission): Child[] {
-  if (result) return renderResult(result, "submission");
+function lateness({ late_days, late_penalty, counted_score }: Submission): Child {
+  if (!late_days) return false;
+  const counted = counted_score === undefined ? "" : `, and is worth ${formatScore(counted_score)}`;
+  const cost = late_penalty
+    ? `It loses ${formatPoints(late_penalty)}% of its score${counted}.`
+    : "There is no penalty for that.";
+  return notice("warn", h("p", {}, h("strong", {}, `${count(late_days, "day")} late. `), cost));
+}
+
+function outcome(submission: Submission): Child[] {
+  const { status, result, withheld } = submission;
+  if (result) return [lateness(submission), ...renderResult(result, "submission")];
+  if (withheld) return [lateness(submission), ...renderWithheld(withheld)];
   return [status === "held" ? notice("warn", HELD) : working("Grading…")];
+}
+
+function inBrief({ result, withheld }: Submission): string {
+  if (result) return headline(result, "submission");
+  return withheld ? withheldHeadline(withheld) : HELD;
 }
 
 export interface Following {
@@ -55,7 +71,7 @@ export async function follow(panel: HTMLElement, following: Following): Promise<
       latest = await persist<Submission>(url, { signal }, setback);
     }
     show(...outcome(latest));
-    if (known) announce(latest.result ? headline(latest.result, "submission") : HELD);
+    if (known) announce(inBrief(latest));
   } catch (error) {
     if (!signal?.aborted) show(notice("bad", explain(error)));
   }

@@ -1,14 +1,17 @@
 // A result as a whole, for a submission and for a try of the visible tests alike.
 import { type Child, h, notice } from "../dom.ts";
-import { count, formatPoints, formatScore } from "../format.ts";
+import { count, formatPoints, formatScore, formatTime } from "../format.ts";
 import { hasTexts, renderTest, sample, samples } from "./test.ts";
-import type { Result, TestResult } from "./types.ts";
+import type { Result, TestResult, Withheld } from "./types.ts";
 
 /** A try has only the visible tests, so its score says nothing about passing. */
 export type Occasion = "try" | "submission";
 
 const failed = (test: TestResult) => test.verdict !== "passed";
-const notCompiled = (result: Result) => result.tests.some((t) => t.verdict === "compile_error");
+/** What a result and a withheld one both have. */
+type Run = Pick<Result, "tests" | "compile_output">;
+
+const notCompiled = (result: Run) => result.tests.some((t) => t.verdict === "compile_error");
 
 /** The outcome in a sentence. */
 export function headline(result: Result, occasion: Occasion): string {
@@ -57,15 +60,39 @@ function hint(text: string): HTMLElement {
   return notice("info", h("p", {}, h("strong", {}, "Hint: "), ...parts));
 }
 
+function details(run: Run): Child[] {
+  const compiler = notCompiled(run) ? "Compiler errors" : "Compiler warnings";
+  const unfolded = run.tests.find((test) => failed(test) && hasTexts(test));
+  const tests = run.tests.map((test) => renderTest(test, test === unfolded));
+  return [
+    run.compile_output && samples(sample(compiler, run.compile_output)),
+    tests.length > 0 && h("ol", { class: "tests" }, ...tests),
+  ];
+}
+
 export function renderResult(result: Result, occasion: Occasion): Child[] {
-  const compiler = notCompiled(result) ? "Compiler errors" : "Compiler warnings";
-  const unfolded = result.tests.find((test) => failed(test) && hasTexts(test));
-  const tests = result.tests.map((test) => renderTest(test, test === unfolded));
   return [
     summary(result, occasion),
     onlyHiddenFailed(result),
-    result.compile_output && samples(sample(compiler, result.compile_output)),
-    tests.length > 0 && h("ol", { class: "tests" }, ...tests),
+    ...details(result),
     ...result.hints.map(hint),
   ];
+}
+
+/** The outcome of the visible tests in a sentence. */
+export function withheldHeadline(withheld: Withheld): string {
+  const { tests } = withheld;
+  if (notCompiled(withheld)) return "The program did not compile.";
+  if (tests.length === 0) return "Handed in. All its tests are hidden.";
+  const passed = tests.length - tests.filter(failed).length;
+  return `${passed} of ${count(tests.length, "visible test")} passed.`;
+}
+
+export function renderWithheld(withheld: Withheld): Child[] {
+  const rest = withheld.until
+    ? `Your score and the hidden tests’ results are shown after ${formatTime(withheld.until, true)}.`
+    : "This assignment does not show scores or the hidden tests’ results.";
+  const tone = withheld.tests.some(failed) ? "warn" : "info withheld";
+  const words = h("div", {}, h("h3", {}, withheldHeadline(withheld)), h("p", {}, rest));
+  return [h("div", { class: `summary ${tone}` }, words), ...details(withheld)];
 }

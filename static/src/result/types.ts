@@ -37,10 +37,21 @@ export interface Result {
   tests: TestResult[];
 }
 
+/** What a student gets in place of a result until its hidden tests are released. */
+export interface Withheld {
+  until?: string;
+  compile_output?: string;
+  tests: TestResult[];
+}
+
 export interface Submission {
   id: number;
   attempt: number;
   submitted_at: string;
   status: "queued" | "graded" | "held";
   result?: Result;
+  withheld?: Withheld;
+  late_days: number;
+  late_penalty: number;
+  counted_score?: number;
 }

@@ -18,6 +18,8 @@ export interface GradingOptions {
   owner: string;
   /** Rejects unless the one who is signed in is still the page's student. */
   confirmPerson(): Promise<void>;
+  /** Hears that a submission was taken, refused or graded. */
+  onChange(): void;
 }
 
 export class Grading {
@@ -25,6 +27,8 @@ export class Grading {
   private readonly store: PendingStore;
   private task = new AbortController();
   private pending: Pending | undefined;
+  /** The id of the submission in the panel, or 0 while it shows something else. */
+  private shown = 0;
 
   constructor(private readonly options: GradingOptions) {
     this.store = new PendingStore(options.owner);
@@ -34,8 +38,16 @@ export class Grading {
   resume(latest: number): void {
     const pending = this.store.load();
     if (pending) void this.send(pending);
-    else if (latest)
-      void follow(this.panel, { id: latest, heading: receipt, signal: this.task.signal });
+    else {
+      this.shown = latest;
+      this.reload();
+    }
+  }
+
+  /** Fetches the submission that the panel shows, if it shows one. */
+  reload(): void {
+    if (!this.shown) return;
+    void follow(this.panel, { id: this.shown, heading: receipt, signal: this.task.signal });
   }
 
   async tryTests(files: SourceFile[]): Promise<void> {
@@ -70,9 +82,12 @@ export class Grading {
     }
     this.hold(undefined);
     this.store.settle(pending);
+    this.options.onChange();
     if (!known) return;
+    this.shown = known.id;
     announce(`Attempt ${known.attempt} received.`);
     await follow(this.panel, { id: known.id, known, heading: receipt, signal });
+    this.options.onChange();
   }
 
   private async deliver(pending: Pending, signal: AbortSignal): Promise<Submission> {
@@ -101,6 +116,7 @@ export class Grading {
   private begin(text: string): AbortSignal {
     this.task.abort();
     this.task = new AbortController();
+    this.shown = 0;
     fill(this.panel, working(text));
     selectTab(byId("results-tab"));
     byId("results-tab").scrollIntoView({ block: "nearest" });

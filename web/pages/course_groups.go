@@ -1,0 +1,79 @@
+package pages
+
+import (
+	"time"
+
+	"sparkler/classroom/assignment"
+	"sparkler/classroom/submission"
+)
+
+// group is an assignment as one person stands in it.
+type group struct {
+	assignment.Assignment
+	terms assignment.Terms
+	rows  []groupRow
+}
+
+type groupRow struct {
+	submission.Standing
+	points float64
+}
+
+// groupExercises sorts a person's exercises into their assignments, and those that are in none.
+func groupExercises(p submission.Progress) (groups []group, practice []submission.Standing) {
+	standings := map[int64]submission.Standing{}
+	for _, s := range p.Exercises {
+		standings[s.ID] = s
+		if s.Terms.AssignmentID == 0 {
+			practice = append(practice, s)
+		}
+	}
+	for _, a := range p.Assignments {
+		g := group{Assignment: a}
+		for _, item := range a.Exercises {
+			if s, ok := standings[item.ID]; ok {
+				g.terms, g.rows = s.Terms, append(g.rows, groupRow{s, item.Points})
+			}
+		}
+		if len(g.rows) > 0 {
+			groups = append(groups, g)
+		}
+	}
+	return groups, practice
+}
+
+// inPageOrder lists a person's exercises as the course page does.
+func inPageOrder(p submission.Progress) (list []submission.Standing) {
+	groups, practice := groupExercises(p)
+	for _, g := range groups {
+		for _, row := range g.rows {
+			list = append(list, row.Standing)
+		}
+	}
+	return append(list, practice...)
+}
+
+// points returns what the group has earned of what it can, and whether a withheld score is missing from that.
+func (g group) points() (earned, possible float64, withheld bool) {
+	for _, row := range g.rows {
+		score, known := row.Counted()
+		earned, possible = earned+score*row.points/100, possible+row.points
+		withheld = withheld || row.Withheld && !known
+	}
+	return earned, possible, withheld
+}
+
+// state names the first two only to staff, since a student has no such group.
+func (g group) state(now time.Time) (text, tone string) {
+	switch {
+	case !g.Published:
+		return "Draft", "plain"
+	case now.Before(g.terms.Opens):
+		return "Not open yet", "plain"
+	case g.terms.Closed(now):
+		return "Closed", "plain"
+	case g.terms.LateDays(now) > 0:
+		return "Past due", "warn"
+	}
+	return "Open", "info"
+}
