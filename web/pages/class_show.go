@@ -2,9 +2,6 @@ package pages
 
 import (
 	"net/http"
-	"net/netip"
-	"net/url"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -38,16 +35,7 @@ func (s site) showClass(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	shown.joinURL, shown.localOnly = joinAddress(url.URL{Scheme: c.Scheme(), Host: c.Request().Host}, s.ClassURL)
+	address, localOnly := page.ServerAddress(c, s.ClassURL)
+	shown.joinURL, shown.localOnly = address+"/join", localOnly
 	return page.Render(c, http.StatusOK, classPage(f, shown))
-}
-
-// joinAddress prefers the address that the teacher used, which is right behind a proxy too.
-func joinAddress(used url.URL, classURL string) (address string, localOnly bool) {
-	ip, _ := netip.ParseAddr(used.Hostname())
-	local := used.Hostname() == "localhost" || ip.IsLoopback() || ip.IsUnspecified()
-	if local && classURL != "" {
-		return strings.TrimSuffix(classURL, "/") + "/join", false
-	}
-	return used.String() + "/join", local
 }
