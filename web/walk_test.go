@@ -36,6 +36,9 @@ type rule struct {
 	signsOut bool
 }
 
+// setUps make what a feature's rules need. Each returns pairs of a placeholder and what it stands for.
+var setUps []func(*testing.T, *walk) []string
+
 // workMarker is in the student's submission, and so in no answer to an outsider or a classmate.
 const workMarker = "work-9034"
 
@@ -80,8 +83,15 @@ raise ValueError(line)
 	if graded.Decode(&receipt); receipt.Status != "graded" || !strings.Contains(graded.Body, "ValueError: "+webtest.HiddenMarker) {
 		t.Fatalf("the assistant got %s, want a result that shows the hidden test", graded.Body)
 	}
-	w.ids = strings.NewReplacer("{submission}", fmt.Sprint(receipt.ID), "{student}", fmt.Sprint(w.clients[student].Person.ID),
-		"{course}", fmt.Sprint(s.Course.ID), "{token}", s.SetupToken)
+	ids := []string{
+		"{submission}", fmt.Sprint(receipt.ID), "{student}", fmt.Sprint(w.clients[student].Person.ID),
+		"{course}", fmt.Sprint(s.Course.ID), "{token}", s.SetupToken,
+	}
+	for _, setUp := range setUps {
+		w.ids = strings.NewReplacer(ids...)
+		ids = append(ids, setUp(t, w)...)
+	}
+	w.ids = strings.NewReplacer(ids...)
 	return w
 }
 
