@@ -4,8 +4,12 @@ import (
 	"slices"
 
 	"sparkler/classroom/assignment"
+	"sparkler/classroom/authoring"
+	"sparkler/classroom/comment"
 	"sparkler/classroom/draft"
+	"sparkler/classroom/record"
 	"sparkler/classroom/roster"
+	"sparkler/classroom/term"
 	"sparkler/web/api"
 	"sparkler/web/console"
 	"sparkler/web/door"
@@ -13,24 +17,36 @@ import (
 	"sparkler/web/internal/page"
 	"sparkler/web/pages"
 	"sparkler/web/pages/assignments"
+	"sparkler/web/pages/backups"
+	"sparkler/web/pages/courses"
+	"sparkler/web/pages/library"
+	"sparkler/web/pages/marking"
 	"sparkler/web/pages/people"
+	"sparkler/web/pages/records"
 )
 
 // table is the server's one route table. An address that is not here does not
 // exist, and each row needs its rule in rules_test.go.
 func table(c Config) []door.Route {
+	terms := term.New(c.DB, c.Accounts, c.Courses)
 	return slices.Concat(
 		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Grader: c.Grader, Pool: c.Pool}),
 		console.Routes(c.Courses, c.Grader),
+		library.Routes(authoring.New(c.DB, c.Courses, c.Grader), c.Courses, c.Grader),
 		drafts.Routes(draft.New(c.DB, c.Courses)),
 		people.Routes(people.Config{
 			Roster: roster.New(c.DB, c.Accounts, c.Courses), Accounts: c.Accounts,
 			Framer: page.Framer{Courses: c.Courses, Grader: c.Grader}, ClassURL: c.ClassURL,
 		}),
 		assignments.Routes(c.DB, page.Framer{Courses: c.Courses, Grader: c.Grader}),
+		marking.Routes(c.Regrades, page.Framer{Courses: c.Courses, Grader: c.Grader}),
+		courses.Routes(terms, page.Framer{Courses: c.Courses, Grader: c.Grader}),
+		records.Routes(page.Framer{Courses: c.Courses, Grader: c.Grader}, record.New(c.DB, c.Courses)),
+		backups.Routes(c.Backups, page.Framer{Courses: c.Courses, Grader: c.Grader}),
 		pages.Routes(pages.Config{
 			Assignments: assignment.New(c.DB, c.Courses),
 			Accounts:    c.Accounts, Courses: c.Courses, Submissions: c.Submissions,
+			Regrades: c.Regrades, Comments: comment.New(c.DB), Terms: terms,
 			Grader: c.Grader, Pool: c.Pool, Isolation: c.Isolation, ClassURL: c.ClassURL,
 		}),
 	)

@@ -9,13 +9,16 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"time"
 
 	"github.com/klauspost/compress/gzhttp"
 
 	"sparkler/classroom/account"
+	"sparkler/classroom/backup"
 	"sparkler/classroom/course"
 	"sparkler/classroom/db"
+	"sparkler/classroom/regrade"
 	"sparkler/classroom/submission"
 	"sparkler/grader"
 	"sparkler/vmm"
@@ -40,12 +43,16 @@ type Config struct {
 	Accounts    *account.Registry
 	Courses     *course.Catalog
 	Submissions *submission.Queue
+	Regrades    *regrade.Runner
 	Grader      *grader.Grader
 	Pool        *pool.Pool
 	Isolation   vmm.Isolation
 	Log         *slog.Logger
 	// ClassURL is the server's address as other computers reach it, or empty.
 	ClassURL string
+	Backups  *backup.Shelf
+	// Proxies are the reverse proxies whose X-Forwarded headers are believed.
+	Proxies []netip.Prefix
 }
 
 // Serve answers requests on listener until ctx ends. Then it closes the
@@ -62,7 +69,7 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	requests, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
 	server := &http.Server{
-		Handler:           handler,
+		Handler:           behindProxies(config.Proxies, handler),
 		BaseContext:       func(net.Listener) context.Context { return requests },
 		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
 		MaxHeaderBytes:    maxHeaderBytes,

@@ -27,13 +27,14 @@ const (
 	// shared are the settings of every connection. The timeout covers another
 	// process's write, such as a new key's.
 	shared     = "_busy_timeout=10000&_foreign_keys=on&_synchronous=FULL"
-	forWriting = shared + "&_journal_mode=WAL&_txlock=immediate"
+	forWriting = shared + "&_journal_mode=WAL&_txlock=immediate&_secure_delete=on"
 	forReading = shared + "&_query_only=on"
 )
 
 // DB is an open data folder. Its query methods, which are those that sqlc's
 // code needs, can only read; changes go through Write.
 type DB struct {
+	dir     string
 	clock   classroom.Clock
 	readers *sql.DB
 	writer  *sql.DB
@@ -65,14 +66,14 @@ func open(ctx context.Context, dir string, serving bool) (_ *DB, err error) {
 	}
 	defer opening.Close()
 
-	d := &DB{writes: make(chan *write), closing: make(chan struct{}), stopped: make(chan struct{})}
+	d := &DB{dir: dir, writes: make(chan *write), closing: make(chan struct{}), stopped: make(chan struct{})}
 	defer func() {
 		if err != nil {
 			_ = d.release()
 		}
 	}()
 	path := filepath.Join(dir, fileName)
-	outdated, err := needsMigration(ctx, path)
+	outdated, schema, err := needsMigration(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -85,6 +86,11 @@ func open(ctx context.Context, dir string, serving bool) (_ *DB, err error) {
 	}
 	if err := makePrivate(dir, path); err != nil {
 		return nil, err
+	}
+	if outdated && schema > 0 {
+		if err := backUpBeforeMigrating(ctx, dir, schema, d.Now()); err != nil {
+			return nil, err
+		}
 	}
 	if d.writer, err = connect(path, forWriting, 1); err != nil {
 		return nil, err
@@ -138,7 +144,7 @@ func makePrivate(dir, path string) error {
 
 func isForeign(entry os.DirEntry) bool {
 	name := entry.Name()
-	return !strings.HasPrefix(name, fileName) && name != openingLock && name != servingLock
+	return !strings.HasPrefix(name, fileName) && !slices.Contains([]string{openingLock, servingLock, BackupsDir, CertificatesDir}, name)
 }
 
 func connect(path, settings string, connections int) (*sql.DB, error) {
@@ -167,6 +173,9 @@ func (d *DB) release() error {
 	}
 	return errors.Join(errs...)
 }
+
+// Dir returns the data folder.
+func (d *DB) Dir() string { return d.dir }
 
 // Clock returns the clock from which every stored time comes.
 func (d *DB) Clock() *classroom.Clock { return &d.clock }

@@ -32,8 +32,8 @@ type sandboxFlags struct {
 
 // sandboxUse says what a command wants sandboxes for.
 type sandboxUse struct {
-	Data    string // a folder that no sandbox may see
-	Serving bool   // keep sandboxes ready, and explain the choice of isolation
+	Private []string // folders that no sandbox may see
+	Serving bool     // keep sandboxes ready, and explain the choice of isolation
 	Log     *slog.Logger
 }
 
@@ -85,7 +85,7 @@ func (f sandboxFlags) openBackend(ctx context.Context, use sandboxUse) (vmm.Back
 		}
 	}
 	toolchains := grader.FindToolchains(ctx)
-	backend, err := jail.New(jail.Config{Paths: toolchains.Paths(), Hide: []string{use.Data}})
+	backend, err := jail.New(jail.Config{Paths: toolchains.Paths(), Hide: use.Private})
 	if err != nil {
 		return nil, toolchains, err
 	}

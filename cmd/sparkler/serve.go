@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"time"
 
 	"sparkler/classroom/account"
+	"sparkler/classroom/backup"
 	"sparkler/classroom/course"
 	"sparkler/classroom/db"
+	"sparkler/classroom/regrade"
 	"sparkler/classroom/submission"
 	"sparkler/exercises"
 	"sparkler/web"
@@ -18,11 +21,15 @@ import (
 var _ = register("serve", "Run the server.", &serveCmd{})
 
 type serveCmd struct {
-	Listen      string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"The address to serve; port 0 picks a free one (default: ${default})."`
-	LAN         bool   `name:"lan" help:"Serve the local network too, and print the address for the class."`
-	Data        string `default:"./data" placeholder:"DIR" help:"The folder that holds everything the server stores (default: ${default})."`
-	Exercises   string `placeholder:"DIR" help:"Load the exercises under this folder, ahead of the built-in ones."`
-	SourceLimit int    `placeholder:"KB" help:"The largest source file, where an exercise sets no limit (default: 50)."`
+	Listen      string        `placeholder:"HOST:PORT" help:"The address to serve; port 0 picks a free one (default: 127.0.0.1:8080, or :443 with --domain)."`
+	LAN         bool          `name:"lan" help:"Serve the local network too, and print the address for the class."`
+	Data        string        `default:"./data" placeholder:"DIR" help:"The folder that holds everything the server stores (default: ${default})."`
+	Exercises   string        `placeholder:"DIR" help:"Load the exercises under this folder, ahead of the built-in ones."`
+	SourceLimit int           `placeholder:"KB" help:"The largest source file, where an exercise sets no limit (default: 50)."`
+	BackupEvery time.Duration `group:"Backups" default:"24h" help:"How often the server backs itself up; 0 for never."`
+	BackupKeep  int           `group:"Backups" default:"7" help:"How many of those backups are kept."`
+	BackupDir   string        `group:"Backups" placeholder:"DIR" help:"Where they go (default: backups in the data folder)."`
+	httpsFlags
 	sandboxFlags
 }
 
@@ -31,13 +38,17 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	if most := exercises.MaxFileBytes >> 10; c.SourceLimit < 0 || c.SourceLimit > most {
 		return fmt.Errorf("--source-limit must be from 1 to %d", most)
 	}
+	if c.BackupKeep < 1 || c.BackupEvery != 0 && c.BackupEvery < time.Minute {
+		return errors.New("--backup-keep must be at least 1, and --backup-every at least 1m or else 0")
+	}
 	var own []*exercises.Exercise
 	if c.Exercises != "" {
 		if own, err = exercises.LoadAll(c.Exercises); err != nil {
 			return fmt.Errorf("cannot load the exercises in %s:\n%w", c.Exercises, err)
 		}
 	}
-	listener, err := listen(ctx, c.Listen, c.LAN)
+	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	listener, err := c.openEntrance(ctx, log)
 	if err != nil {
 		return err
 	}
@@ -48,8 +59,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, database.Close()) }()
 
-	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
-	boxes, err := c.open(ctx, sandboxUse{Data: c.Data, Serving: true, Log: log})
+	boxes, err := c.open(ctx, sandboxUse{Private: []string{c.Data, c.BackupDir}, Serving: true, Log: log})
 	if err != nil {
 		return err
 	}
@@ -58,7 +68,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	accounts, courses := account.New(database), course.New(database)
 	courses.SourceLimit = c.SourceLimit
 	greeting := banner{data: c.Data, own: len(own), isolation: boxes.Isolation, languages: boxes.Grader.Languages()}
-	greeting.address, greeting.classAddresses = addresses(listener.Addr(), interfaceAddresses())
+	greeting.address, greeting.classAddresses = listener.address, listener.classAddresses
 	if greeting.course, err = courses.Install(ctx, own); err != nil {
 		return err
 	}
@@ -70,6 +80,17 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	defer submissions.Close()
 	// Grading stops first, which also answers the long polls that would delay the stop.
 	defer context.AfterFunc(ctx, submissions.Close)()
+	regrades := regrade.Start(regrade.Config{DB: database, Courses: courses, Submissions: submissions, Log: log})
+	defer regrades.Close()
+
+	shelf := backup.Start(backup.Config{DB: database, Dir: c.BackupDir, Every: c.BackupEvery, Keep: c.BackupKeep, Log: log})
+	defer shelf.Close()
+	ctx, stop := context.WithCancel(ctx)
+	wait := listener.begin(ctx)
+	defer func() {
+		stop()
+		err = errors.Join(err, wait())
+	}()
 
 	var classURL string
 	if len(greeting.classAddresses) > 0 {
@@ -77,7 +98,8 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	}
 	fmt.Print(greeting)
 	return web.Serve(ctx, listener, web.Config{
-		DB: database, Accounts: accounts, Courses: courses, Submissions: submissions,
+		DB: database, Accounts: accounts, Courses: courses, Submissions: submissions, Regrades: regrades,
 		Grader: boxes.Grader, Pool: boxes.Pool, Isolation: boxes.Isolation, Log: log, ClassURL: classURL,
+		Backups: shelf, Proxies: listener.proxies,
 	})
 }

@@ -73,7 +73,7 @@ func (b serverBinary) serve(args ...string) *serverProcess {
 	for lines := bufio.NewScanner(stdout); !strings.Contains(s.banner, "Ctrl-C") && lines.Scan(); {
 		s.banner += lines.Text() + "\n"
 	}
-	s.url = s.find(`running at (http://127\.0\.0\.1:[1-9]\d*)`)
+	s.url = s.find(`running at (https?://\S+:[1-9]\d*)`)
 	return s
 }
 

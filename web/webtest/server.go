@@ -10,8 +10,10 @@ import (
 	"testing"
 
 	"sparkler/classroom/account"
+	"sparkler/classroom/backup"
 	"sparkler/classroom/course"
 	"sparkler/classroom/db"
+	"sparkler/classroom/regrade"
 	"sparkler/classroom/submission"
 	"sparkler/exercises"
 	"sparkler/grader"
@@ -75,13 +77,18 @@ func (s *Server) start(address string) {
 	s.SetupToken, err = s.Accounts.NewSetupToken(ctx)
 	s.must(err)
 	s.Submissions = submission.Start(submission.Config{DB: s.DB, Courses: s.Courses, Grader: s.Grader, Log: s.Log})
+	s.Regrades = regrade.Start(regrade.Config{DB: s.DB, Courses: s.Courses, Submissions: s.Submissions, Log: s.Log})
+
+	s.Backups = backup.Start(backup.Config{DB: s.DB, Log: s.Log})
 
 	served := make(chan error)
 	go func(config web.Config) { served <- web.Serve(ctx, listener, config) }(s.Config)
 	s.stop = sync.OnceFunc(func() {
+		s.Regrades.Close()
 		s.Submissions.Close()
 		cancel()
 		s.must(<-served)
+		s.Backups.Close()
 		s.must(s.DB.Close())
 	})
 }
