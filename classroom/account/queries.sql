@@ -27,15 +27,6 @@ DELETE FROM one_time_link WHERE purpose = 'setup';
 INSERT INTO member (course_id, person_id, role, joined_at)
 SELECT id, @person_id, 'instructor', @now FROM course WHERE builtin = 1;
 
--- name: FindCourseByCode :one
-SELECT id FROM course WHERE code = @code;
-
--- name: CountMembers :one
-SELECT count(*) FROM member WHERE course_id = @course_id;
-
--- name: AddStudent :exec
-INSERT INTO member (course_id, person_id, role, joined_at) VALUES (@course_id, @person_id, 'student', @now);
-
 -- name: CreateSession :exec
 INSERT INTO session (token_hash, person_id, created_at, expires_at)
 VALUES (@token_hash, @person_id, @now, @expires_at);

@@ -9,21 +9,6 @@ import (
 	"context"
 )
 
-const addStudent = `-- name: AddStudent :exec
-INSERT INTO member (course_id, person_id, role, joined_at) VALUES (?1, ?2, 'student', ?3)
-`
-
-type AddStudentParams struct {
-	CourseID int64
-	PersonID int64
-	Now      int64
-}
-
-func (q *Queries) AddStudent(ctx context.Context, arg AddStudentParams) error {
-	_, err := q.db.ExecContext(ctx, addStudent, arg.CourseID, arg.PersonID, arg.Now)
-	return err
-}
-
 const countAdministrators = `-- name: CountAdministrators :one
 SELECT count(*) FROM person JOIN identity ON identity.person_id = person.id WHERE person.admin = 1
 `
@@ -31,17 +16,6 @@ SELECT count(*) FROM person JOIN identity ON identity.person_id = person.id WHER
 // A key made in the shell has an administrator's rights, but no way to sign in.
 func (q *Queries) CountAdministrators(ctx context.Context) (int64, error) {
 	row := q.db.QueryRowContext(ctx, countAdministrators)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
-}
-
-const countMembers = `-- name: CountMembers :one
-SELECT count(*) FROM member WHERE course_id = ?1
-`
-
-func (q *Queries) CountMembers(ctx context.Context, courseID int64) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countMembers, courseID)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -162,17 +136,6 @@ DELETE FROM one_time_link WHERE purpose = 'setup'
 func (q *Queries) DeleteSetupLinks(ctx context.Context) error {
 	_, err := q.db.ExecContext(ctx, deleteSetupLinks)
 	return err
-}
-
-const findCourseByCode = `-- name: FindCourseByCode :one
-SELECT id FROM course WHERE code = ?1
-`
-
-func (q *Queries) FindCourseByCode(ctx context.Context, code string) (int64, error) {
-	row := q.db.QueryRowContext(ctx, findCourseByCode, code)
-	var id int64
-	err := row.Scan(&id)
-	return id, err
 }
 
 const findIdentity = `-- name: FindIdentity :one
