@@ -2,6 +2,7 @@ package submission
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,12 +21,12 @@ var backOff = [...]time.Duration{time.Second, 5 * time.Second}
 
 // work tries once to give a queued submission its result.
 func (q *Queue) work(ctx context.Context, id int64) {
-	row, err := query.New(q.db).FindWork(ctx, id)
+	row, err := q.findWork(ctx, id)
 	if err != nil {
 		q.rest(ctx, id, err)
 		return
 	}
-	result, err := q.grade(ctx, row)
+	result, err := q.grade(ctx, account.Person{ID: row.PersonID}.Owner(), row.VersionID, row.Files)
 	switch {
 	case err == nil:
 		// A finished result is worth keeping even though the server is stopping.
@@ -36,6 +37,22 @@ func (q *Queue) work(ctx context.Context, id int64) {
 	if err != nil {
 		q.rest(ctx, id, err)
 	}
+}
+
+// findWork reads a queued submission. One that was held through a regrade is
+// graded like its classmates' work, and not by the tests that were found wrong.
+func (q *Queue) findWork(ctx context.Context, id int64) (query.FindWorkRow, error) {
+	read := query.New(q.db)
+	row, err := read.FindWork(ctx, id)
+	if err != nil {
+		return row, err
+	}
+	regraded, err := read.FindRegradedVersion(ctx, id)
+	if errors.Is(err, sql.ErrNoRows) {
+		return row, nil
+	}
+	row.VersionID = regraded
+	return row, err
 }
 
 // rest leaves a submission queued as it was, and keeps its next try from coming at once.
@@ -50,22 +67,22 @@ func (q *Queue) rest(ctx context.Context, id int64, cause error) {
 	}
 }
 
-func (q *Queue) grade(ctx context.Context, row query.FindWorkRow) (_ grader.Result, err error) {
+func (q *Queue) grade(ctx context.Context, owner string, versionID int64, text string) (_ grader.Result, err error) {
 	// The row outlives a restart, so a panic would end every later run of the server too.
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic while grading: %v", cause)
 		}
 	}()
-	exercise, err := q.courses.Version(ctx, row.VersionID)
+	exercise, err := q.courses.Version(ctx, versionID)
 	if err != nil {
 		return grader.Result{}, err
 	}
 	var files []exercises.File
-	if err := json.Unmarshal([]byte(row.Files), &files); err != nil {
+	if err := json.Unmarshal([]byte(text), &files); err != nil {
 		return grader.Result{}, fmt.Errorf("read the files: %w", err)
 	}
-	return q.grader.Grade(ctx, account.Person{ID: row.PersonID}.Owner(), pool.Batch, grader.NewJob(exercise, files))
+	return q.grader.Grade(ctx, owner, pool.Batch, grader.NewJob(exercise, files))
 }
 
 func (q *Queue) recordResult(ctx context.Context, id int64, row query.FindWorkRow, result grader.Result) error {
@@ -79,18 +96,31 @@ func (q *Queue) recordResult(ctx context.Context, id int64, row query.FindWorkRo
 	}
 	err = q.db.Write(ctx, func(tx *db.Tx) error {
 		write := query.New(tx)
+		// Its author may have been erased, or merged into somebody else, while it was graded.
+		current, err := write.FindWork(ctx, id)
+		if errors.Is(err, sql.ErrNoRows) {
+			return nil
+		} else if err != nil {
+			return err
+		}
 		if marked, err := write.MarkGraded(ctx, id); err != nil || marked == 0 {
 			return err
 		}
 		if err := write.CreateResult(ctx, stored); err != nil {
 			return err
 		}
-		return write.RefreshProgress(ctx, query.RefreshProgressParams{PersonID: row.PersonID, ExerciseID: row.ExerciseID})
+		return RefreshProgress(ctx, tx, current.PersonID, current.ExerciseID)
 	})
 	if err == nil {
 		q.waiters.notify(id)
 	}
 	return err
+}
+
+// RefreshProgress brings a person's progress in an exercise into line with
+// their results. Call it in the transaction that changes one.
+func RefreshProgress(ctx context.Context, tx *db.Tx, personID, exerciseID int64) error {
+	return query.New(tx).RefreshProgress(ctx, query.RefreshProgressParams{PersonID: personID, ExerciseID: exerciseID})
 }
 
 func (q *Queue) recordFailure(ctx context.Context, id, failures int64, cause error) error {

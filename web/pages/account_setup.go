@@ -25,5 +25,8 @@ func (s site) setUp(c echo.Context) error {
 	if err != nil {
 		return refuse(c, setupPage, typed, err)
 	}
+	if err := s.Terms.AdoptZone(c.Request().Context(), session.Person, c.FormValue("time_zone")); err != nil {
+		return err
+	}
 	return admit(c, session, typed)
 }

@@ -10,8 +10,11 @@ import (
 
 	"sparkler/classroom/account"
 	"sparkler/classroom/assignment"
+	"sparkler/classroom/comment"
 	"sparkler/classroom/course"
+	"sparkler/classroom/regrade"
 	"sparkler/classroom/submission"
+	"sparkler/classroom/term"
 	"sparkler/grader"
 	"sparkler/static"
 	"sparkler/vmm"
@@ -26,6 +29,9 @@ type Config struct {
 	Courses     *course.Catalog
 	Assignments *assignment.Store
 	Submissions *submission.Queue
+	Regrades    *regrade.Runner
+	Comments    *comment.Store
+	Terms       *term.Store
 	Grader      *grader.Grader
 	Pool        *pool.Pool
 	Isolation   vmm.Isolation
@@ -45,7 +51,7 @@ func Routes(config Config) []door.Route {
 	const get, post = http.MethodGet, http.MethodPost
 	return []door.Route{
 		{Method: get, Path: static.Prefix + "*", Access: door.Public, Handler: echo.WrapHandler(static.Handler())},
-		{Method: get, Path: "/", Access: door.Public, Handler: s.showCourse},
+		{Method: get, Path: "/", Access: door.Public, Handler: s.orCourseList(s.showCourse)},
 		{Method: get, Path: "/setup", Access: door.Public, Handler: s.showSetup},
 		{Method: post, Path: "/setup", Access: door.Public, Handler: s.setUp},
 		{Method: get, Path: "/join", Access: door.Public, Handler: s.showJoin},
@@ -56,9 +62,12 @@ func Routes(config Config) []door.Route {
 		{Method: post, Path: "/signout", Access: door.Public, Handler: s.signOut},
 		{Method: get, Path: "/exercises/:id", Access: door.SignedIn, Handler: s.showExercise},
 		{Method: get, Path: "/exercises/:id/terms", Access: door.SignedIn, Handler: s.showTerms},
-		{Method: get, Path: "/progress", Access: door.SignedIn, Handler: s.showProgress},
+		{Method: get, Path: "/progress", Access: door.SignedIn, Handler: s.orCourseList(s.showProgress)},
 		{Method: get, Path: "/submissions/:id", Access: door.SignedIn, Handler: s.showSubmission},
 		{Method: post, Path: "/submissions/:id/retry", Access: door.SignedIn, Handler: s.retrySubmission},
+		{Method: post, Path: "/submissions/:id/comments", Access: door.SignedIn, Handler: s.addComment},
+		{Method: post, Path: "/submissions/:id/comments/:comment", Access: door.SignedIn, Handler: s.editComment},
+		{Method: post, Path: "/submissions/:id/comments/:comment/delete", Access: door.SignedIn, Handler: s.deleteComment},
 		{Method: get, Path: "/class", Access: door.SignedIn, Handler: s.showClass},
 		{Method: get, Path: "/admin", Access: door.Admin, Handler: s.showAdmin},
 	}

@@ -30,11 +30,15 @@ func (s site) showProgress(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	comments, err := s.Comments.Counts(ctx, who, progress.PersonID)
+	if err != nil {
+		return err
+	}
 	f, err := s.framer.Frame(c, filter.CourseID)
 	if err != nil {
 		return err
 	}
-	return page.Render(c, http.StatusOK, progressPage(f, progress, history))
+	return page.Render(c, http.StatusOK, progressPage(f, progress, history, comments))
 }
 
 func attempted(p submission.Progress) []submission.Standing {

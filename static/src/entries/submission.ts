@@ -1,26 +1,17 @@
 // The page of one submission.
-import { classHighlighter, highlightCode } from "@lezer/highlight";
-import { byId, h } from "../dom.ts";
-import { loadLanguage } from "../editor/language.ts";
+import { byId } from "../dom.ts";
+import { colour } from "../listing/colour.ts";
+import { allowComments, guardUnsaved } from "../listing/comment.ts";
 import { follow } from "../result/follow.ts";
 
-/** Larger files stay plain, since colouring them would hold up the page. */
-const MAX_COLOURED = 100_000;
-
-async function colour(listing: HTMLElement): Promise<void> {
-  const code = listing.textContent ?? "";
-  const mode = code.length <= MAX_COLOURED && (await loadLanguage(listing.dataset.file ?? ""));
-  if (!mode) return;
-  listing.replaceChildren();
-  highlightCode(
-    code,
-    mode.language.parser.parse(code),
-    classHighlighter,
-    (text, classes) => listing.append(classes ? h("span", { class: classes }, text) : text),
-    () => listing.append("\n"),
-  );
+for (const listing of document.querySelectorAll<HTMLElement>("[data-file]")) {
+  void colour(listing);
+  if (listing.matches(".commentable")) allowComments(listing);
 }
+guardUnsaved();
 
 const panel = byId("result");
-void follow(panel, { id: Number(panel.dataset.submission) });
-for (const listing of document.querySelectorAll<HTMLElement>("[data-file]")) void colour(listing);
+void follow(panel, { id: Number(panel.dataset.submission) }).then(() => {
+  // The result has just pushed down the line or comment that the address names.
+  if (panel.dataset.status !== "queued") document.querySelector(":target")?.scrollIntoView();
+});

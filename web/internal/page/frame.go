@@ -75,6 +75,15 @@ func In(courseID int64, path string, query ...string) string {
 	return (&url.URL{Path: path, RawQuery: values.Encode()}).String()
 }
 
+// maxInMenu is the most courses in the masthead's menu.
+const maxInMenu = 8
+
+func (f Frame) newestCourses() []course.Course {
+	newest := slices.Clone(f.Courses[max(0, len(f.Courses)-maxInMenu):])
+	slices.Reverse(newest)
+	return newest
+}
+
 // ExerciseLink leads to an exercise's workspace.
 func (f Frame) ExerciseLink(e course.Entry) string { return f.Link("/exercises/" + e.Slug) }
 

@@ -1,0 +1,69 @@
+-- name: ListInstructed :many
+SELECT course.id, course.title FROM course_role JOIN course ON course.id = course_role.course_id
+WHERE course_role.person_id = @viewer AND course_role.role = 'instructor';
+
+-- name: CreateCourse :one
+INSERT INTO course (title, code, time_zone, created_at) VALUES (@title, @code, @time_zone, @now) RETURNING id;
+
+-- name: AddMember :exec
+INSERT INTO member (course_id, person_id, role, joined_at) VALUES (@course_id, @person_id, @role, @now);
+
+-- name: CreateExercise :one
+INSERT INTO exercise (course_id, slug, source, position, listed, published)
+VALUES (@course_id, @slug, 'library', @position, 1, 1) RETURNING id;
+
+-- name: FindSettings :one
+SELECT title, time_zone FROM course WHERE id = @id;
+
+-- name: UpdateCourse :exec
+UPDATE course SET title = @title, time_zone = @time_zone WHERE id = @id;
+
+-- name: SetBuiltinZone :exec
+UPDATE course SET time_zone = @time_zone WHERE builtin = 1;
+
+-- name: ListExercises :many
+-- Each comes with its published version, or its latest if it has never been published.
+SELECT exercise.id, exercise_version.id AS version_id FROM exercise
+JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = coalesce(nullif(exercise.published, 0),
+    (SELECT max(saved.number) FROM exercise_version AS saved WHERE saved.exercise_id = exercise.id))
+WHERE exercise.course_id = @course_id ORDER BY exercise.position, exercise.id;
+
+-- name: CopyExercise :one
+INSERT INTO exercise (course_id, slug, source, position, listed, published, practice, archived)
+SELECT @course_id, old.slug, 'library', @position, old.listed, old.published > 0, old.practice, old.archived FROM exercise AS old WHERE old.id = @id
+RETURNING id;
+
+-- name: CopyVersion :one
+INSERT INTO exercise_version (exercise_id, number, digest, title, language, created_at)
+SELECT @exercise_id, 1, old.digest, old.title, old.language, @now FROM exercise_version AS old WHERE old.id = @id
+RETURNING id;
+
+-- name: CopyFiles :exec
+INSERT INTO exercise_file (version_id, path, content)
+SELECT @version_id, old.path, old.content FROM exercise_file AS old WHERE old.version_id = @old_id;
+
+-- name: CopyCheck :exec
+INSERT INTO version_check (version_id, passed, report)
+SELECT @version_id, old.passed, old.report FROM version_check AS old WHERE old.version_id = @old_id;
+
+-- name: ListSections :many
+SELECT id, name FROM section WHERE course_id = @course_id ORDER BY id;
+
+-- name: CreateSection :one
+INSERT INTO section (course_id, name) VALUES (@course_id, @name) RETURNING id;
+
+-- name: CreateAssignment :one
+INSERT INTO assignment (course_id, title, published, opens_at, due_at, closes_at, late_penalty, max_attempts, counts, show_hidden, show_solutions, created_at)
+VALUES (@course_id, @title, @published, @opens_at, @due_at, @closes_at, @late_penalty, @max_attempts, @counts, @show_hidden, @show_solutions, @now)
+RETURNING id;
+
+-- name: CreateAssignmentExercise :exec
+INSERT INTO assignment_exercise (exercise_id, assignment_id, position, points) VALUES (@exercise_id, @assignment_id, @position, @points);
+
+-- name: CreateSectionDates :exec
+INSERT INTO section_dates (assignment_id, section_id, opens_at, due_at, closes_at) VALUES (@assignment_id, @section_id, @opens_at, @due_at, @closes_at);
+
+-- name: ListStaff :many
+SELECT person.id, person.name, person.admin, member.role FROM member JOIN person ON person.id = member.person_id
+WHERE member.course_id = @course_id AND member.role <> 'student' AND member.removed_at IS NULL AND person.id <> @but_id
+ORDER BY lower(person.name), person.id;
