@@ -39,6 +39,9 @@ type rule struct {
 // setUps make what a feature's rules need. Each returns pairs of a placeholder and what it stands for.
 var setUps []func(*testing.T, *walk) []string
 
+// staffSecrets are texts that set-ups have planted, and that only the course's staff may be sent.
+var staffSecrets []string
+
 // workMarker is in the student's submission, and so in no answer to an outsider or a classmate.
 const workMarker = "work-9034"
 
@@ -161,6 +164,7 @@ func (w *walk) check(t *testing.T, route door.Route, r rule, who caller) {
 	var secrets []string
 	if who != assistant && who != admin {
 		secrets = append(secrets, webtest.HiddenMarker, webtest.SolutionMarker, w.Course.Code)
+		secrets = append(secrets, staffSecrets...)
 	}
 	if !slices.Contains(theirWork, who) {
 		secrets = append(secrets, workMarker)
