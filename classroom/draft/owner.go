@@ -1,0 +1,145 @@
+package draft
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"sparkler/classroom/db"
+	"sparkler/classroom/draft/internal/query"
+	"sparkler/exercises"
+)
+
+// History calls visit with each edit of a person's draft, oldest first, and
+// returns the files that they lead to. It checks nobody's right to see them.
+func History(ctx context.Context, d *db.DB, personID, exerciseID int64, visit func(Edit) error) ([]File, error) {
+	q := query.New(d)
+	row, err := q.FindDraft(ctx, query.FindDraftParams{Owner: personID, ExerciseID: exerciseID})
+	if err != nil {
+		return nil, err
+	}
+	for since := int64(0); since < row.Version; {
+		edits, err := readPage(ctx, q, row, since)
+		if err != nil {
+			return nil, err
+		}
+		if len(edits) == 0 {
+			return nil, fmt.Errorf("draft %d was deleted while it was read", row.ID)
+		}
+		for _, edit := range edits {
+			if err := visit(edit); err != nil {
+				return nil, err
+			}
+		}
+		since += int64(len(edits))
+	}
+	h, err := replay(ctx, q, row)
+	return h.files, err
+}
+
+// HandOver gives one person's draft of an exercise to another, as part of its
+// caller's write, and checks nobody's right to do so. If both have one, the two
+// logs become one. The draft that was typed in last stays in the editor, and what
+// was typed in the other is put beside it in files that end in ".merged.txt".
+func HandOver(ctx context.Context, tx *db.Tx, fromID, toID, exerciseID int64, now time.Time) error {
+	q := query.New(tx)
+	older, err := q.FindDraft(ctx, query.FindDraftParams{Owner: fromID, ExerciseID: exerciseID})
+	if err != nil {
+		return err
+	}
+	newer, err := q.FindDraft(ctx, query.FindDraftParams{Owner: toID, ExerciseID: exerciseID})
+	if errors.Is(err, sql.ErrNoRows) {
+		return q.HandOverDraft(ctx, query.HandOverDraftParams{ID: older.ID, Owner: toID, Token: older.Token, Version: older.Version, StarterID: older.StarterID})
+	} else if err != nil {
+		return err
+	}
+	olderAt, err := q.FindLastTyped(ctx, older.ID)
+	if err != nil {
+		return err
+	}
+	newerAt, err := q.FindLastTyped(ctx, newer.ID)
+	if err != nil {
+		return err
+	}
+	if olderAt > newerAt {
+		older, newer = newer, older
+	}
+	return join(ctx, q, older, newer, toID, now)
+}
+
+// join continues the older log with the removal of its files, then the newer
+// log, which starts from no files too, and then the copies.
+func join(ctx context.Context, q *query.Queries, older, newer query.FindDraftRow, owner int64, now time.Time) error {
+	first, err := replay(ctx, q, older)
+	if err != nil {
+		return err
+	}
+	second, err := replay(ctx, q, newer)
+	if err != nil {
+		return err
+	}
+	typed, err := q.ListTypedFiles(ctx, older.ID)
+	if err != nil {
+		return err
+	}
+	var removals, copies []Edit
+	files := second.files
+	for _, f := range first.files {
+		removals = append(removals, Edit{Kind: Remove, File: f.Name, Content: f.Content, At: now.UnixMilli()})
+		if slices.Contains(typed, f.Name) && !slices.ContainsFunc(files, func(kept File) bool { return slices.Equal(kept.Content, f.Content) }) {
+			if more, ok := files.withCopy(f); ok {
+				files, copies = more, append(copies, Edit{Kind: Add, File: more[len(more)-1].Name, Content: f.Content, At: now.UnixMilli()})
+			}
+		}
+	}
+	// The copies are the owner's, so that a later merge keeps them too.
+	appendEdits := func(edits []Edit, author sql.NullInt64) error {
+		x, err := first.extend(edits, nil, author, now)
+		for i := 0; i < len(x.rows) && err == nil; i++ {
+			err = q.CreateEdit(ctx, x.rows[i])
+		}
+		first.Version += int64(len(edits))
+		return err
+	}
+	if err := appendEdits(removals, sql.NullInt64{}); err != nil {
+		return err
+	}
+	if err := q.AppendLog(ctx, query.AppendLogParams{Target: older.ID, Source: newer.ID, Shift: first.Version}); err != nil {
+		return err
+	}
+	first.Version += newer.Version
+	if err := appendEdits(copies, sql.NullInt64{Int64: owner, Valid: true}); err != nil {
+		return err
+	}
+	checkpoint, err := json.Marshal(files)
+	if err != nil {
+		return err
+	}
+	if err := q.SetCheckpoint(ctx, query.SetCheckpointParams{DraftID: older.ID, Version: first.Version, Files: string(checkpoint)}); err != nil {
+		return err
+	}
+	if err := q.DeleteDraft(ctx, newer.ID); err != nil {
+		return err
+	}
+	// A new token keeps an open tab from adding edits by the old versions.
+	return q.HandOverDraft(ctx, query.HandOverDraftParams{ID: older.ID, Owner: owner, Token: rand.Text(), Version: first.Version, StarterID: newer.StarterID})
+}
+
+// withCopy adds a file under a name that no compiler picks up, if a program has room for it.
+func (fs fileSet) withCopy(f File) (fileSet, bool) {
+	name := f.Name + ".merged.txt"
+	for n := 2; fs.index(name) >= 0; n++ {
+		name = fmt.Sprintf("%s.merged-%d.txt", f.Name, n)
+	}
+	more := append(slices.Clone(fs), File{name, f.Content})
+	program := make([]exercises.File, len(more))
+	for i, f := range more {
+		program[i] = exercises.File{Name: f.Name, Content: f.Content.String()}
+	}
+	return more, exercises.CheckFiles(program) == nil
+}

@@ -1,0 +1,82 @@
+package record_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"io"
+	"strings"
+	"testing"
+
+	"sparkler/classroom/account"
+)
+
+func (s *school) export(who account.Person) map[string]string {
+	s.t.Helper()
+	var out bytes.Buffer
+	if err := must(s.Export(s.t.Context(), s.admin, s.here, who.ID)).Write(s.t.Context(), &out); err != nil {
+		s.t.Fatal(err)
+	}
+	files := map[string]string{}
+	for _, f := range must(zip.NewReader(bytes.NewReader(out.Bytes()), int64(out.Len()))).File {
+		files[f.Name] = string(must(io.ReadAll(must(f.Open()))))
+	}
+	return files
+}
+
+func (s *school) wantIn(files map[string]string, wants map[string][]string) {
+	s.t.Helper()
+	for name, texts := range wants {
+		for _, text := range texts {
+			if !strings.Contains(files[name], text) {
+				s.t.Errorf("%s lacks %s: %.600s", name, text, files[name])
+			}
+		}
+	}
+}
+
+func (s *school) wantNowhere(files map[string]string, texts ...string) {
+	s.t.Helper()
+	for name, content := range files {
+		for _, text := range texts {
+			if strings.Contains(content, text) {
+				s.t.Errorf("%s gives away %s", name, text)
+			}
+		}
+	}
+}
+
+func TestExportHasTheStudentsDataAndNoSecrets(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t)
+	ada := s.study(s.student("Ada", 40), s.there, "Elsewhere", 30)
+	s.student("Classmate", 50)
+	files := s.export(ada)
+	s.wantIn(files, map[string][]string{
+		"README.txt":                            {"profile.json"},
+		"profile.json":                          {"Ada@example.org", "Monday", `"kind": "class"`},
+		"grades.json":                           {`"score": 41`, "override for Ada"},
+		"extensions.json":                       {"Week 1", "extension for Ada", "1970-01-01T00:00:40Z"},
+		"log.json":                              {"entry for Ada", `"action": "export"`},
+		"submissions/echo/12/files/src/main.py": {"# Ada"},
+		"submissions/echo/12/submission.json":   {`"score": 40`, "output of Ada", "Unseen", "earlier_results", "comment for Ada"},
+		"drafts/echo/files/main.py":             {"#Ada"},
+		"drafts/echo/history.jsonl":             {`"kind":"add"`, `[1,[0,"Ada"]]`},
+	})
+	s.wantNowhere(files, "secret", "Classmate", "Elsewhere")
+}
+
+func TestExportGradesByTheStudentsTermsAndWithholdsWhatTheyDo(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t)
+	ada := s.student("Ada", 40)
+	s.insert("DELETE FROM score_override; UPDATE submission SET submitted_at = 50000")
+	s.wantIn(s.export(ada), map[string][]string{"grades.json": {`"score": 36`, `"late_days": 1`}})
+
+	s.insert("UPDATE assignment SET show_hidden = 'never'")
+	files := s.export(ada)
+	s.wantIn(files, map[string][]string{
+		"grades.json":                         {`"score": null`, `"withheld": true`},
+		"submissions/echo/12/submission.json": {`"withheld": true`, "output of Ada"},
+	})
+	s.wantNowhere(files, "secret", "Unseen", `"score": 40`)
+}

@@ -1,0 +1,7 @@
+-- What a student's rows hang on, in the course $C with its exercise $E. Each has the course's id.
+INSERT INTO section (id, course_id, name) VALUES ($C, $C, 'Monday');
+INSERT INTO assignment (id, course_id, title, published, late_penalty, max_attempts, counts, show_hidden, show_solutions, created_at, due_at)
+VALUES ($C, $C, 'Week 1', 1, 10, 0, 'best', 'at_once', 'never', 0, 5000);
+INSERT INTO assignment_exercise (exercise_id, assignment_id, position, points) VALUES ($E, $C, 1, 10);
+INSERT INTO regrade (id, exercise_id, version_id, state, started_at)
+SELECT $C, $E, id, 'applied', 0 FROM exercise_version WHERE exercise_id = $E AND number = 1;

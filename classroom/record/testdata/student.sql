@@ -1,0 +1,37 @@
+-- A row in every table, for the person $P in the course $C. Each text holds the marker $M, and $S is their score.
+UPDATE member SET email = '$M@example.org', login = '$M' WHERE course_id = $C AND person_id = $P;
+INSERT INTO section_member (section_id, person_id) VALUES ($C, $P);
+INSERT INTO submission (id, person_id, exercise_id, version_id, client_key, submitted_at, status, files)
+SELECT $C$P, $P, $E, version_id, 'key of $C', 1000, 'graded',
+    '[{"name":"src/main.py","content":"# $M' || replace(hex(zeroblob(3000)), '00', ' $M') || '"}]'
+FROM regrade WHERE id = $C;
+INSERT INTO result (submission_id, version_id, score, passed, graded_at, report)
+SELECT $C$P, version_id, $S, 0, 2000, '{"score":$S,"tests":[
+    {"name":"Seen","actual_output":"output of $M"},
+    {"name":"Unseen","hidden":true,"input":"secret-in","expected_output":"secret-out","transcript":"secret-out","stderr":"secret-in"}]}'
+FROM regrade WHERE id = $C;
+INSERT INTO earlier_result (submission_id, regrade_id, version_id, score, passed, graded_at, replaced_at, report)
+SELECT submission_id, $C, version_id, 0, 0, 1500, 2000, report FROM result WHERE submission_id = $C$P;
+INSERT INTO regrade_trial (regrade_id, submission_id, status, failures, retry_at, note, score, passed, graded_at, report)
+SELECT $C, submission_id, 'graded', 0, 0, '', 0, 0, 0, report FROM result WHERE submission_id = $C$P;
+INSERT INTO regrade_outcome (regrade_id, submission_id, score_before, score_after, completed_before, completed_after, spared)
+VALUES ($C, $C$P, 0, $S, 0, 0, 0);
+INSERT INTO progress (person_id, exercise_id, attempts, passes, best_score) VALUES ($P, $E, 1, 0, $S);
+INSERT INTO line_comment (submission_id, file, line, body, created_at) VALUES ($C$P, 'src/main.py', 1, 'comment for $M', 0);
+INSERT INTO score_override (exercise_id, person_id, score, reason, created_at) VALUES ($E, $P, $S + 1, 'override for $M', $S);
+INSERT INTO extension (assignment_id, person_id, due_at, extra_attempts, reason) VALUES ($C, $P, $S * 1000, 100 - $S, 'extension for $M');
+INSERT INTO audit_entry (course_id, subject_id, action, detail, created_at) VALUES ($C, $P, 'extend', 'entry for $M', 0);
+REPLACE INTO seen_version (person_id, exercise_id, number) VALUES ($P, $E, 1);
+INSERT INTO draft_checkpoint (draft_id, version, files)
+SELECT id, 0, '[]' FROM draft WHERE person_id = $P AND exercise_id = $E;
+INSERT INTO session (token_hash, person_id, created_at, expires_at) VALUES (CAST('secret-session-$C$P' AS BLOB), $P, 0, 0);
+INSERT INTO api_key (token_hash, person_id, name, scope, created_at) VALUES (CAST('secret-key-$C$P' AS BLOB), $P, 'key', 'none', 0);
+REPLACE INTO recovery_link (person_id, token_hash, expires_at) VALUES ($P, CAST('secret-link-$P' AS BLOB), 0);
+
+-- What they left behind as one of the staff.
+INSERT INTO unsaved_exercise (exercise_id, person_id, document) VALUES ($E, $P, '"secret-solution"');
+INSERT INTO invitation (token_hash, course_id, role, note, author_id, expires_at) VALUES (randomblob(8), $C, 'assistant', '', $P, 0);
+INSERT OR IGNORE INTO version_author (version_id, author_id, means) SELECT version_id, $P, 'editor' FROM regrade WHERE id = $C;
+INSERT INTO audit_entry (course_id, actor_id, action, detail, created_at) VALUES ($C, $P, 'publish', 'Published.', 0);
+UPDATE line_comment SET author_id = $P WHERE submission_id = $C$P;
+UPDATE score_override SET author_id = $P WHERE exercise_id = $E AND person_id = $P;
