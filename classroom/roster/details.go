@@ -32,7 +32,7 @@ type field struct {
 
 var (
 	canvasField = field{"Canvas id", func(d *Details) *string { return &d.CanvasID }, false}
-	numberField = field{"student id", func(d *Details) *string { return &d.Number }, false}
+	numberField = field{"student number", func(d *Details) *string { return &d.Number }, false}
 	loginField  = field{"login", func(d *Details) *string { return &d.Login }, true}
 	emailField  = field{"e-mail address", func(d *Details) *string { return &d.Email }, true}
 

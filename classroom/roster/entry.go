@@ -83,7 +83,7 @@ func (e *entry) update(m *Member, named map[int64]bool) Row {
 		switch {
 		case now == "" || now == *was:
 		case f.label == numberField.label && len(now) < len(*was) && unpadded(now) == unpadded(*was):
-			row.Notes = append(row.Notes, fmt.Sprintf("The student id stays %s, with its zeros.", *was))
+			row.Notes = append(row.Notes, fmt.Sprintf("The student number stays %s, with its zeros.", *was))
 		case f.signsIn && m.Protected != "":
 			row.Notes = append(row.Notes, fmt.Sprintf("The %s is left as it is. %s", f.label, m.Protected))
 		default:

@@ -78,8 +78,8 @@ func TestHowARowMatches(t *testing.T) {
 		rows []sheet.Student
 		want string
 	}{
-		{[]sheet.Student{{Name: "Ada Married", Number: "0042"}}, "Ada Example by student id []"},
-		{[]sheet.Student{{Name: "A", Email: "ADA@example.edu", Number: "9"}}, "by e-mail address [The student id changes from 0042 to 9."},
+		{[]sheet.Student{{Name: "Ada Married", Number: "0042"}}, "Ada Example by student number []"},
+		{[]sheet.Student{{Name: "A", Email: "ADA@example.edu", Number: "9"}}, "by e-mail address [The student number changes from 0042 to 9."},
 		{[]sheet.Student{{Name: "A", Login: "ada@example.edu"}}, "Ada Example by e-mail address [The login is set"},
 		{[]sheet.Student{{Name: "cy  joined", Login: "cy"}}, "Cy Joined by name [The login is set to cy.]"},
 		{[]sheet.Student{{Name: "Ada Example", Number: "77"}}, "new Ada Example"},

@@ -78,7 +78,7 @@ func TestThePages(t *testing.T) {
 		wantPage(t, preview, http.StatusOK, "New students", "Renée &lt;b&gt;", "<td>007</td>")
 		form.Set("proof", field(t, preview, "proof"))
 		cards := teacher.Post("/people/import", form)
-		wantPage(t, cards, http.StatusOK, "1 new", s.URL+"/signin", s.Course.Code)
+		wantPage(t, cards, http.StatusOK, "1 new", s.URL+"<wbr>/signin", s.Course.Code)
 		wantRedirect(t, s.Stranger().Post("/signin", url.Values{
 			"code": {s.Course.Code}, "name": {find(t, cards, `data-card="name"><bdi>([^<]*)`)}, "password": {find(t, cards, `data-card="password">([^<]*)`)},
 		}), "/")
