@@ -7,18 +7,24 @@ import (
 	"sparkler/classroom/authoring"
 	"sparkler/classroom/comment"
 	"sparkler/classroom/draft"
+	"sparkler/classroom/gradebook"
 	"sparkler/classroom/record"
+	"sparkler/classroom/recovery"
 	"sparkler/classroom/roster"
+	"sparkler/classroom/sso"
 	"sparkler/classroom/term"
 	"sparkler/web/api"
 	"sparkler/web/console"
 	"sparkler/web/door"
 	"sparkler/web/drafts"
 	"sparkler/web/internal/page"
+	"sparkler/web/openid"
 	"sparkler/web/pages"
+	"sparkler/web/pages/accounts"
 	"sparkler/web/pages/assignments"
 	"sparkler/web/pages/backups"
 	"sparkler/web/pages/courses"
+	grades "sparkler/web/pages/gradebook"
 	"sparkler/web/pages/library"
 	"sparkler/web/pages/marking"
 	"sparkler/web/pages/people"
@@ -43,9 +49,16 @@ func table(c Config) []door.Route {
 		courses.Routes(terms, page.Framer{Courses: c.Courses, Grader: c.Grader}),
 		records.Routes(page.Framer{Courses: c.Courses, Grader: c.Grader}, record.New(c.DB, c.Courses)),
 		backups.Routes(c.Backups, page.Framer{Courses: c.Courses, Grader: c.Grader}),
+		accounts.Routes(accounts.Config{
+			Accounts: c.Accounts, Recovery: recovery.New(c.DB, c.Accounts), Links: sso.New(c.DB, c.Accounts),
+			Provider: openid.New(c.OIDC, c.DB.Clock(), c.Log),
+			Framer:   page.Framer{Courses: c.Courses, Grader: c.Grader}, ClassURL: c.ClassURL,
+		}),
+		grades.Routes(gradebook.New(c.DB, c.Courses), page.Framer{Courses: c.Courses, Grader: c.Grader}),
 		pages.Routes(pages.Config{
-			Assignments: assignment.New(c.DB, c.Courses),
-			Accounts:    c.Accounts, Courses: c.Courses, Submissions: c.Submissions,
+			SingleSignOn: c.OIDC.Button(),
+			Assignments:  assignment.New(c.DB, c.Courses),
+			Accounts:     c.Accounts, Courses: c.Courses, Submissions: c.Submissions,
 			Regrades: c.Regrades, Comments: comment.New(c.DB), Terms: terms,
 			Grader: c.Grader, Pool: c.Pool, Isolation: c.Isolation, ClassURL: c.ClassURL,
 		}),
