@@ -43,7 +43,7 @@ func fold(text string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, norm.NFD.String(text))
+	}, norm.NFKD.String(text))
 }
 
 // words makes a set of the folded words in a list separated by "|".

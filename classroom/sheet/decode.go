@@ -20,8 +20,9 @@ func decode(data []byte) (text string, warnings []string, err error) {
 		}
 	}
 	data = bytes.TrimRight(data, "\x00\x1A")
-	if bytes.IndexByte(data, 0) >= 0 {
-		return "", nil, invalid("This file is neither text nor an Excel workbook. %s", saveAs)
+	if at := bytes.IndexByte(data, 0); at >= 0 {
+		return "", nil, invalid("Line %d holds a zero byte, so this file is damaged, or is neither text nor an Excel workbook. %s",
+			bytes.Count(data[:at], []byte("\n"))+1, saveAs)
 	}
 	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\uFEFF", "", "ï»¿", "").Replace(string(data))
 	if utf8.ValidString(text) {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 const (
@@ -18,7 +20,7 @@ var (
 	canvasItem      = regexp.MustCompile(`^(.*?) ?\((\d+)\)$`)
 	moodleColumn    = regexp.MustCompile(`(?i)^(?:([^:]+): ?)?(.*?) ?\((Real|Brut|Punkte|Reale|Percentage|Letter|Feedback)\)$`)
 	blackboardItem  = regexp.MustCompile(`(?i)^(.*?) ?\[Total Pts: (up to )?([\d.,]+)[^\]]*\] ?(?:\|(\d+))?$`)
-	brightspaceItem = regexp.MustCompile(`(?i)^(.*?) (?:Points Grade|Grade Symbol|Text Grade)(?: ?<(?:.*MaxPoints:([\d.,]+))?.*>)?$`)
+	brightspaceItem = regexp.MustCompile(`(?i)^(.*?) (?:Points Grade|Grade Symbol|Text Grade)(?: ?<(?:.*Max ?Points: ?([\d.,]+))?.*>)?$`)
 	plainItem       = regexp.MustCompile(`^(.*) \(out of ([\d.]+)\)$`)
 	// totalHeading is a sum of other columns, in a layout that does not mark them.
 	totalHeading = regexp.MustCompile(`(?i)\b(total|totale|totaal|gesamt|summe|overall|average)\b|(current|final) (score|points|grade)`)
@@ -69,7 +71,7 @@ func isLabel(cell string, labels map[string]bool) bool {
 
 // itemOf reads a column's heading. It reports whether the layout marks the column as one item's grades.
 func itemOf(layout, heading string) (item Item, marked bool) {
-	item.Title = heading
+	item.Title, heading = heading, width.Fold.String(heading)
 	switch layout {
 	case layoutCanvas:
 		if m := canvasItem.FindStringSubmatch(heading); m != nil {

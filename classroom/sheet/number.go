@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 var (
@@ -17,6 +19,7 @@ var (
 // parseNumber reads a decimal point or comma. "1,234" could be either of two
 // numbers, so it is none unless the layout is known to group thousands.
 func parseNumber(text string, grouped bool) (float64, bool) {
+	text = width.Fold.String(text)
 	switch {
 	case commaGroups.MatchString(text) && (grouped || strings.Contains(text, ".")):
 		text = strings.ReplaceAll(text, ",", "")
@@ -44,6 +47,7 @@ func gradeOf(cell, layout string) Grade {
 
 // restoreID undoes what a spreadsheet does to an id that it takes for a number. It fails if digits are lost.
 func restoreID(cell string) (id string, ok bool) {
+	cell = width.Fold.String(cell)
 	if m := scientific.FindStringSubmatch(cell); m != nil {
 		exponent, _ := strconv.Atoi(m[3])
 		if len(m[2]) < exponent || strings.Trim(m[2][exponent:], "0") != "" {

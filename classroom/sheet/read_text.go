@@ -78,7 +78,7 @@ func cutLines(lines []string, separator rune) (rows [][]string) {
 			row = cut[0][:min(len(cut[0]), MaxColumns)]
 		}
 		for j := range row {
-			row[j] = unwrap(row[j])
+			row[j] = unwrap(repair(row[j]))
 		}
 		rows = append(rows, row)
 	}
@@ -129,7 +129,7 @@ func readList(text string) (Table, error) {
 	var rows [][]string
 	alone := len(firstLines(text)) == 1
 	for line := range strings.Lines(text) {
-		line = strings.Trim(bullet.ReplaceAllString(tidy(line), ""), " ,;")
+		line = strings.Trim(bullet.ReplaceAllString(tidy(repair(line)), ""), " ,;")
 		if cell, rest, ok := cutCell(line, "\n"); ok && rest == "" {
 			line = cell
 		}

@@ -19,7 +19,7 @@ func Roster(t Table, m Mapping) (Reading, error) {
 	r := &reader{table: t, mapping: m, keys: map[key]int{}}
 	r.Layout = layoutOf(t, m.Header)
 	if m.Header > 0 {
-		r.header = t.Rows[m.Header-1]
+		r.header, r.points = t.Rows[m.Header-1], labelledRow(t, m.Header, pointsLabels)
 	}
 	for i, row := range t.Rows {
 		if isEmpty(row) || i+1 == m.Header {
@@ -72,7 +72,8 @@ type reader struct {
 	Reading
 	table   Table
 	mapping Mapping
-	header  []string // nil if there is none
+	// header and points, the row of full marks, are nil if there is none.
+	header, points []string
 	// keys gives the index in Students.
 	keys   map[key]int
 	doubts []*doubt
@@ -90,7 +91,11 @@ func (r *reader) read(line int, row []string) (reason string) {
 		return "It has no name, login, e-mail address or student number."
 	case r.Layout == layoutCanvas && isTestStudent(s):
 		return "Canvas's test student, which is the teacher's Student View."
-	case keyless && (isRemark(s.Name) || r.isFootnote(line, row)):
+	case r.Layout == layoutCanvas && keyless && len(r.Students) == 0 && len(s.Sections) == 0 && r.points == nil:
+		return "It has no Canvas ID, and stands where Canvas gives the points possible."
+	case keyless && (isRemark(s.Name) || r.isFootnote(line, row)),
+		// The first column is where notes go, and it may be that of a key.
+		len(r.identity(row)) == 1 && !hasDigit(s.Name) && isRemark(s.Name):
 		return fmt.Sprintf("“%s” looks like a note or a total, not a student.", clip(s.Name))
 	}
 	return r.add(s)
@@ -102,13 +107,18 @@ var (
 	testLogin     = regexp.MustCompile(`^[0-9a-f]{40}$`)
 )
 
-func (r *reader) notAPerson(line int, row []string) (reason string) {
-	var identity []string
+// identity lists the cells of a row that say who it is.
+func (r *reader) identity(row []string) (cells []string) {
 	for j, field := range r.mapping.Columns {
 		if (field.identifies() || field == CanvasID) && row[j] != "" {
-			identity = append(identity, row[j])
+			cells = append(cells, row[j])
 		}
 	}
+	return cells
+}
+
+func (r *reader) notAPerson(line int, row []string) (reason string) {
+	identity := r.identity(row)
 	switch {
 	case line < r.mapping.Header:
 		return "It is above the headings."
@@ -120,11 +130,19 @@ func (r *reader) notAPerson(line int, row []string) (reason string) {
 		return "It gives the points possible."
 	case len(identity) == 1 && r.header != nil && isLabel(identity[0], dateLabels):
 		return "It gives the dates of the assignments."
+	case len(identity) == 1 && filled(row) == 1 && filled(r.header) > 1 && strings.Contains(identity[0], " ") && !r.namesAlone(row):
+		return fmt.Sprintf("“%s” looks like a note or a total, not a student.", clip(identity[0]))
 	case r.overflows(line, row):
 		return fmt.Sprintf("It has %d cells, but there are %d headings. Put quotation marks round any cell with “%c” in it.",
 			r.table.widths[line-1], r.table.widths[r.mapping.Header-1], r.table.separator)
 	}
 	return ""
+}
+
+// namesAlone reports whether the one cell of a row is in a column of names.
+func (r *reader) namesAlone(row []string) bool {
+	field := r.mapping.Columns[slices.Index(row, firstCell(row))]
+	return field == Name || field == First || field == Last
 }
 
 // overflows reports whether a separator inside a cell has pushed the row's cells into the wrong columns.
@@ -181,7 +199,6 @@ func (r *reader) add(s Student) (reason string) {
 }
 
 func (r *reader) readItems() {
-	points := labelledRow(r.table, r.mapping.Header, pointsLabels)
 	for j, field := range r.mapping.Columns {
 		if field != Score {
 			continue
@@ -190,8 +207,8 @@ func (r *reader) readItems() {
 		if r.header != nil && r.header[j] != "" {
 			item, _ = itemOf(r.Layout, r.header[j])
 		}
-		if points != nil && item.Points == 0 {
-			item.Points, _ = parseNumber(points[j], false)
+		if r.points != nil && item.Points == 0 {
+			item.Points, _ = parseNumber(r.points[j], false)
 		}
 		for _, s := range r.Students {
 			item.Grades = append(item.Grades, gradeOf(r.table.Rows[s.Line-1][j], r.Layout))

@@ -83,11 +83,7 @@ func (r *reader) completeName(s *Student) {
 	case len(nameParts(s.Name)) > 2:
 		r.doubt(s.Line, s.Name, "the name has several commas, and was kept as it is. Put one student in each row.")
 	}
-	s.Name = cmp.Or(whole, tidy(s.First+" "+s.Last))
-	if fallback := cmp.Or(s.Login, s.Email, s.Number); s.Name == "" && fallback != "" {
-		s.Name = fallback
-		r.doubt(s.Line, fallback, "there is no name, so the login, address or number stands in for it.")
-	}
+	s.Name = cmp.Or(whole, tidy(s.First+" "+s.Last), s.Login, s.Email, s.Number)
 }
 
 func (r *reader) id(line int, cell string) string {

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -36,6 +37,11 @@ func (d *doubt) String() string {
 }
 
 func (r *reader) warnings() []string {
+	for _, s := range r.Students {
+		if s.First == "" && s.Last == "" && s.Name == cmp.Or(s.Login, s.Email, s.Number) {
+			r.doubt(s.Line, s.Name, "there is no name, so the login, address or number stands in for it.")
+		}
+	}
 	r.doubtZeros()
 	r.doubtShortRows()
 	warnings := slices.Clone(r.table.warnings)
