@@ -84,7 +84,7 @@ func TestAStudentsWayThroughAnAssignment(t *testing.T) {
 	}
 	extension.Set("due", "2026-11-06T20:00")
 	wantRedirect(t, teacher.Post("/assignments/1/extensions", extension), "/assignments/1/extensions")
-	wantPage(t, teacher.Get("/assignments/1"), http.StatusOK, "Echo 20 1 of 1", "Student Fri 6 Nov 2026, 20:00 EST")
+	wantPage(t, teacher.Get("/assignments/1"), http.StatusOK, "Echo 20 1 of 1", "Student Was ill Due Fri 6 Nov 2026, 20:00 EST")
 	reopened := student.Get("/exercises/echo")
 	wantPage(t, reopened, http.StatusOK, "You have an extension", "Grade 100%")
 	if strings.Contains(reopened.Body, webtest.SolutionMarker) {

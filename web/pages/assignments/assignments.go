@@ -28,17 +28,17 @@ func Routes(d *db.DB, framer page.Framer) []door.Route {
 	s := site{d, assignment.New(d, framer.Courses), framer}
 	const get, post = http.MethodGet, http.MethodPost
 	return []door.Route{
-		{Method: get, Path: "/assignments", Access: door.SignedIn, Handler: s.list},
+		{Method: get, Path: "/assignments", Access: door.SignedIn, Handler: s.list, Keys: door.ReadKeys},
 		{Method: get, Path: "/assignments/new", Access: door.SignedIn, Handler: s.showNew},
 		{Method: post, Path: "/assignments", Access: door.SignedIn, Handler: s.create, MaxBody: maxForm},
-		{Method: get, Path: "/assignments/:id", Access: door.SignedIn, Handler: s.with(s.show)},
+		{Method: get, Path: "/assignments/:id", Access: door.SignedIn, Handler: s.with(s.show), Keys: door.ReadKeys},
 		{Method: get, Path: "/assignments/:id/edit", Access: door.SignedIn, Handler: s.with(s.showEdit)},
 		{Method: post, Path: "/assignments/:id", Access: door.SignedIn, Handler: s.with(s.update), MaxBody: maxForm},
 		{Method: post, Path: "/assignments/:id/publish", Access: door.SignedIn, Handler: s.with(s.publish)},
 		{Method: post, Path: "/assignments/:id/unpublish", Access: door.SignedIn, Handler: s.with(s.unpublish)},
 		{Method: get, Path: "/assignments/:id/delete", Access: door.SignedIn, Handler: s.with(s.showDelete)},
 		{Method: post, Path: "/assignments/:id/delete", Access: door.SignedIn, Handler: s.with(s.delete)},
-		{Method: get, Path: "/assignments/:id/extensions", Access: door.SignedIn, Handler: s.with(s.showExtensions)},
+		{Method: get, Path: "/assignments/:id/extensions", Access: door.SignedIn, Handler: s.with(s.showExtensions), Keys: door.ReadKeys},
 		{Method: post, Path: "/assignments/:id/extensions", Access: door.SignedIn, Handler: s.with(s.extend)},
 		{Method: post, Path: "/assignments/:id/extensions/:student/delete", Access: door.SignedIn, Handler: s.with(s.revoke)},
 	}
