@@ -27,6 +27,8 @@ type Exercise struct {
 	Solution []File `json:"solution,omitempty"`
 	// Data is sorted by name.
 	Data []DataFile `json:"data,omitempty"`
+	// Images are the description's pictures, sorted by name. Programs do not see them.
+	Images []DataFile `json:"images,omitempty"`
 
 	// PassingScore is the lowest score that passes, from 0 to 100.
 	PassingScore float64 `json:"passing_score"`

@@ -14,12 +14,13 @@ const (
 	solutionDir  = "solution"
 	testsDir     = "tests"
 	dataDir      = "data"
+	imagesDir    = "images"
 )
 
 // folder holds the path of each part that an exercise has. A single file is a
 // folder with nothing but its manifest.
 type folder struct {
-	manifest, readme, starter, solution, tests, data string
+	manifest, readme, starter, solution, tests, data, images string
 	// others are the folders that are no part.
 	others []string
 }
@@ -28,7 +29,7 @@ type folder struct {
 func (r *reader) folder(dir string) folder {
 	var f folder
 	before := len(r.problems)
-	dirs := map[string]*string{starterDir: &f.starter, solutionDir: &f.solution, testsDir: &f.tests, dataDir: &f.data}
+	dirs := map[string]*string{starterDir: &f.starter, solutionDir: &f.solution, testsDir: &f.tests, dataDir: &f.data, imagesDir: &f.images}
 	entries := r.list(dir, maxExerciseEntries)
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())

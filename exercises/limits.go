@@ -30,6 +30,7 @@ const (
 	maxDescriptionBytes = 256 * kb
 	maxTestFileBytes    = 16 * mb
 	maxDataFileBytes    = 32 * mb
+	maxImageBytes       = 8 * mb
 	maxExerciseBytes    = 64 * mb
 	maxExerciseEntries  = 5000
 
@@ -44,6 +45,9 @@ const (
 	maxTreeEntries = 100_000
 	maxTreeDepth   = 16
 	maxTreeBytes   = 1024 * mb
+
+	maxZipEntries = 20_000
+	maxZipBytes   = 256 * mb
 
 	maxProblems = 50
 )

@@ -60,6 +60,7 @@ func (f *fields) build(parts folder, name string) *Exercise {
 		Prompts:      f.prompts(),
 		Hints:        f.hints(),
 		Data:         f.readData(parts.data),
+		Images:       f.readImages(parts.images),
 	}
 	e.Title = cmp.Or(f.label("title"), e.ID)
 	e.Tests = f.tests(parts)

@@ -25,6 +25,29 @@ func LoadAll(dir string) ([]*Exercise, error) {
 }
 
 func loadTree(fsys fs.FS, base, name string) ([]*Exercise, error) {
+	var loaded []*Exercise
+	var problems Problems
+	for _, found := range search(fsys, base, name) {
+		if found.Exercise != nil {
+			loaded = append(loaded, found.Exercise)
+		}
+		problems = append(problems, found.Problems...)
+	}
+	if len(problems) > 0 {
+		return loaded, problems.tidy()
+	}
+	return loaded, nil
+}
+
+// Found is a place among many that holds an exercise, or the problems that keep it from being one.
+type Found struct {
+	Path     string
+	Exercise *Exercise
+	Problems Problems
+}
+
+// search ends with the problems of the tree itself, if it has any.
+func search(fsys fs.FS, base, name string) []Found {
 	t := &tree{reader: reader{fsys: fsys, base: base}, ids: map[string]string{}}
 	if name == "." {
 		t.visit(name, 0)
@@ -35,16 +58,16 @@ func loadTree(fsys fs.FS, base, name string) ([]*Exercise, error) {
 		t.report(name, 0, "holds no exercise: no folder with an %s, and no YAML or JSON file with test_cases", manifestFile)
 	}
 	if len(t.problems) > 0 {
-		return t.found, t.problems.tidy()
+		t.found = append(t.found, Found{Path: t.shown(name), Problems: t.problems.tidy()})
 	}
-	return t.found, nil
+	return t.found
 }
 
 // tree is a search for exercises. Each one that it finds gets its own reader,
 // and so its own limits.
 type tree struct {
 	reader
-	found []*Exercise
+	found []Found
 	// ids maps each id, in lower case, to the file that has it.
 	ids map[string]string
 }
@@ -88,10 +111,10 @@ func (t *tree) add(name string) {
 			t.ids[id] = r.shown(r.manifest)
 		}
 	}
-	if len(r.problems) == 0 {
-		t.found = append(t.found, e)
+	if len(r.problems) > 0 {
+		e = nil
 	}
-	t.problems = append(t.problems, r.problems.tidy()...)
+	t.found = append(t.found, Found{Path: t.shown(name), Exercise: e, Problems: r.problems.tidy()})
 }
 
 // isExerciseFolder also says yes to a folder whose manifest is missing or

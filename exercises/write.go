@@ -30,6 +30,9 @@ func (e *Exercise) Files() map[string][]byte {
 	for _, f := range e.Data {
 		files[dataDir+"/"+f.Name] = bytes.Clone(f.Content)
 	}
+	for _, f := range e.Images {
+		files[imagesDir+"/"+f.Name] = bytes.Clone(f.Content)
+	}
 
 	var m manifestWriter
 	m.settings(e)

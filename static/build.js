@@ -32,6 +32,7 @@ const { metafile } = await build({
   entryPoints: {
     ...Object.fromEntries(pageScripts.map((file) => [file.slice(0, -3), `src/entries/${file}`])),
     style: "src/styles/index.css",
+    maths: "src/styles/maths.css",
     icon: "src/icon.svg",
   },
   outdir: dist,
@@ -40,7 +41,7 @@ const { metafile } = await build({
   minify: true,
   format: "esm",
   target: ["chrome100", "firefox100", "safari15.4"],
-  loader: { ".svg": "copy" },
+  loader: { ".svg": "copy", ".woff2": "file" },
   chunkNames: "chunks/[name]-[hash]",
   legalComments: "none",
   banner: { js: "/*! Third-party licences: licenses.txt */" },

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"time"
 
 	"sparkler/classroom/account"
 	"sparkler/classroom/course/internal/query"
@@ -27,7 +28,8 @@ const firstBuiltinPosition = 1_000_000
 // up to date. The operator's own come first, and replace built-in ones with the
 // same id. With none given, those of an earlier start stay as they are;
 // otherwise any that are no longer given leave the list. Changed content becomes
-// a new version, and no version or work is ever removed.
+// a new version, and no version or work is ever removed. What staff have edited
+// or archived stays so; an edit gives way only when its source changes too.
 func (c *Catalog) Install(ctx context.Context, own []*exercises.Exercise) (Course, error) {
 	builtin, err := exercises.Builtin()
 	if err != nil {
@@ -35,7 +37,7 @@ func (c *Catalog) Install(ctx context.Context, own []*exercises.Exercise) (Cours
 	}
 	var course Course
 	err = c.db.Write(ctx, func(tx *db.Tx) (err error) {
-		in := installer{q: query.New(tx), now: c.db.Now().UnixMilli()}
+		in := installer{tx: tx, q: query.New(tx), now: c.db.Now()}
 		if course, err = in.builtinCourse(ctx); err != nil {
 			return err
 		}
@@ -51,18 +53,19 @@ func (c *Catalog) Install(ctx context.Context, own []*exercises.Exercise) (Cours
 }
 
 type installer struct {
+	tx       *db.Tx
 	q        *query.Queries
-	now      int64
+	now      time.Time
 	courseID int64
 }
 
 func (in installer) builtinCourse(ctx context.Context) (Course, error) {
 	row, err := in.q.FindBuiltinCourse(ctx)
 	if errors.Is(err, sql.ErrNoRows) {
-		row.Title, row.Code = builtinTitle, account.NewClassCode()
-		row.ID, err = in.q.CreateCourse(ctx, query.CreateCourseParams{Title: row.Title, Code: row.Code, Builtin: 1, Now: in.now})
+		row.Title, row.Code, row.Joinable, row.TimeZone = builtinTitle, account.NewClassCode(), 1, "UTC"
+		row.ID, err = in.q.CreateCourse(ctx, query.CreateCourseParams{Title: row.Title, Code: row.Code, Builtin: 1, Now: in.now.UnixMilli()})
 	}
-	return Course{ID: row.ID, Title: row.Title, Role: Instructor, Code: row.Code}, err
+	return Course{ID: row.ID, Title: row.Title, Role: Instructor, Code: row.Code, Joinable: row.Joinable == 1, TimeZone: row.TimeZone}, err
 }
 
 // replace makes list the course's exercises from source.
@@ -79,8 +82,9 @@ func (in installer) replace(ctx context.Context, source string, firstPosition in
 		stored[row.Slug] = row
 	}
 	for i, exercise := range list {
-		old := stored[exercise.ID]
-		if source == fromBuiltin && old.Listed == 1 {
+		old, known := stored[exercise.ID]
+		withdrawn := old.Source == fromFolder && old.Listed == 0 && old.Archived == 0
+		if source == fromBuiltin && known && old.Source != fromBuiltin && !withdrawn {
 			continue // One from elsewhere stands in its place.
 		}
 		if err := in.place(ctx, exercise, old, source, firstPosition+int64(i)); err != nil {
@@ -91,29 +95,20 @@ func (in installer) replace(ctx context.Context, source string, firstPosition in
 }
 
 func (in installer) place(ctx context.Context, exercise *exercises.Exercise, old query.ListStoredExercisesRow, source string, position int64) error {
-	number, digest := old.Published, exercise.Digest()
-	if digest != old.Digest {
-		number++
-	}
+	digest := exercise.Digest()
 	id, err := in.q.PlaceExercise(ctx, query.PlaceExerciseParams{
-		CourseID: in.courseID, Slug: exercise.ID, Source: source, Position: position, Published: number,
+		CourseID: in.courseID, Slug: exercise.ID, Source: source, Position: position, Installed: digest,
 	})
-	if err != nil || digest == old.Digest {
+	if err != nil || digest == old.Installed {
 		return err
 	}
-	version, err := in.q.CreateVersion(ctx, query.CreateVersionParams{
-		ExerciseID: id, Number: number, Digest: digest, Title: exercise.Title, Language: exercise.Language, Now: in.now,
-	})
+	// The source may only have caught up with what was written in the browser.
+	number, err := in.q.FindCurrentVersion(ctx, query.FindCurrentVersionParams{ExerciseID: id, Digest: digest})
+	if errors.Is(err, sql.ErrNoRows) {
+		_, number, err = AddVersion(ctx, in.tx, id, exercise, in.now)
+	}
 	if err != nil {
 		return err
 	}
-	for path, content := range exercise.Files() {
-		if content == nil {
-			content = []byte{} // The driver stores nil as NULL.
-		}
-		if err := in.q.CreateFile(ctx, query.CreateFileParams{VersionID: version, Path: path, Content: content}); err != nil {
-			return err
-		}
-	}
-	return nil
+	return in.q.PublishInstalled(ctx, query.PublishInstalledParams{ExerciseID: id, Number: number})
 }

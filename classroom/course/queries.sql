@@ -2,7 +2,7 @@
 INSERT INTO course (title, code, builtin, created_at) VALUES (@title, @code, @builtin, @now) RETURNING id;
 
 -- name: FindBuiltinCourse :one
-SELECT id, title, code FROM course WHERE builtin = 1;
+SELECT id, title, code, joinable, time_zone FROM course WHERE builtin = 1;
 
 -- name: ListCourses :many
 SELECT course.id, course.title, course.joinable, course.time_zone, course_role.role,

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"sync"
 	"testing/fstest"
+	"time"
 
 	"sparkler/classroom/course/internal/query"
+	"sparkler/classroom/db"
 	"sparkler/exercises"
 )
 
@@ -35,6 +37,31 @@ func (c *Catalog) Version(ctx context.Context, id int64) (*exercises.Exercise, e
 	}
 	c.versions.put(id, exercise, size)
 	return exercise, nil
+}
+
+// AddVersion stores a loaded exercise as the next version of the one with
+// exerciseID, without publishing it. It asks for no rights.
+func AddVersion(ctx context.Context, tx *db.Tx, exerciseID int64, e *exercises.Exercise, now time.Time) (id, number int64, err error) {
+	q := query.New(tx)
+	if number, err = q.LastVersionNumber(ctx, exerciseID); err != nil {
+		return 0, 0, err
+	}
+	number++
+	id, err = q.CreateVersion(ctx, query.CreateVersionParams{
+		ExerciseID: exerciseID, Number: number, Digest: e.Digest(), Title: e.Title, Language: e.Language, Now: now.UnixMilli(),
+	})
+	if err != nil {
+		return 0, 0, err
+	}
+	for path, content := range e.Files() {
+		if content == nil {
+			content = []byte{} // The driver stores nil as NULL.
+		}
+		if err := q.CreateFile(ctx, query.CreateFileParams{VersionID: id, Path: path, Content: content}); err != nil {
+			return 0, 0, err
+		}
+	}
+	return id, number, nil
 }
 
 // versionCache is never stale, since versions never change. When full it starts afresh.

@@ -69,19 +69,16 @@ func loadExercisesAt(path string) ([]*exercises.Exercise, error) {
 }
 
 func checkExercise(ctx context.Context, g *grader.Grader, e *exercises.Exercise) error {
-	if len(e.Solution) == 0 {
-		return errors.New("there is no solution to try the tests with")
-	}
-	solution, err := gradeFiles(ctx, g, e, e.Solution)
-	if err != nil {
-		return err
-	}
-	if solution.Score < 100 {
-		return fmt.Errorf("the solution scores %g, not 100\n%s", solution.Score, strings.TrimSuffix(describeTests(solution, false), "\n"))
-	}
-	starter, err := gradeFiles(ctx, g, e, e.Starter)
-	if err == nil && starter.Score == 100 {
-		return errors.New("the starter already scores 100, so there is nothing to solve")
+	check, err := grader.CheckExercise(e, func(files []exercises.File) (grader.Result, error) { return gradeFiles(ctx, g, e, files) })
+	if err == nil && !check.Passed() {
+		return errors.New(describeCheck(check))
 	}
 	return err
+}
+
+func describeCheck(check grader.ExerciseCheck) string {
+	if check.Solution == nil {
+		return check.Problem
+	}
+	return check.Problem + "\n" + strings.TrimSuffix(describeTests(*check.Solution, false), "\n")
 }

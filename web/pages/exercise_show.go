@@ -2,9 +2,7 @@ package pages
 
 import (
 	"net/http"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -14,12 +12,6 @@ import (
 	"sparkler/grader"
 	"sparkler/web/door"
 	"sparkler/web/internal/page"
-)
-
-// The task shows this many of the visible tests, and this many bytes of each text.
-const (
-	maxExamples     = 5
-	maxExampleBytes = 2000
 )
 
 // workspace is what the exercise page starts with. Its script fetches the draft.
@@ -76,15 +68,3 @@ func (s site) showExercise(c echo.Context) error {
 }
 
 func (w workspace) showsSolution() bool { return w.outlook.Terms.SolutionsShown(w.outlook.Now) }
-
-var exampleHeading = regexp.MustCompile(`(?im)^#+ *(example|sample)`)
-
-// hasOwnExamples reports whether the description makes the visible tests optional reading.
-func (w workspace) hasOwnExamples() bool { return exampleHeading.MatchString(w.Content.Description) }
-
-func shorten(text string) string {
-	if len(text) <= maxExampleBytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:maxExampleBytes], "") + "…"
-}

@@ -7,6 +7,7 @@ import { openDraft, type SaveState } from "../draft/index.ts";
 import { enableTabs } from "../tabs.ts";
 import { FileTabs } from "../workspace/files.ts";
 import { Grading } from "../workspace/grading.ts";
+import { followPublished } from "../workspace/published.ts";
 import { showSaveState } from "../workspace/save.ts";
 import { Terms } from "../workspace/terms.ts";
 
@@ -22,6 +23,8 @@ enableTabs(byId("task-tabs"));
 enableTabs(byId("console-tabs"), (tab) => {
   if (tab.id === "repl-tab") repl?.connect();
 });
+
+followPublished(root);
 
 let saveState: SaveState = "saved";
 let files: FileTabs | undefined;

@@ -6,10 +6,14 @@ import { loadLanguage } from "../editor/language.ts";
 /** Larger files stay plain, since colouring them would hold up the page. */
 const MAX_COLOURED = 100_000;
 
-export async function colour(listing: HTMLElement): Promise<void> {
-  const lines = [...listing.querySelectorAll(".code-line > code")];
+export function colour(listing: HTMLElement): Promise<void> {
+  return colourLines([...listing.querySelectorAll(".code-line > code")], listing.dataset.file);
+}
+
+/** Colours elements as a file of that name. Each holds one line, and the last may hold more. */
+export async function colourLines(lines: Element[], name = ""): Promise<void> {
   const code = lines.map((line) => line.textContent).join("\n");
-  const mode = code.length <= MAX_COLOURED && (await loadLanguage(listing.dataset.file ?? ""));
+  const mode = code.length <= MAX_COLOURED && (await loadLanguage(name));
   if (!mode) return;
   for (const line of lines) line.replaceChildren();
   let at = 0;
@@ -18,6 +22,6 @@ export async function colour(listing: HTMLElement): Promise<void> {
     mode.language.parser.parse(code),
     classHighlighter,
     (text, classes) => lines[at]?.append(classes ? h("span", { class: classes }, text) : text),
-    () => at++,
+    () => (at + 1 < lines.length ? at++ : lines[at]?.append("\n")),
   );
 }

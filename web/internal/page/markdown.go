@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"net/url"
+	"path"
 	"regexp"
 	"strings"
 	"sync"
@@ -13,9 +15,15 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
+
+// mathsPriority puts formulas after code and before paragraphs.
+const mathsPriority = 750
 
 // converter passes an author's HTML through, for the sanitiser to judge.
 var converter = sync.OnceValue(func() goldmark.Markdown {
@@ -24,28 +32,56 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 			extension.Strikethrough,
 		),
-		goldmark.WithRendererOptions(html.WithUnsafe()),
+		goldmark.WithParserOptions(
+			parser.WithInlineParsers(util.Prioritized(dollars{}, mathsPriority)),
+			parser.WithBlockParsers(util.Prioritized(dollarBlock{}, mathsPriority)),
+		),
+		goldmark.WithRendererOptions(html.WithUnsafe(), renderer.WithNodeRenderers(util.Prioritized(dollarBlock{}, mathsPriority))),
 	)
 })
 
-// sanitiser allows no id or class, with which a description could stand in for
-// a part of the page.
-var sanitiser = sync.OnceValue(func() *bluemonday.Policy {
+var (
+	alignment    = regexp.MustCompile(`^(left|center|right)$`)
+	codeLanguage = regexp.MustCompile(`^language-[\w+#]+$`)
+)
+
+// sanitiser allows no id, and no class but a language's, so that a description
+// cannot stand in for a part of the page.
+func sanitiser(image func(name string) string) *bluemonday.Policy {
 	p := bluemonday.NewPolicy()
 	p.AllowElements(strings.Fields(`p br hr blockquote pre code kbd samp var em strong b i u del sub sup
 		h2 h3 h4 h5 h6 ul ol li dl dt dd table thead tbody tr th td details summary`)...)
 	p.AllowAttrs("href").OnElements("a")
 	p.AllowAttrs("src", "alt").OnElements("img")
 	p.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")
-	p.AllowAttrs("align").Matching(regexp.MustCompile(`^(left|center|right)$`)).OnElements("th", "td")
+	p.AllowAttrs("align").Matching(alignment).OnElements("th", "td")
+	p.AllowAttrs("class").Matching(codeLanguage).OnElements("code")
+	p.AllowAttrs("width").Matching(bluemonday.Integer).OnElements("img")
 	p.AllowStandardURLs()
 	p.AllowDataURIImages()
 	p.AddTargetBlankToFullyQualifiedLinks(true)
+	p.RewriteSrc(func(src *url.URL) {
+		if name, own := strings.CutPrefix(path.Clean(src.Path), "images/"); own && image != nil {
+			if address, err := url.Parse(image(name)); err == nil {
+				*src = *address
+			}
+		}
+	})
 	return p
-})
+}
 
 // Markdown renders a description for a page whose own heading is title.
-func Markdown(source, title string) templ.Component {
+func Markdown(source, title string) templ.Component { return Illustrated(source, title, nil) }
+
+// ImagesOf gives the addresses of an exercise's pictures. Its query, as names and values, may say of which version.
+func ImagesOf(courseID int64, slug string, query ...string) func(name string) string {
+	return func(name string) string {
+		return In(courseID, "/library/"+slug+"/image", append([]string{"name", name}, query...)...)
+	}
+}
+
+// Illustrated is Markdown for an exercise, where image gives the address of a picture in images/.
+func Illustrated(source, title string, image func(name string) string) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
 		data := []byte(source)
 		document := converter().Parser().Parse(text.NewReader(data))
@@ -61,6 +97,6 @@ func Markdown(source, title string) templ.Component {
 		if err := converter().Renderer().Render(&unsafe, data, document); err != nil {
 			return err
 		}
-		return sanitiser().SanitizeReaderToWriter(&unsafe, w)
+		return sanitiser(image).SanitizeReaderToWriter(&unsafe, w)
 	})
 }

@@ -76,19 +76,27 @@ func (q *Queries) CreateVersion(ctx context.Context, arg CreateVersionParams) (i
 }
 
 const findBuiltinCourse = `-- name: FindBuiltinCourse :one
-SELECT id, title, code FROM course WHERE builtin = 1
+SELECT id, title, code, joinable, time_zone FROM course WHERE builtin = 1
 `
 
 type FindBuiltinCourseRow struct {
-	ID    int64
-	Title string
-	Code  string
+	ID       int64
+	Title    string
+	Code     string
+	Joinable int64
+	TimeZone string
 }
 
 func (q *Queries) FindBuiltinCourse(ctx context.Context) (FindBuiltinCourseRow, error) {
 	row := q.db.QueryRowContext(ctx, findBuiltinCourse)
 	var i FindBuiltinCourseRow
-	err := row.Scan(&i.ID, &i.Title, &i.Code)
+	err := row.Scan(
+		&i.ID,
+		&i.Title,
+		&i.Code,
+		&i.Joinable,
+		&i.TimeZone,
+	)
 	return i, err
 }
 

@@ -1,0 +1,270 @@
+// The exercise editor's steps: open, keep, save and check, fill in outputs, publish.
+import { call, explain, Failure } from "../api.ts";
+import { byId, type Child, fill, h } from "../dom.ts";
+import { count } from "../format.ts";
+import { button } from "./controls.ts";
+import { Form } from "./form.ts";
+import { Keeper, LONG_CALL_MS } from "./keeper.ts";
+import { Preview } from "./preview.ts";
+import * as report from "./report.ts";
+import { shelf } from "./shelf.ts";
+import type { Doc, Output, Problem, State } from "./types.ts";
+
+const { message, link } = report;
+const signInLink = () => link("Sign in again in a new tab", "/signin?next=/signin/done", true);
+
+export class Editor {
+  private doc!: Doc;
+  private state!: State;
+  private form: Form | undefined;
+  private slug: string;
+  /** The document differs from the newest version. */
+  private unsaved = false;
+  private busy = false;
+  private readonly inCourse: string;
+  private readonly editable: boolean;
+  private readonly preview = new Preview(() => this.url("/preview"));
+  private readonly keeper = new Keeper({
+    key: () => this.key(),
+    url: () => this.url("/unsaved"),
+    doc: () => this.doc,
+    onAttempt: (failure, shelved) => this.showKept(failure, shelved),
+  });
+
+  constructor(private readonly root: HTMLElement) {
+    this.slug = root.dataset.exercise ?? "";
+    this.inCourse = `course=${root.dataset.course}`;
+    this.editable = root.hasAttribute("data-editable");
+  }
+
+  open(): Promise<void> {
+    return this.work("Opening the exercise…", "The exercise did not open.", async () => {
+      const version = Number(new URLSearchParams(location.search).get("version"));
+      const { document } = await this.fetch(version);
+      if (version) {
+        this.show(document);
+        return [message("info", `This is version ${version}, for reading only.`)];
+      }
+      const shelved = this.editable ? await shelf.get(this.key()) : undefined;
+      this.unsaved = this.state.unsaved;
+      this.show(shelved ?? document);
+      if (shelved) this.changed();
+      if (!this.unsaved) return this.standing();
+      const discard = button("Discard them", () => void this.load(0));
+      const detail = "They are in no version until you save.";
+      return [message("info", "Your unsaved changes are back.", detail, discard)];
+    });
+  }
+
+  save(): Promise<void> {
+    return this.work("Saving…", "Not saved.", async () => {
+      const problems = await this.keeper.inTurn(() => this.store());
+      if (problems) {
+        return [
+          report.problemList("Your work is kept, but is not a whole exercise yet.", problems),
+        ];
+      }
+      await this.fetch();
+      this.tell(h("p", { class: "working" }, "Saved. Running the solution and the starter…"));
+      try {
+        this.state = await this.post<State>("/check", {});
+      } catch (error) {
+        const title = `Version ${this.state.latest} is saved, but was not checked.`;
+        return [message("warn", title, explain(error))];
+      }
+      return report.checkReport(this.state);
+    });
+  }
+
+  publish(anyway = false): Promise<void> {
+    return this.work("Publishing…", "Not published.", async () => {
+      if (this.unsaved)
+        return [message("info", "Save first.", "Only a saved version is published.")];
+      const version = this.doc.base;
+      if (version === this.state.published) return [message("info", "This version is published.")];
+      if (!this.state.check && !anyway) this.state = await this.post<State>("/check", {});
+      if (this.state.check?.problem && !anyway) {
+        const warning = message(
+          "warn",
+          `Version ${version} fails the check.`,
+          "Students could be graded wrongly if you publish it.",
+          button("Publish anyway", () => void this.publish(true)),
+          button("Cancel", () => this.tell(...this.standing())),
+        );
+        return [warning, ...report.checkReport(this.state)];
+      }
+      this.state = await this.post<State>("/publish", { version, anyway });
+      const offer = report.regradeOffer(this.state, this.inCourse);
+      return [report.publishedReport(this.state, this.inCourse), offer];
+    });
+  }
+
+  fillOutputs(): Promise<void> {
+    return this.work("Running the solution on each test…", "Nothing was filled in.", async () => {
+      const take = this.form?.tests.expectOutputs();
+      const answer = await this.post<{ outputs?: Output[]; problems?: Problem[] }>("/outputs");
+      if (!take || !answer.outputs) {
+        return [report.problemList("Nothing was filled in.", answer.problems ?? [])];
+      }
+      const { changed, failed, undo } = take(answer.outputs);
+      const title = `${count(changed, "expected output")} changed.`;
+      const detail = failed
+        ? `The solution failed on ${count(failed, "test")}, where nothing was overwritten.`
+        : "Every test now expects what the solution prints.";
+      const back = button("Undo", () => {
+        undo();
+        this.tell();
+      });
+      return [message(failed ? "warn" : "good", title, detail, changed > 0 && back)];
+    });
+  }
+
+  /** Replaces what is in the editor with a version, or with the newest for 0. */
+  private async load(version: number): Promise<void> {
+    if (this.unsaved && !confirm("Discard your unsaved changes?")) return;
+    await this.work("Loading…", "The version did not load.", async () => {
+      await this.keeper.inTurn(async () => {
+        if (this.editable) await this.post("/discard", {});
+        await this.keeper.settle(this.keeper.revision);
+      });
+      const { document } = await this.fetch(version);
+      this.unsaved = false;
+      this.show(document);
+      if (document.origin === this.state.latest) return this.standing();
+      if (this.editable) this.changed();
+      const next = this.editable && "Save it to make it the newest.";
+      return [message("info", `This is version ${version}.`, next)];
+    });
+  }
+
+  private async store(): Promise<Problem[] | undefined> {
+    const { doc, keeper } = this;
+    const { revision } = keeper;
+    const sent = [...doc.data, ...doc.images];
+    const saved = await this.post<{ id: string; version: number; problems?: Problem[] }>(
+      "/versions",
+    );
+    await keeper.settle(revision);
+    if (saved.problems) return saved.problems;
+    if (saved.id !== this.slug) {
+      await shelf.remove(this.key());
+      this.slug = saved.id;
+      history.replaceState(null, "", this.page());
+    }
+    doc.base = doc.origin = saved.version;
+    for (const file of sent) Object.assign(file, { stored: true, content: undefined });
+    this.unsaved = false;
+    if (keeper.revision > revision) this.changed();
+    return undefined;
+  }
+
+  private async conflict(failure: Failure): Promise<Child[]> {
+    await this.fetch();
+    const { latest } = this.state;
+    const overrule = () => {
+      this.doc.base = latest;
+      void this.save();
+    };
+    const choices = [
+      link(`See version ${latest} in a new tab`, `${this.page()}&version=${latest}`, true),
+      this.unsaved && button(`Save mine as version ${latest + 1}`, overrule),
+      button(this.unsaved ? "Discard mine" : "Load it here", () => void this.load(0)),
+    ];
+    return [message("warn", "Somebody else has saved this exercise.", failure.message, ...choices)];
+  }
+
+  /** Does one step at a time, and shows its progress and then what it returns. */
+  private async work(doing: string, failed: string, step: () => Promise<Child[]>): Promise<void> {
+    if (this.busy) return;
+    this.busy = true;
+    this.tell(h("p", { class: "working" }, doing));
+    const outcome = await step()
+      .catch((error) => {
+        if (error instanceof Failure && error.status === 409) return this.conflict(error);
+        throw error;
+      })
+      .catch((error) => {
+        const signedOut = error instanceof Failure && error.status === 401;
+        return [message("bad", failed, explain(error), signedOut && signInLink())];
+      });
+    this.busy = false;
+    this.tell(...outcome);
+  }
+
+  private standing(): Child[] {
+    const failure = this.state.check?.problem ? report.checkReport(this.state) : [];
+    return [...failure, this.editable && report.regradeOffer(this.state, this.inCourse)];
+  }
+
+  private async fetch(version = 0): Promise<{ document: Doc }> {
+    const url = this.url("") + (version ? `&version=${version}` : "");
+    const answer = await call<{ state: State; document: Doc }>(url, { timeoutMs: LONG_CALL_MS });
+    this.state = answer.state;
+    return answer;
+  }
+
+  private post<Answer>(route: string, body: unknown = this.doc): Promise<Answer> {
+    return call<Answer>(this.url(route), { body, timeoutMs: LONG_CALL_MS });
+  }
+
+  private show(doc: Doc): void {
+    this.doc = doc;
+    this.form?.destroy();
+    const editing = { editable: this.editable, changed: () => this.changed() };
+    this.form = new Form(doc, editing, this.root.nonce ?? "");
+    this.preview.update(doc);
+  }
+
+  private changed(): void {
+    this.unsaved = true;
+    this.keeper.changed();
+    this.preview.update(this.doc);
+    this.showUnsaved();
+  }
+
+  private tell(...outcome: Child[]): void {
+    fill(byId("report"), ...outcome);
+    if (outcome.some(Boolean)) byId("report").scrollIntoView({ block: "nearest" });
+    if (!this.form) return;
+    const { state } = this;
+    byId("heading").textContent = state.title;
+    byId<HTMLInputElement>("id").readOnly = !this.editable || state.published > 0;
+    byId<HTMLAnchorElement>("rehearse").href = this.page("/student");
+    report.showBadges(state);
+    report.showHistory(state, (version) => void this.load(version));
+    this.showUnsaved();
+  }
+
+  private showUnsaved(): void {
+    const kept = this.keeper.pending ? "Unsaved changes" : "Unsaved changes, kept for you";
+    byId("kept").textContent = this.unsaved ? kept : "";
+    const nothingNew = this.unsaved || this.state.latest === this.state.published;
+    for (const [id, idle] of Object.entries({ save: false, publish: nothingNew })) {
+      byId<HTMLButtonElement>(id).disabled = false;
+      byId(id).setAttribute("aria-disabled", String(idle || this.busy));
+    }
+  }
+
+  private showKept(failure: Failure | undefined, shelved: boolean): void {
+    this.showUnsaved();
+    const where = shelved ? "This browser keeps them meanwhile." : "Keep this tab open.";
+    const title = "Your changes have not reached the server.";
+    const action = failure?.status === 401 && signInLink();
+    const trouble = failure && message("warn", title, `${failure.message} ${where}`, action);
+    // An alert is read out each time that it is written.
+    if (byId("trouble").textContent !== (trouble?.textContent ?? ""))
+      fill(byId("trouble"), trouble);
+  }
+
+  private key(): string {
+    return `${this.root.dataset.person}/${this.root.dataset.course}/${this.slug}`;
+  }
+
+  private page(route = ""): string {
+    return `/library/${encodeURIComponent(this.slug)}${route}?${this.inCourse}`;
+  }
+
+  private url(route: string): string {
+    return `/api${this.page(route)}`;
+  }
+}

@@ -1,0 +1,102 @@
+// Package library serves the pages and the JSON routes with which staff write,
+// upload and publish exercises. The rules are those of package authoring.
+package library
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"sparkler/classroom"
+	"sparkler/classroom/account"
+	"sparkler/classroom/authoring"
+	"sparkler/classroom/course"
+	"sparkler/grader"
+	"sparkler/web/door"
+	"sparkler/web/internal/page"
+)
+
+const (
+	// maxUpload holds the largest exercise, also as JSON.
+	maxUpload = 128 << 20
+	// maxPreview holds the longest description as JSON.
+	maxPreview = 1 << 20
+)
+
+type site struct {
+	library *authoring.Library
+	courses *course.Catalog
+	framer  page.Framer
+}
+
+// handler is given the caller's view of the course that the request names.
+type handler func(c echo.Context, in course.Course) error
+
+// Routes returns the library's routes.
+func Routes(library *authoring.Library, courses *course.Catalog, g *grader.Grader) []door.Route {
+	s := site{library, courses, page.Framer{Courses: courses, Grader: g}}
+	const get, post, in = http.MethodGet, http.MethodPost, door.SignedIn
+	return []door.Route{
+		{Method: get, Path: "/library", Access: in, Handler: s.staff(s.showList), Keys: door.ReadKeys},
+		{Method: post, Path: "/library", Access: in, Handler: s.instructors(s.create)},
+		{Method: get, Path: "/library.zip", Access: in, Handler: s.staff(s.downloadAll), Keys: door.ReadKeys},
+		{Method: post, Path: "/library/upload", Access: in, Handler: s.instructors(s.upload), MaxBody: maxUpload, RunsCode: true},
+		{Method: get, Path: "/library/:slug", Access: in, Handler: s.staff(s.showEditor)},
+		{Method: get, Path: "/library/:slug/student", Access: in, Handler: s.staff(s.showRehearsal)},
+		{Method: get, Path: "/library/:slug/zip", Access: in, Handler: s.staff(s.download), Keys: door.ReadKeys},
+		{Method: get, Path: "/library/:slug/image", Access: in, Handler: s.image, Keys: door.ReadKeys},
+		{Method: post, Path: "/library/:slug/duplicate", Access: in, Handler: s.instructors(s.duplicate)},
+		{Method: post, Path: "/library/:slug/practice", Access: in, Handler: s.instructors(s.setPractice)},
+		{Method: post, Path: "/library/:slug/archive", Access: in, Handler: s.instructors(s.setArchived)},
+
+		{Method: get, Path: "/api/library", Access: in, Handler: s.staff(s.list), Keys: door.AuthorKeys | door.ReadKeys},
+		{Method: post, Path: "/api/library", Access: in, Handler: s.instructors(s.put), MaxBody: maxUpload, RunsCode: true, Keys: door.AuthorKeys},
+		{Method: get, Path: "/api/library/:slug", Access: in, Handler: s.staff(s.open), Keys: door.ReadKeys},
+		{Method: post, Path: "/api/library/:slug/unsaved", Access: in, Handler: s.instructors(s.keep), MaxBody: maxUpload},
+		{Method: post, Path: "/api/library/:slug/discard", Access: in, Handler: s.instructors(s.discard)},
+		{Method: post, Path: "/api/library/:slug/versions", Access: in, Handler: s.instructors(s.save), MaxBody: maxUpload},
+		{Method: post, Path: "/api/library/:slug/outputs", Access: in, Handler: s.instructors(s.outputs), MaxBody: maxUpload, RunsCode: true},
+		{Method: post, Path: "/api/library/:slug/check", Access: in, Handler: s.instructors(s.check), RunsCode: true},
+		{Method: post, Path: "/api/library/:slug/publish", Access: in, Handler: s.instructors(s.publish), Keys: door.AuthorKeys},
+		{Method: post, Path: "/api/library/:slug/preview", Access: in, Handler: s.staff(s.preview), MaxBody: maxPreview},
+		{Method: post, Path: "/api/library/:slug/rehearsal", Access: in, Handler: s.staff(s.rehearse), MaxBody: door.ProgramBody, RunsCode: true},
+		{Method: get, Path: "/api/library/:slug/news", Access: in, Handler: s.news},
+		{Method: post, Path: "/api/library/:slug/news", Access: in, Handler: s.see},
+	}
+}
+
+// staff and instructors find the course, and so refuse others before a large body is read.
+func (s site) staff(next handler) echo.HandlerFunc { return inCourse(s.courses.AsStaff, next) }
+
+func (s site) instructors(next handler) echo.HandlerFunc {
+	return inCourse(s.courses.AsInstructor, next)
+}
+
+func inCourse(find func(context.Context, account.Person, int64) (course.Course, error), next handler) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		id, err := door.CourseID(c)
+		if err != nil {
+			return err
+		}
+		in, err := find(c.Request().Context(), door.Person(c), id)
+		if err != nil {
+			return err
+		}
+		return next(c, in)
+	}
+}
+
+// version returns the query's "version", or 0.
+func version(c echo.Context) (int64, error) {
+	text := c.QueryParam("version")
+	if text == "" {
+		return 0, nil
+	}
+	number, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || number <= 0 {
+		return 0, classroom.Errorf(classroom.Invalid, `"version" must be a version's number.`)
+	}
+	return number, nil
+}
