@@ -99,6 +99,8 @@ func (r *Runner) Preview(ctx context.Context, who account.Person, id int64) (Pre
 	}
 	switch found.State {
 	case Open:
+		// One that was superseded comes back to life, unannounced, if its version is published again.
+		r.wake()
 		plan, err := r.assignments.Plan(ctx, who, found.Exercise.CourseID)
 		if err != nil {
 			return Preview{}, err

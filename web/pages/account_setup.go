@@ -17,7 +17,7 @@ func (s site) showSetup(c echo.Context) error {
 }
 
 func (s site) setUp(c echo.Context) error {
-	typed, err := readForm(c)
+	typed, err := s.readForm(c)
 	if err != nil {
 		return err
 	}

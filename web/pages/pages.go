@@ -38,6 +38,8 @@ type Config struct {
 	// ClassURL is the server's address as other computers reach it, or empty.
 	// Staff are shown it when they themselves came in through loopback.
 	ClassURL string
+	// SingleSignOn is the text of the button for it, or empty if there is none.
+	SingleSignOn string
 }
 
 type site struct {
@@ -52,18 +54,18 @@ func Routes(config Config) []door.Route {
 	return []door.Route{
 		{Method: get, Path: static.Prefix + "*", Access: door.Public, Handler: echo.WrapHandler(static.Handler())},
 		{Method: get, Path: "/", Access: door.Public, Handler: s.orCourseList(s.showCourse)},
-		{Method: get, Path: "/setup", Access: door.Public, Handler: s.showSetup},
-		{Method: post, Path: "/setup", Access: door.Public, Handler: s.setUp},
-		{Method: get, Path: "/join", Access: door.Public, Handler: s.showJoin},
-		{Method: post, Path: "/join", Access: door.Public, Handler: s.join},
-		{Method: get, Path: "/signin", Access: door.Public, Handler: showSignIn},
-		{Method: post, Path: "/signin", Access: door.Public, Handler: s.signIn},
-		{Method: get, Path: "/signin/done", Access: door.SignedIn, Handler: showSignedIn},
-		{Method: post, Path: "/signout", Access: door.Public, Handler: s.signOut},
+		{Method: get, Path: "/setup", Access: door.Public, Handler: s.showSetup, Keys: door.NoKeys},
+		{Method: post, Path: "/setup", Access: door.Public, Handler: s.setUp, Keys: door.NoKeys},
+		{Method: get, Path: "/join", Access: door.Public, Handler: s.showJoin, Keys: door.NoKeys},
+		{Method: post, Path: "/join", Access: door.Public, Handler: s.join, Keys: door.NoKeys},
+		{Method: get, Path: "/signin", Access: door.Public, Handler: s.showSignIn, Keys: door.NoKeys},
+		{Method: post, Path: "/signin", Access: door.Public, Handler: s.signIn, Keys: door.NoKeys},
+		{Method: get, Path: "/signin/done", Access: door.SignedIn, Handler: showSignedIn, Keys: door.NoKeys},
+		{Method: post, Path: "/signout", Access: door.Public, Handler: s.signOut, Keys: door.NoKeys},
 		{Method: get, Path: "/exercises/:id", Access: door.SignedIn, Handler: s.showExercise},
 		{Method: get, Path: "/exercises/:id/terms", Access: door.SignedIn, Handler: s.showTerms},
-		{Method: get, Path: "/progress", Access: door.SignedIn, Handler: s.orCourseList(s.showProgress)},
-		{Method: get, Path: "/submissions/:id", Access: door.SignedIn, Handler: s.showSubmission},
+		{Method: get, Path: "/progress", Access: door.SignedIn, Handler: s.orCourseList(s.showProgress), Keys: door.ReadKeys},
+		{Method: get, Path: "/submissions/:id", Access: door.SignedIn, Handler: s.showSubmission, Keys: door.ReadKeys},
 		{Method: post, Path: "/submissions/:id/retry", Access: door.SignedIn, Handler: s.retrySubmission},
 		{Method: post, Path: "/submissions/:id/comments", Access: door.SignedIn, Handler: s.addComment},
 		{Method: post, Path: "/submissions/:id/comments/:comment", Access: door.SignedIn, Handler: s.editComment},

@@ -1,6 +1,7 @@
 package courses
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"strings"
@@ -35,9 +36,7 @@ func (s site) renderCopy(c echo.Context, typed term.Next, refusal error) error {
 	if refusal != nil {
 		return page.Refuse(c, refusal, func(problem string) templ.Component { return copyPage(f, original, typed, problem) })
 	}
-	if typed == (term.Next{}) {
-		typed.Title, typed.TimeZone = original.Title, original.TimeZone
-	}
+	typed.TimeZone = cmp.Or(typed.TimeZone, original.TimeZone)
 	return page.Render(c, http.StatusOK, copyPage(f, original, typed, ""))
 }
 

@@ -23,10 +23,10 @@ func Routes(regrades *regrade.Runner, framer page.Framer) []door.Route {
 	s := site{regrades, framer}
 	const get, post = http.MethodGet, http.MethodPost
 	return []door.Route{
-		{Method: get, Path: "/regrades", Access: door.SignedIn, Handler: s.list},
+		{Method: get, Path: "/regrades", Access: door.SignedIn, Handler: s.list, Keys: door.ReadKeys},
 		{Method: get, Path: "/regrades/new", Access: door.SignedIn, Handler: s.showNew},
 		{Method: post, Path: "/regrades", Access: door.SignedIn, Handler: s.begin},
-		{Method: get, Path: "/regrades/:id", Access: door.SignedIn, Handler: s.show},
+		{Method: get, Path: "/regrades/:id", Access: door.SignedIn, Handler: s.show, Keys: door.ReadKeys},
 		{Method: get, Path: "/regrades/:id/progress", Access: door.SignedIn, Handler: s.showProgress},
 		{Method: post, Path: "/regrades/:id/apply", Access: door.SignedIn, Handler: s.apply},
 		{Method: post, Path: "/regrades/:id/retry", Access: door.SignedIn, Handler: s.retry},
