@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -29,7 +30,7 @@ func Detect(t Table) Mapping {
 		}
 		cells := t.column(j, m.Header)
 		switch {
-		case marked, (layout == "" || layout == layoutClassroom) && looksLikeScores(heading, cells) && j > slices.IndexFunc(m.Columns, Field.identifies):
+		case marked, (layout == "" || layout == layoutClassroom) && looksLikeScores(heading, cells):
 			m.Columns[j] = Score
 		case layout == "" && !m.has(Email) && mostly(cells, isAddress) && !isSomebodyElses(heading):
 			m.Columns[j] = Email
@@ -86,7 +87,8 @@ func looksLikeScores(heading string, cells []string) bool {
 	// Larger numbers are ids, years and times.
 	const largestScore = 1000
 	cells = slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "-" })
-	return heading != "" && !totalHeading.MatchString(heading) && mostly(cells, func(cell string) bool {
+	countsRows := len(cells) > 1 && cells[0] == "1" && cells[len(cells)-1] == strconv.Itoa(len(cells))
+	return heading != "" && !countsRows && !totalHeading.MatchString(heading) && mostly(cells, func(cell string) bool {
 		score, ok := parseNumber(cell, false)
 		return ok && score <= largestScore
 	})
