@@ -6,8 +6,8 @@ import (
 	"io"
 	"math"
 	"runtime"
+	"syscall"
 	"testing"
-	"time"
 
 	"sparkler/classroom/gradebook"
 	"sparkler/classroom/sheet"
@@ -18,7 +18,7 @@ const (
 	// The most that a cell's cost may grow from 100 students to 1,000. Quadratic work would give 10.
 	// Time has more room, since the smaller class fits in the caches.
 	maxTimeGrowth, maxMemoryGrowth = 2.0, 1.5
-	// Each figure is the best of this many runs at least, so that a busy moment fails nothing.
+	// Each figure is the best of at least this many runs.
 	minRuns = 3
 )
 
@@ -53,16 +53,23 @@ func jobs() []job {
 	}})
 }
 
-// cost is a job's least time, and least bytes allocated in Go, over its runs.
+// cpuTime is the process's, in nanoseconds. Unlike the clock, it leaves out what else the host is doing.
+func cpuTime(b *testing.B) int64 {
+	var usage syscall.Rusage
+	must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return usage.Utime.Nano() + usage.Stime.Nano()
+}
+
+// cost is a job's least CPU time, and least bytes allocated in Go, over its runs.
 type cost struct{ nanoseconds, bytes float64 }
 
 func (c *cost) measure(b *testing.B, j job, book *gradebook.Book) {
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
-	start := time.Now()
+	start := cpuTime(b)
 	must(b, j.run(b.Context(), book))
-	c.nanoseconds = min(c.nanoseconds, float64(time.Since(start)))
+	c.nanoseconds = min(c.nanoseconds, float64(cpuTime(b)-start))
 	runtime.ReadMemStats(&after)
 	c.bytes = min(c.bytes, float64(after.TotalAlloc-before.TotalAlloc))
 }
@@ -87,7 +94,7 @@ func BenchmarkGradebook(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 			for i, students := range sizes {
 				cells := float64(students * benchExercises)
-				b.ReportMetric(costs[i].nanoseconds/1e6, fmt.Sprintf("ms@%d", students))
+				b.ReportMetric(costs[i].nanoseconds/1e6, fmt.Sprintf("cpu-ms@%d", students))
 				costs[i] = cost{costs[i].nanoseconds / cells, costs[i].bytes / cells}
 				b.ReportMetric(costs[i].nanoseconds, fmt.Sprintf("ns/cell@%d", students))
 				b.ReportMetric(costs[i].bytes, fmt.Sprintf("B/cell@%d", students))

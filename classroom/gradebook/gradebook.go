@@ -61,6 +61,9 @@ type Group struct {
 // Points adds up what the group's exercises are worth.
 func (g Group) Points() float64 { return assignment.Assignment{Exercises: g.Exercises}.Points() }
 
+// counted reports whether the group is part of a student's total.
+func (g Group) counted() bool { return g.AssignmentID != 0 && !g.Draft }
+
 // View is what a filter picked from a course, and what else it could have.
 type View struct {
 	Course   course.Course

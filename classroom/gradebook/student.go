@@ -16,7 +16,7 @@ const MaxAttemptsListed = 200
 // Record is all of one student's grades in a course.
 type Record struct {
 	Student
-	// Parts leaves out what is for practice or a draft, unless the student has work or a grade there.
+	// Parts holds every assignment that has exercises, and then practice.
 	Parts []Part
 	// Total is over the published assignments, which are worth Possible.
 	Total    Tally
@@ -76,12 +76,8 @@ func (b *Book) Student(ctx context.Context, who account.Person, courseID, studen
 	return r, err
 }
 
-func (g Group) counted() bool { return g.AssignmentID != 0 && !g.Draft }
-
 func (r *Record) add(p Part) {
-	if len(p.Standings) > 0 {
-		r.Parts = append(r.Parts, p)
-	}
+	r.Parts = append(r.Parts, p)
 	if p.counted() {
 		r.Total.add(p.Total)
 		r.Possible += p.Points()
@@ -91,11 +87,9 @@ func (r *Record) add(p Part) {
 func (s *selection) part(studentID int64, g Group, line []work) Part {
 	p := Part{Group: g, Terms: s.plan.Terms(studentID, g.Exercises[0].ID)}
 	for i, e := range g.Exercises {
-		if w := line[i]; g.counted() || len(w.handIns) > 0 || w.override != nil {
-			standing := s.standing(studentID, e, w)
-			p.Standings = append(p.Standings, standing)
-			p.Total.add(standing.Tally)
-		}
+		standing := s.standing(studentID, e, line[i])
+		p.Standings = append(p.Standings, standing)
+		p.Total.add(standing.Tally)
 	}
 	return p
 }

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"encoding/csv"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
 	"net/url"
@@ -82,7 +83,7 @@ func TestGradesThroughThePages(t *testing.T) {
 	submit(t, formula, "print(input())")
 	submit(t, okafor, "print('no')")
 	wants(t, staff.Get("/gradebook/exercises/echo?test="+url.QueryEscape(webtest.Echo(t).Tests[0].Name)), http.StatusOK,
-		`aria-label="100%: 1 student"`, `aria-label="0–9%: 1 student"`, "1 of 2", "wrong answer: 1", "Okafor, Jr.",
+		"<title>100%: 1 student<", "<title>0–9%: 1 student<", "1 of 2", "wrong answer: 1", "Okafor, Jr.",
 		`href="/library/echo"`, `href="/regrades/new?exercise=echo"`)
 	s.DB.Clock().Advance(2 * time.Hour)
 	submit(t, okafor, "print(input())")
@@ -138,6 +139,7 @@ func TestGradesThroughThePages(t *testing.T) {
 		wants(t, staff.Post(address, url.Values{"grade": {"11"}, "reason": {"On paper"}}), http.StatusBadRequest, "from 0 to 10", `value="On paper"`)
 		wants(t, staff.Post(address, url.Values{"grade": {"7.5"}, "reason": {"On <paper>"}}), http.StatusSeeOther)
 		wants(t, staff.Get("/gradebook"), http.StatusOK, "7.5", "<small>override</small>")
+		wants(t, li.Get("/exercises/echo"), http.StatusOK, "On &lt;paper&gt;")
 		wants(t, staff.Post(address+"/remove", url.Values{"why": {"Mix-up"}}), http.StatusSeeOther)
 		wants(t, staff.Post(address+"/remove", url.Values{"why": {"Again"}}), http.StatusConflict, "has no override")
 		wants(t, staff.Get(fmt.Sprint("/audit?student=", li.Person.ID)), http.StatusOK, "Reason: On &lt;paper&gt;", "Reason: Mix-up")
@@ -157,6 +159,24 @@ func TestGradesThroughThePages(t *testing.T) {
 		second := staff.Get(next)
 		if wants(t, second, http.StatusOK, "Entry 0."); strings.Contains(second.Body, "Entry 1.") || strings.Contains(second.Body, "Mix-up") {
 			t.Errorf("got %s, want only this student's oldest entry", second.Body)
+		}
+	})
+
+	t.Run("an archive that cannot be finished fails as a download", func(t *testing.T) {
+		must(t, s.DB.Write(ctx, func(tx *db.Tx) error {
+			_, err := tx.ExecContext(ctx, "UPDATE submission SET files = 'damaged' WHERE person_id = ?", okafor.Person.ID)
+			return err
+		}))
+		request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.URL+"/gradebook/export/submissions", nil)
+		must(t, err)
+		request.Header = staff.Header
+		response, err := new(http.Transport).RoundTrip(request)
+		if err == nil {
+			defer response.Body.Close()
+			_, err = io.ReadAll(response.Body)
+		}
+		if err == nil {
+			t.Error("got a whole answer, want a broken connection")
 		}
 	})
 

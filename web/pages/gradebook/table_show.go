@@ -31,7 +31,7 @@ func (s site) showTable(c echo.Context) error {
 type columns struct{ exercises, subtotal bool }
 
 func columnsOf(t gradebook.Table, ch choice) columns {
-	if ch.by == "assignment" {
+	if ch.by == "assignment" && !isPractice(t.View) {
 		return columns{subtotal: true}
 	}
 	// The subtotal of the only group would repeat the total.
