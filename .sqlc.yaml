@@ -7,8 +7,20 @@ sql:
     gen: {go: {package: query, out: classroom/account/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/assignment
+    gen: {go: {package: query, out: classroom/assignment/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/audit
     gen: {go: {package: query, out: classroom/audit/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
+    queries: classroom/authoring
+    gen: {go: {package: query, out: classroom/authoring/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
+    queries: classroom/comment
+    gen: {go: {package: query, out: classroom/comment/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
     queries: classroom/course
@@ -19,5 +31,33 @@ sql:
     gen: {go: {package: query, out: classroom/draft/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/gradebook
+    gen: {go: {package: query, out: classroom/gradebook/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
+    queries: classroom/record
+    gen: {go: {package: query, out: classroom/record/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
+    queries: classroom/recovery
+    gen: {go: {package: query, out: classroom/recovery/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
+    queries: classroom/regrade
+    gen: {go: {package: query, out: classroom/regrade/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
+    queries: classroom/roster
+    gen: {go: {package: query, out: classroom/roster/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
+    queries: classroom/sso
+    gen: {go: {package: query, out: classroom/sso/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/submission
     gen: {go: {package: query, out: classroom/submission/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
+    queries: classroom/term
+    gen: {go: {package: query, out: classroom/term/internal/query, omit_unused_structs: true}}

@@ -24,6 +24,7 @@ import (
 	"sparkler/vmm"
 	"sparkler/vmm/pool"
 	"sparkler/web/door"
+	"sparkler/web/openid"
 )
 
 const (
@@ -50,7 +51,9 @@ type Config struct {
 	Log         *slog.Logger
 	// ClassURL is the server's address as other computers reach it, or empty.
 	ClassURL string
-	Backups  *backup.Shelf
+	// OIDC is the provider of single sign-on, if there is one.
+	OIDC    openid.Config
+	Backups *backup.Shelf
 	// Proxies are the reverse proxies whose X-Forwarded headers are believed.
 	Proxies []netip.Prefix
 }

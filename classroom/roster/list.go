@@ -13,7 +13,7 @@ import (
 	"sparkler/classroom/account"
 )
 
-// NoSection, as a Filter's SectionID, picks those who are in none.
+// NoSection is the SectionID of a Filter that picks those who are in none.
 const NoSection = -1
 
 // Filter picks members to list.

@@ -16,6 +16,7 @@ import (
 	"sparkler/classroom/submission"
 	"sparkler/exercises"
 	"sparkler/web"
+	"sparkler/web/openid"
 )
 
 var _ = register("serve", "Run the server.", &serveCmd{})
@@ -30,6 +31,7 @@ type serveCmd struct {
 	BackupKeep  int           `group:"Backups" default:"7" help:"How many of those backups are kept."`
 	BackupDir   string        `group:"Backups" placeholder:"DIR" help:"Where they go (default: backups in the data folder)."`
 	httpsFlags
+	OIDC oidcFlags `embed:"" group:"Single sign-on"`
 	sandboxFlags
 }
 
@@ -40,6 +42,9 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	}
 	if c.BackupKeep < 1 || c.BackupEvery != 0 && c.BackupEvery < time.Minute {
 		return errors.New("--backup-keep must be at least 1, and --backup-every at least 1m or else 0")
+	}
+	if err := openid.Config(c.OIDC).Check(); err != nil {
+		return err
 	}
 	var own []*exercises.Exercise
 	if c.Exercises != "" {
@@ -100,6 +105,6 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	return web.Serve(ctx, listener, web.Config{
 		DB: database, Accounts: accounts, Courses: courses, Submissions: submissions, Regrades: regrades,
 		Grader: boxes.Grader, Pool: boxes.Pool, Isolation: boxes.Isolation, Log: log, ClassURL: classURL,
-		Backups: shelf, Proxies: listener.proxies,
+		Backups: shelf, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
 	})
 }

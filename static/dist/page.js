@@ -1,2 +1,2 @@
 /*! Third-party licences: licenses.txt */
-import{b as m}from"./chunks/chunk-KRJ2WLX7.js";m(document);
+import{b as t}from"./chunks/chunk-KRJ2WLX7.js";import"./chunks/chunk-UB5DPSVK.js";function s(e){for(let o of["click","focusin"])document.addEventListener(o,({target:n})=>{e.contains(n)||(e.open=!1)});e.addEventListener("keydown",o=>{o.key==="Escape"&&(e.open=!1,e.querySelector("summary")?.focus())})}t(document);document.querySelectorAll(".switcher").forEach(s);for(let e of document.querySelectorAll("[data-browser-zone]"))e.value||=Intl.DateTimeFormat().resolvedOptions().timeZone;

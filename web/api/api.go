@@ -28,10 +28,10 @@ func Routes(config Config) []door.Route {
 	return []door.Route{
 		{Method: http.MethodGet, Path: "/healthz", Access: door.Public, Handler: h.health},
 		{Method: http.MethodHead, Path: "/healthz", Access: door.Public, Handler: h.health},
-		{Method: http.MethodGet, Path: "/api/languages", Access: door.SignedIn, Handler: h.languages},
-		{Method: http.MethodPost, Path: "/api/run", Access: door.SignedIn, Handler: h.run, MaxBody: door.ProgramBody, RunsCode: true},
+		{Method: http.MethodGet, Path: "/api/languages", Access: door.SignedIn, Handler: h.languages, Keys: door.RunKeys | door.ReadKeys},
+		{Method: http.MethodPost, Path: "/api/run", Access: door.SignedIn, Handler: h.run, MaxBody: door.ProgramBody, RunsCode: true, Keys: door.RunKeys},
 		{Method: http.MethodPost, Path: "/api/exercises/:id/check", Access: door.SignedIn, Handler: h.check, MaxBody: door.ProgramBody, RunsCode: true},
 		{Method: http.MethodPost, Path: "/api/exercises/:id/submissions", Access: door.SignedIn, Handler: h.submit, MaxBody: door.ProgramBody, RunsCode: true},
-		{Method: http.MethodGet, Path: "/api/submissions/:id", Access: door.SignedIn, Handler: h.submission},
+		{Method: http.MethodGet, Path: "/api/submissions/:id", Access: door.SignedIn, Handler: h.submission, Keys: door.ReadKeys},
 	}
 }

@@ -26,8 +26,8 @@ type handlers struct {
 func Routes(courses *course.Catalog, g *grader.Grader) []door.Route {
 	h := handlers{courses, g}
 	return []door.Route{
-		{Method: http.MethodGet, Path: "/ws/execute", Access: door.SignedIn, Handler: h.execute, MaxBody: door.ProgramBody},
-		{Method: http.MethodGet, Path: "/ws/repl", Access: door.SignedIn, Handler: h.repl, MaxBody: door.ProgramBody},
+		{Method: http.MethodGet, Path: "/ws/execute", Access: door.SignedIn, Handler: h.execute, MaxBody: door.ProgramBody, Keys: door.RunKeys},
+		{Method: http.MethodGet, Path: "/ws/repl", Access: door.SignedIn, Handler: h.repl, MaxBody: door.ProgramBody, Keys: door.RunKeys},
 	}
 }
 

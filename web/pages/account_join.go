@@ -11,7 +11,7 @@ import (
 )
 
 func (s site) showJoin(c echo.Context) error {
-	typed, err := readForm(c)
+	typed, err := s.readForm(c)
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func (s site) showJoin(c echo.Context) error {
 }
 
 func (s site) join(c echo.Context) error {
-	typed, err := readForm(c)
+	typed, err := s.readForm(c)
 	if err != nil {
 		return err
 	}

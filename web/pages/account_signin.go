@@ -9,8 +9,8 @@ import (
 	"sparkler/web/internal/page"
 )
 
-func showSignIn(c echo.Context) error {
-	typed, err := readForm(c)
+func (s site) showSignIn(c echo.Context) error {
+	typed, err := s.readForm(c)
 	if err != nil {
 		return err
 	}
@@ -21,7 +21,7 @@ func showSignIn(c echo.Context) error {
 }
 
 func (s site) signIn(c echo.Context) error {
-	typed, err := readForm(c)
+	typed, err := s.readForm(c)
 	if err != nil {
 		return err
 	}

@@ -27,9 +27,11 @@ type form struct {
 	token   string
 	next    string
 	problem string
+	// sso is the text of the button for single sign-on, or empty.
+	sso string
 }
 
-func readForm(c echo.Context) (form, error) {
+func (s site) readForm(c echo.Context) (form, error) {
 	if _, err := page.Form(c); err != nil {
 		return form{}, err
 	}
@@ -37,19 +39,10 @@ func readForm(c echo.Context) (form, error) {
 		Credentials: account.Credentials{
 			Code: c.FormValue("code"), Name: c.FormValue("name"), Password: c.FormValue("password"), Address: door.Address(c),
 		},
+		sso:   s.SingleSignOn,
 		token: c.FormValue("token"),
-		next:  localPath(c.FormValue("next")),
+		next:  page.LocalPath(c.FormValue("next")),
 	}, nil
-}
-
-// localPath returns next if it is an address on this server, and else the home page.
-// Browsers read a backslash as a slash and skip tabs and line ends.
-func localPath(next string) string {
-	misleading := func(r rune) bool { return r == '\\' || unicode.IsControl(r) }
-	if !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.ContainsFunc(next, misleading) {
-		return "/"
-	}
-	return next
 }
 
 // refuse shows a form again with what was typed and what is wrong with it.

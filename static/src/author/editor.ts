@@ -1,5 +1,5 @@
 // The exercise editor's steps: open, keep, save and check, fill in outputs, publish.
-import { call, explain, Failure } from "../api.ts";
+import { call, explain, Failure, sentence } from "../api.ts";
 import { byId, type Child, fill, h } from "../dom.ts";
 import { count } from "../format.ts";
 import { button } from "./controls.ts";
@@ -87,11 +87,11 @@ export class Editor {
         const warning = message(
           "warn",
           `Version ${version} fails the check.`,
-          "Students could be graded wrongly if you publish it.",
+          `${sentence(this.state.check.problem)} Students could be graded wrongly.`,
           button("Publish anyway", () => void this.publish(true)),
           button("Cancel", () => this.tell(...this.standing())),
         );
-        return [warning, ...report.checkReport(this.state)];
+        return [warning, ...report.checkReport(this.state).slice(1)];
       }
       this.state = await this.post<State>("/publish", { version, anyway });
       const offer = report.regradeOffer(this.state, this.inCourse);

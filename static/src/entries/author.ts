@@ -3,7 +3,8 @@ import { Editor } from "../author/editor.ts";
 import { byId } from "../dom.ts";
 import { enableTabs } from "../tabs.ts";
 
-const editor = new Editor(byId("author"));
+const root = byId("author");
+const editor = new Editor(root);
 enableTabs(byId("part-tabs"));
 byId("save").onclick = () => void editor.save();
 byId("publish").onclick = () => void editor.publish();
@@ -13,4 +14,13 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   if (!byId("save").hidden) byId("save").click();
 });
+if (root.hasAttribute("data-editable")) {
+  const tabs = new BroadcastChannel(`author/${root.dataset.course}/${root.dataset.exercise}`);
+  tabs.onmessage = ({ data }) => {
+    byId("twin").hidden = data === "closed";
+    if (data === "opened") tabs.postMessage("here");
+  };
+  tabs.postMessage("opened");
+  addEventListener("pagehide", () => tabs.postMessage("closed"));
+}
 void editor.open();

@@ -25,6 +25,7 @@ func TestFormulasCodeAndImagesAreMarkedForThePage(t *testing.T) {
 		`So $$x = 1$$ holds`:                `So <code class="language-displaymath">x = 1</code> holds`,
 		"So\n$$\na\n- b\n=\nc\n$$\nholds":   "<p><code class=\"language-displaymath\">a\n- b\n=\nc</code></p>\n<p>holds</p>",
 		"- So\n  $$a\n  + b$$\n- and":       "<code class=\"language-displaymath\">a\n+ b</code>",
+		"$$\na\n$$, so\n\n# Next":           "a</code></p>\n<p>, so</p>\n<h2>Next</h2>",
 		"```c++\nint x;\n```":               `<pre><code class="language-c++">int x;`,
 		`![Plot](./images/a%20b.png)`:       `<img src="/library/area/image?course=3&amp;name=a+b.png" alt="Plot">`,
 		`<img src="images/a.svg" width=90>`: `<img src="/library/area/image?course=3&amp;name=a.svg" width="90">`,

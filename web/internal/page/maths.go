@@ -66,8 +66,8 @@ var (
 	amount        = regexp.MustCompile(`^\d[\d.,]*[kKM]?[ ,;]+\(?\pL{2,}`)
 )
 
-// dollarBlock reads a formula from a line that starts with $$ to one that ends
-// with it. The lines between may look like lists or headings.
+// dollarBlock reads a formula from a line that starts with $$ to the next $$.
+// The lines between may look like lists or headings.
 type dollarBlock struct{}
 
 func (dollarBlock) Trigger() []byte { return []byte{'$'} }
@@ -87,14 +87,15 @@ func (dollarBlock) Open(_ ast.Node, reader text.Reader, _ parser.Context) (ast.N
 
 func (dollarBlock) Continue(node ast.Node, reader text.Reader, _ parser.Context) parser.State {
 	line, segment := reader.PeekLine()
-	state := parser.Continue | parser.NoChildren
-	if tex, last := bytes.CutSuffix(bytes.TrimRightFunc(line, unicode.IsSpace), []byte("$$")); last {
-		segment.Stop -= len(line) - len(tex)
-		state = parser.Close
-	}
+	tex, _, last := bytes.Cut(line, []byte("$$"))
+	segment.Stop -= len(line) - len(tex)
 	node.Lines().Append(segment)
+	if last {
+		reader.Advance(len(tex) + len("$$"))
+		return parser.Close
+	}
 	reader.AdvanceToEOL()
-	return state
+	return parser.Continue | parser.NoChildren
 }
 
 func (dollarBlock) Close(ast.Node, text.Reader, parser.Context) {}

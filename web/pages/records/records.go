@@ -22,7 +22,7 @@ func Routes(framer page.Framer, records *record.Store) []door.Route {
 	s := site{framer, records}
 	return []door.Route{
 		{Method: http.MethodGet, Path: "/people/:id/merge", Access: door.SignedIn, Handler: s.showMerge},
-		{Method: http.MethodPost, Path: "/people/:id/merge", Access: door.SignedIn, Handler: s.merge},
+		{Method: http.MethodPost, Path: "/people/:id/merge", Access: door.SignedIn, Handler: s.merge, Keys: door.NoKeys},
 		{Method: http.MethodGet, Path: "/people/:id/export", Access: door.SignedIn, Handler: s.showExport},
 		{Method: http.MethodPost, Path: "/people/:id/export", Access: door.SignedIn, Handler: s.export},
 		{Method: http.MethodGet, Path: "/people/:id/erase", Access: door.SignedIn, Handler: s.showErase},

@@ -1,0 +1,38 @@
+package sso
+
+import (
+	"context"
+	"errors"
+
+	"sparkler/classroom/sso/internal/query"
+)
+
+// unite moves a person's courses and work to another, who is in none of those
+// courses, and deletes the first with their sessions and password.
+func unite(ctx context.Context, q *query.Queries, into, from int64) error {
+	secret, err := q.FindPassword(ctx, into)
+	if err != nil {
+		return err
+	}
+	both := query.MoveMembershipsParams{IntoID: into, FromID: from}
+	// Any failure undoes the whole write, so the steps need not stop at the first.
+	return errors.Join(
+		q.MoveSignInNames(ctx, query.MoveSignInNamesParams{IntoID: into, FromID: from, Secret: secret}),
+		q.RenameClashingKeys(ctx, query.RenameClashingKeysParams{IntoID: into, FromID: from}),
+		q.MoveMemberships(ctx, both),
+		q.MovePlaces(ctx, query.MovePlacesParams(both)),
+		q.MoveSubmissions(ctx, query.MoveSubmissionsParams(both)),
+		q.MoveProgress(ctx, query.MoveProgressParams(both)),
+		q.MoveDrafts(ctx, query.MoveDraftsParams(both)),
+		q.MoveExtensions(ctx, query.MoveExtensionsParams(both)),
+		q.MoveOverrides(ctx, query.MoveOverridesParams(both)),
+		q.MoveSeenVersions(ctx, query.MoveSeenVersionsParams(both)),
+		q.MoveUnsavedExercises(ctx, query.MoveUnsavedExercisesParams(both)),
+		q.MoveLogAbout(ctx, query.MoveLogAboutParams(both)),
+		q.MoveLogBy(ctx, query.MoveLogByParams(both)),
+		q.MoveCommentsBy(ctx, query.MoveCommentsByParams(both)),
+		q.MoveOverridesBy(ctx, query.MoveOverridesByParams(both)),
+		q.MoveVersionsBy(ctx, query.MoveVersionsByParams(both)),
+		q.DeletePerson(ctx, from),
+	)
+}

@@ -1,0 +1,53 @@
+-- These hand all that one person has to another with whom they share no course, so no two rows compete.
+
+-- name: MoveSignInNames :exec
+UPDATE identity SET person_id = @into_id, secret = @secret WHERE person_id = @from_id AND kind = 'class';
+
+-- name: RenameClashingKeys :exec
+UPDATE submission SET client_key = client_key || ' joined ' || id
+WHERE submission.person_id = @from_id AND client_key IN (SELECT kept.client_key FROM submission AS kept WHERE kept.person_id = @into_id);
+
+-- name: MoveMemberships :exec
+UPDATE member SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MovePlaces :exec
+UPDATE section_member SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveSubmissions :exec
+UPDATE submission SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveProgress :exec
+UPDATE progress SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveDrafts :exec
+UPDATE draft SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveExtensions :exec
+UPDATE extension SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveOverrides :exec
+UPDATE score_override SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveSeenVersions :exec
+UPDATE seen_version SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveUnsavedExercises :exec
+UPDATE unsaved_exercise SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveLogAbout :exec
+UPDATE audit_entry SET subject_id = CAST(@into_id AS INTEGER) WHERE subject_id = CAST(@from_id AS INTEGER);
+
+-- name: MoveLogBy :exec
+UPDATE audit_entry SET actor_id = CAST(@into_id AS INTEGER) WHERE actor_id = CAST(@from_id AS INTEGER);
+
+-- name: MoveCommentsBy :exec
+UPDATE line_comment SET author_id = CAST(@into_id AS INTEGER) WHERE author_id = CAST(@from_id AS INTEGER);
+
+-- name: MoveOverridesBy :exec
+UPDATE score_override SET author_id = CAST(@into_id AS INTEGER) WHERE author_id = CAST(@from_id AS INTEGER);
+
+-- name: MoveVersionsBy :exec
+UPDATE version_author SET author_id = CAST(@into_id AS INTEGER) WHERE author_id = CAST(@from_id AS INTEGER);
+
+-- name: DeletePerson :exec
+DELETE FROM person WHERE id = @id;
