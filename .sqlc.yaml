@@ -7,6 +7,10 @@ sql:
     gen: {go: {package: query, out: classroom/account/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/activity
+    gen: {go: {package: query, out: classroom/activity/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/assignment
     gen: {go: {package: query, out: classroom/assignment/internal/query, omit_unused_structs: true}}
   - engine: sqlite

@@ -6,6 +6,9 @@ DELETE FROM submission WHERE person_id = @person_id AND exercise_id IN (SELECT e
 -- name: EraseDrafts :exec
 DELETE FROM draft WHERE person_id = @person_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
 
+-- name: EraseActivity :exec
+DELETE FROM activity WHERE person_id = @person_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
+
 -- name: EraseProgress :exec
 DELETE FROM progress WHERE person_id = @person_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
 

@@ -16,6 +16,10 @@ SELECT line_comment.file, line_comment.line, line_comment.body, line_comment.cre
 FROM line_comment LEFT JOIN person AS author ON author.id = line_comment.author_id
 WHERE line_comment.submission_id = @id ORDER BY line_comment.id;
 
+-- name: ListActiveExercises :many
+SELECT DISTINCT exercise.id, exercise.slug FROM activity JOIN exercise ON exercise.id = activity.exercise_id
+WHERE activity.person_id = @person_id AND exercise.course_id = @course_id ORDER BY exercise.id;
+
 -- name: ListLog :many
 SELECT audit_entry.action, audit_entry.detail, audit_entry.created_at, actor.name AS actor
 FROM audit_entry LEFT JOIN person AS actor ON actor.id = audit_entry.actor_id

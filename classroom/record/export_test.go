@@ -59,6 +59,7 @@ func TestExportHasTheStudentsDataAndNoSecrets(t *testing.T) {
 		"log.json":                              {"entry for Ada", `"action": "export"`},
 		"submissions/echo/12/files/src/main.py": {"# Ada"},
 		"submissions/echo/12/submission.json":   {`"score": 40`, "output of Ada", "Unseen", "earlier_results", "comment for Ada"},
+		"runs/echo.json":                        {"run of Ada", "Ada ran"},
 		"drafts/echo/files/main.py":             {"#Ada"},
 		"drafts/echo/history.jsonl":             {`"kind":"add"`, `[1,[0,"Ada"]]`},
 	})

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"sparkler/classroom/activity"
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/draft"
 	"sparkler/classroom/record/internal/query"
@@ -176,6 +177,23 @@ func (a *Archive) addDrafts(ctx context.Context) error {
 			if err := a.addText("drafts/"+d.Slug+"/files/"+f.Name, f.Content.String()); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+func (a *Archive) addActivity(ctx context.Context) error {
+	active, err := a.q.ListActiveExercises(ctx, query.ListActiveExercisesParams(a.Student.place()))
+	if err != nil {
+		return err
+	}
+	for _, exercise := range active {
+		events, err := activity.Of(ctx, a.db, a.Student.ID, exercise.ID)
+		if err != nil {
+			return err
+		}
+		if err := a.addJSON("runs/"+exercise.Slug+".json", events); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -8,6 +8,10 @@ WHERE client_key IN (SELECT kept.client_key FROM submission AS kept WHERE kept.p
 UPDATE submission SET person_id = @into_id
 WHERE submission.person_id = @from_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
 
+-- name: MoveActivity :exec
+UPDATE activity SET person_id = @into_id
+WHERE activity.person_id = @from_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
+
 -- name: MoveOverrides :exec
 UPDATE score_override SET person_id = @into_id
 WHERE score_override.person_id = @from_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);

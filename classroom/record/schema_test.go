@@ -38,6 +38,8 @@ var handlings = map[string]handling{
 	"draft_edit.draft_id":           {"joined into one log", "history.jsonl", deleted},
 	"draft_edit.author_id":          {"kept: the log never changes", "left out: it is the owner", "deleted with the draft"},
 	"draft_checkpoint.draft_id":     {"made again", "left out: it follows from the edits", deleted},
+	"draft_origin.draft_id":         {"joined", "the first lines of history.jsonl", deleted},
+	"activity.person_id":            {moved, "runs/", deleted},
 	"seen_version.person_id":        {"moved where the other has none", "left out: it only says whether a notice was shown", deleted},
 	"score_override.person_id":      {"the later stays, and the other is logged", "grades.json", deleted},
 	"extension.person_id":           {"the more generous of each limit", "extensions.json", deleted},

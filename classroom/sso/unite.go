@@ -24,6 +24,7 @@ func unite(ctx context.Context, q *query.Queries, into, from int64) error {
 		q.MoveSubmissions(ctx, query.MoveSubmissionsParams(both)),
 		q.MoveProgress(ctx, query.MoveProgressParams(both)),
 		q.MoveDrafts(ctx, query.MoveDraftsParams(both)),
+		q.MoveActivity(ctx, query.MoveActivityParams(both)),
 		q.MoveExtensions(ctx, query.MoveExtensionsParams(both)),
 		q.MoveOverrides(ctx, query.MoveOverridesParams(both)),
 		q.MoveSeenVersions(ctx, query.MoveSeenVersionsParams(both)),

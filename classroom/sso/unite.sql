@@ -22,6 +22,9 @@ UPDATE progress SET person_id = @into_id WHERE person_id = @from_id;
 -- name: MoveDrafts :exec
 UPDATE draft SET person_id = @into_id WHERE person_id = @from_id;
 
+-- name: MoveActivity :exec
+UPDATE activity SET person_id = @into_id WHERE person_id = @from_id;
+
 -- name: MoveExtensions :exec
 UPDATE extension SET person_id = @into_id WHERE person_id = @from_id;
 

@@ -24,6 +24,8 @@ INSERT INTO audit_entry (course_id, subject_id, action, detail, created_at) VALU
 REPLACE INTO seen_version (person_id, exercise_id, number) VALUES ($P, $E, 1);
 INSERT INTO draft_checkpoint (draft_id, version, files)
 SELECT id, 0, '[]' FROM draft WHERE person_id = $P AND exercise_id = $E;
+INSERT INTO draft_origin (draft_id, version, traces) SELECT id, 0, '{}' FROM draft WHERE person_id = $P AND exercise_id = $E;
+INSERT INTO activity (person_id, exercise_id, kind, created_at, ok, summary, detail) VALUES ($P, $E, 'run', 500, 1, 'run of $M', '{"output":"$M ran"}');
 INSERT INTO session (token_hash, person_id, created_at, expires_at) VALUES (CAST('secret-session-$C$P' AS BLOB), $P, 0, 0);
 INSERT INTO api_key (token_hash, person_id, name, scope, created_at) VALUES (CAST('secret-key-$C$P' AS BLOB), $P, 'key', 'none', 0);
 REPLACE INTO recovery_link (person_id, token_hash, expires_at) VALUES ($P, CAST('secret-link-$P' AS BLOB), 0);

@@ -9,6 +9,20 @@ import (
 	"context"
 )
 
+const eraseActivity = `-- name: EraseActivity :exec
+DELETE FROM activity WHERE person_id = ?1 AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = ?2)
+`
+
+type EraseActivityParams struct {
+	PersonID int64
+	CourseID int64
+}
+
+func (q *Queries) EraseActivity(ctx context.Context, arg EraseActivityParams) error {
+	_, err := q.db.ExecContext(ctx, eraseActivity, arg.PersonID, arg.CourseID)
+	return err
+}
+
 const eraseDrafts = `-- name: EraseDrafts :exec
 DELETE FROM draft WHERE person_id = ?1 AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = ?2)
 `

@@ -34,6 +34,44 @@ func (q *Queries) FindSubmission(ctx context.Context, id int64) (FindSubmissionR
 	return i, err
 }
 
+const listActiveExercises = `-- name: ListActiveExercises :many
+SELECT DISTINCT exercise.id, exercise.slug FROM activity JOIN exercise ON exercise.id = activity.exercise_id
+WHERE activity.person_id = ?1 AND exercise.course_id = ?2 ORDER BY exercise.id
+`
+
+type ListActiveExercisesParams struct {
+	PersonID int64
+	CourseID int64
+}
+
+type ListActiveExercisesRow struct {
+	ID   int64
+	Slug string
+}
+
+func (q *Queries) ListActiveExercises(ctx context.Context, arg ListActiveExercisesParams) ([]ListActiveExercisesRow, error) {
+	rows, err := q.db.QueryContext(ctx, listActiveExercises, arg.PersonID, arg.CourseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListActiveExercisesRow
+	for rows.Next() {
+		var i ListActiveExercisesRow
+		if err := rows.Scan(&i.ID, &i.Slug); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listComments = `-- name: ListComments :many
 SELECT line_comment.file, line_comment.line, line_comment.body, line_comment.created_at, author.name AS author
 FROM line_comment LEFT JOIN person AS author ON author.id = line_comment.author_id

@@ -137,6 +137,22 @@ func (q *Queries) ListGradedExercises(ctx context.Context, arg ListGradedExercis
 	return items, nil
 }
 
+const moveActivity = `-- name: MoveActivity :exec
+UPDATE activity SET person_id = ?1
+WHERE activity.person_id = ?2 AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = ?3)
+`
+
+type MoveActivityParams struct {
+	IntoID   int64
+	FromID   int64
+	CourseID int64
+}
+
+func (q *Queries) MoveActivity(ctx context.Context, arg MoveActivityParams) error {
+	_, err := q.db.ExecContext(ctx, moveActivity, arg.IntoID, arg.FromID, arg.CourseID)
+	return err
+}
+
 const moveExtensions = `-- name: MoveExtensions :exec
 UPDATE extension SET person_id = ?1
 WHERE extension.person_id = ?2 AND assignment_id IN (SELECT assignment.id FROM assignment WHERE assignment.course_id = ?3)

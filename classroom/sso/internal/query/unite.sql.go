@@ -18,6 +18,20 @@ func (q *Queries) DeletePerson(ctx context.Context, id int64) error {
 	return err
 }
 
+const moveActivity = `-- name: MoveActivity :exec
+UPDATE activity SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MoveActivityParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveActivity(ctx context.Context, arg MoveActivityParams) error {
+	_, err := q.db.ExecContext(ctx, moveActivity, arg.IntoID, arg.FromID)
+	return err
+}
+
 const moveCommentsBy = `-- name: MoveCommentsBy :exec
 UPDATE line_comment SET author_id = CAST(?1 AS INTEGER) WHERE author_id = CAST(?2 AS INTEGER)
 `
