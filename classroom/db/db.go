@@ -26,7 +26,7 @@ const (
 	fileName = "sparkler.db"
 	// shared are the settings of every connection. The timeout covers another
 	// process's write, such as a new key's.
-	shared     = "_busy_timeout=10000&_foreign_keys=on&_synchronous=FULL"
+	shared     = "_busy_timeout=10000&_foreign_keys=on&_synchronous=FULL&_stmt_cache_size=128"
 	forWriting = shared + "&_journal_mode=WAL&_txlock=immediate&_secure_delete=on"
 	forReading = shared + "&_query_only=on"
 )

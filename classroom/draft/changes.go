@@ -96,3 +96,40 @@ func (c changeSet) apply(text Text) (Text, error) {
 	}
 	return changed, nil
 }
+
+// follow returns where a position is after the changes, as CodeMirror's mapPos
+// does: it stays before text that is inserted at it.
+func (c changeSet) follow(position int) int {
+	var before, after int
+	for _, s := range c {
+		end := before + s.length
+		switch {
+		case !s.replaced && end > position:
+			return after + position - before
+		case !s.replaced:
+			after += s.length
+		case position == before:
+			return after
+		case end > position:
+			return after + len(s.insert)
+		default:
+			after += len(s.insert)
+		}
+		before = end
+	}
+	return after
+}
+
+// trace returns where the last replacement ends in the changed text, and the longest insert.
+func (c changeSet) trace() (end, longest int) {
+	position := 0
+	for _, s := range c {
+		if !s.replaced {
+			position += s.length
+			continue
+		}
+		position += len(s.insert)
+		end, longest = position, max(longest, len(s.insert))
+	}
+	return end, longest
+}

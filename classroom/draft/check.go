@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -49,7 +50,7 @@ func admit(files fileSet, edits []Edit, sourceLimit int) (fileSet, []Edit, error
 	if len(edits) > maxBatchEdits {
 		return nil, nil, refuse(classroom.Invalid, 0, fmt.Errorf("a batch may have %d edits at most", maxBatchEdits))
 	}
-	sizes := newSizeRule(files, sourceLimit)
+	sizes := sizeRule{limit: sourceLimit, before: files}
 	kept := make([]Edit, len(edits))
 	var acceptable, cost int
 	var unfit error
@@ -85,19 +86,23 @@ func admit(files fileSet, edits []Edit, sourceLimit int) (fileSet, []Edit, error
 // is over the limit already, as a starter can be, may do anything but grow.
 type sizeRule struct {
 	limit   int
-	allowed map[string]int
+	before  fileSet
+	allowed map[string]int // nil until a size comes near a limit
 	program []exercises.File
 }
 
-func newSizeRule(files fileSet, limit int) *sizeRule {
-	r := &sizeRule{limit: limit, allowed: map[string]int{}, program: files.program()}
-	for _, f := range r.program {
-		r.allowed[f.Name] = len(f.Content)
-	}
-	return r
-}
-
 func (r *sizeRule) after(edited string, files fileSet) error {
+	if r.allowed == nil {
+		// A unit is three bytes at most, so a keystroke seldom needs its file in UTF-8.
+		limit := min(cmp.Or(r.limit, exercises.DefaultSourceLimit)<<10, exercises.MaxFileBytes)
+		if len(files) > 0 && 3*files.units() <= limit {
+			return nil
+		}
+		r.allowed, r.program = map[string]int{}, files.program()
+		for _, f := range r.before.program() {
+			r.allowed[f.Name] = len(f.Content)
+		}
+	}
 	r.program = slices.DeleteFunc(r.program, func(f exercises.File) bool { return f.Name == edited })
 	if i := files.index(edited); i >= 0 {
 		r.program = append(r.program, exercises.File{Name: edited, Content: files[i].Content.String()})

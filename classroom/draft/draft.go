@@ -10,8 +10,11 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
+	"sparkler/classroom"
 	"sparkler/classroom/account"
 	"sparkler/classroom/course"
 	"sparkler/classroom/db"
@@ -19,23 +22,31 @@ import (
 	"sparkler/classroom/throttle"
 )
 
-// A person's logs may grow by 16 MB at once, and then by 8 KB a second.
-const (
-	growthUnit  = 8 << 10
-	growthBurst = 2048
-)
-
-// Store keeps the drafts of one database. Its methods reach the caller's own
-// drafts and nobody else's.
+// Store keeps the drafts of one database. A server has one, since it is also
+// where the editors of a draft meet.
 type Store struct {
 	db      *db.DB
 	courses *course.Catalog
 	growth  *throttle.Throttle
+	pace    *throttle.Throttle
+
+	mu    sync.Mutex
+	desks map[key]*desk
+	// largeUnits is the size of the large drafts that desks hold.
+	largeUnits atomic.Int64
+
+	hearing    sync.RWMutex
+	onUpdate   []func(Update)
+	onWatchers []func(personID, exerciseID int64, staff []account.Person)
 }
 
 // New returns the store of d.
 func New(d *db.DB, courses *course.Catalog) *Store {
-	return &Store{db: d, courses: courses, growth: throttle.New(d.Clock(), "large edits", growthBurst, time.Second)}
+	return &Store{
+		db: d, courses: courses, desks: map[key]*desk{},
+		growth: throttle.New(d.Clock(), "large edits", growthBurst, time.Second),
+		pace:   throttle.New(d.Clock(), "edits", editBurst, editEvery),
+	}
 }
 
 // Snapshot is a draft at one version.
@@ -43,77 +54,124 @@ type Snapshot struct {
 	// Draft is a random name for the draft, which a Batch must repeat.
 	Draft string `json:"draft"`
 	// Version is the number of edits so far.
-	Version int64  `json:"version"`
-	Files   []File `json:"files"`
+	Version int64 `json:"version"`
+	// Files are shared: do not change them.
+	Files []File `json:"files"`
 }
 
-// Open returns a person's draft of an exercise, which the first call begins
-// from the starter. The course is chosen as by course.Catalog.Exercise.
+func (h head) snapshot() Snapshot {
+	return Snapshot{Draft: h.Token, Version: h.Version, Files: h.files}
+}
+
+// Address names a draft.
+type Address struct {
+	// CourseID and Slug are as for course.Catalog.Exercise.
+	CourseID int64
+	Slug     string
+	// StudentID is whose draft it is, or 0 for the caller's own. Only the
+	// course's staff reach another's, and only a student's.
+	StudentID int64
+}
+
+// reach returns the draft at an address, if who may read and edit it.
+func (s *Store) reach(ctx context.Context, who account.Person, at Address) (key, course.Exercise, error) {
+	exercise, err := s.courses.Exercise(ctx, who, at.CourseID, at.Slug)
+	if err != nil || at.StudentID == 0 || at.StudentID == who.ID {
+		return key{who.ID, exercise.ID}, exercise, err
+	}
+	if !exercise.Role.Staff() {
+		return key{}, course.Exercise{}, classroom.Errorf(classroom.Forbidden, "Only the course's staff can open somebody else's draft.")
+	}
+	enrolled, err := query.New(s.db).IsStudent(ctx, query.IsStudentParams{CourseID: exercise.CourseID, PersonID: at.StudentID})
+	if err == nil && !enrolled {
+		err = classroom.Errorf(classroom.NotFound, "There is no such student in this course.")
+	}
+	return key{at.StudentID, exercise.ID}, exercise, err
+}
+
+// Open is OpenAt for a person's own draft.
 func (s *Store) Open(ctx context.Context, who account.Person, courseID int64, slug string) (Snapshot, error) {
-	exercise, err := s.courses.Exercise(ctx, who, courseID, slug)
+	return s.OpenAt(ctx, who, Address{CourseID: courseID, Slug: slug})
+}
+
+// OpenAt returns a draft, which the first call begins from the starter.
+func (s *Store) OpenAt(ctx context.Context, who account.Person, at Address) (Snapshot, error) {
+	k, exercise, err := s.reach(ctx, who, at)
 	if err != nil {
 		return Snapshot{}, err
 	}
-	row, err := s.find(ctx, who, exercise)
+	d := s.take(k)
+	defer d.leave()
+	d.writing.Lock()
+	defer d.writing.Unlock()
+	row, err := d.find(ctx, exercise)
 	if errors.Is(err, sql.ErrNoRows) {
-		if err = s.begin(ctx, who, exercise); err == nil {
-			row, err = s.find(ctx, who, exercise)
+		if err = d.begin(ctx, exercise); err == nil {
+			row, err = d.find(ctx, exercise)
 		}
 	}
 	if err != nil {
 		return Snapshot{}, err
 	}
-	h, err := replay(ctx, query.New(s.db), row)
-	return Snapshot{Draft: h.Token, Version: h.Version, Files: h.files}, err
+	h, err := d.load(ctx, row)
+	return h.snapshot(), err
 }
 
-// find returns a draft's row, once it has the exercise's new starter files.
-func (s *Store) find(ctx context.Context, who account.Person, exercise course.Exercise) (query.FindDraftRow, error) {
+// find returns the draft's row, once it has the exercise's new starter files.
+// The caller holds d.writing, as for begin and followStarter.
+func (d *desk) find(ctx context.Context, exercise course.Exercise) (query.FindDraftRow, error) {
 	for {
-		row, err := query.New(s.db).FindDraft(ctx, query.FindDraftParams{Owner: who.ID, ExerciseID: exercise.ID})
+		row, err := d.row(ctx)
 		if err != nil || row.StarterID >= exercise.VersionID {
 			return row, err
 		}
-		if err := s.followStarter(ctx, row, exercise); err != nil && !errors.Is(err, errOvertaken) {
+		if err := d.followStarter(ctx, row, exercise); err != nil && !errors.Is(err, errOvertaken) {
 			return row, err
 		}
 	}
 }
 
-func (s *Store) begin(ctx context.Context, who account.Person, exercise course.Exercise) error {
-	return s.db.Write(ctx, func(tx *db.Tx) error {
+func (d *desk) begin(ctx context.Context, exercise course.Exercise) error {
+	var x extension
+	row := query.FindDraftRow{Token: rand.Text()}
+	err := d.store.db.Write(ctx, func(tx *db.Tx) (err error) {
 		q := query.New(tx)
-		id, err := q.CreateDraft(ctx, query.CreateDraftParams{
-			Token: rand.Text(), Owner: who.ID, ExerciseID: exercise.ID, StarterID: exercise.VersionID, Now: s.db.Now().UnixMilli(),
+		row.ID, err = q.CreateDraft(ctx, query.CreateDraftParams{
+			Token: row.Token, Owner: d.personID, ExerciseID: exercise.ID, StarterID: exercise.VersionID, Now: d.store.db.Now().UnixMilli(),
 		})
-		if errors.Is(err, sql.ErrNoRows) {
-			return nil // Another tab began it.
-		} else if err != nil {
-			return err
+		if err == nil {
+			x, err = d.store.addStarter(head{FindDraftRow: row}, exercise, nil)
 		}
-		x, err := s.addStarter(head{FindDraftRow: query.FindDraftRow{ID: id}}, exercise, nil)
 		if err != nil {
 			return err
 		}
 		return x.write(ctx, q)
 	})
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil // A merge brought one.
+	} else if err == nil {
+		d.publish(x.after, nil, 0)
+	}
+	return err
 }
 
-func (s *Store) followStarter(ctx context.Context, row query.FindDraftRow, exercise course.Exercise) error {
-	q := query.New(s.db)
-	h, err := replay(ctx, q, row)
+func (d *desk) followStarter(ctx context.Context, row query.FindDraftRow, exercise course.Exercise) error {
+	h, err := d.load(ctx, row)
 	if err != nil {
 		return err
 	}
-	had, err := q.ListAddedFiles(ctx, row.ID)
+	had, err := query.New(d.store.db).ListAddedFiles(ctx, row.ID)
 	if err != nil {
 		return err
 	}
-	x, err := s.addStarter(h, exercise, had)
-	if err != nil {
-		return err
+	x, err := d.store.addStarter(h, exercise, had)
+	if err == nil {
+		err = d.store.commit(ctx, x)
 	}
-	return s.commit(ctx, x)
+	if err == nil {
+		d.publish(x.after, nil, 0)
+	}
+	return err
 }
 
 // addStarter adds the starter files whose names the draft never had, so that

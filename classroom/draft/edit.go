@@ -38,6 +38,8 @@ type Edit struct {
 	Seq    int64  `json:"seq"`
 	// At is when the edit was made, in milliseconds since the Unix epoch.
 	At int64 `json:"at"`
+
+	parsed changeSet // Changes, in an edit that fileSet.apply returned
 }
 
 // File is one of a draft's files.
@@ -98,7 +100,7 @@ func (fs fileSet) apply(e Edit) (fileSet, Edit, error) {
 	if changed[i].Content, err = changes.apply(fs[i].Content); err != nil {
 		return nil, e, misfitError{err}
 	}
-	kept.Changes = e.Changes
+	kept.Changes, kept.parsed = e.Changes, changes
 	return changed, kept, nil
 }
 
@@ -125,4 +127,11 @@ func (fs fileSet) length(name string) int {
 		return len(fs[i].Content)
 	}
 	return 0
+}
+
+func (fs fileSet) units() (total int) {
+	for _, f := range fs {
+		total += len(f.Content)
+	}
+	return total
 }

@@ -107,12 +107,14 @@ type extension struct {
 	advance    query.AdvanceDraftParams
 	rows       []query.CreateEditParams
 	checkpoint string
+	// after is the draft once this is written.
+	after head
 }
 
 // extend prepares to append edits, which lead from h to files.
 func (h head) extend(edits []Edit, files fileSet, author sql.NullInt64, now time.Time) (extension, error) {
 	x := extension{advance: query.AdvanceDraftParams{
-		ID: h.ID, Previous: h.Version, Next: h.Version + int64(len(edits)), StarterID: h.StarterID,
+		ID: h.ID, Token: h.Token, Previous: h.Version, Next: h.Version + int64(len(edits)), StarterID: h.StarterID,
 	}}
 	cost := h.cost
 	for i, edit := range edits {
@@ -126,12 +128,14 @@ func (h head) extend(edits []Edit, files fileSet, author sql.NullInt64, now time
 		})
 		cost += files.cost(edit)
 	}
-	if len(edits) > 0 && (h.edits+len(edits) >= checkpointEdits || cost >= checkpointCost) {
+	x.after = head{FindDraftRow: h.FindDraftRow, files: files, edits: h.edits + len(edits), cost: cost}
+	x.after.Version = x.advance.Next
+	if len(edits) > 0 && (x.after.edits >= checkpointEdits || cost >= checkpointCost) {
 		checkpoint, err := json.Marshal(files)
 		if err != nil {
 			return extension{}, err
 		}
-		x.checkpoint = string(checkpoint)
+		x.checkpoint, x.after.edits, x.after.cost = string(checkpoint), 0, 0
 	}
 	return x, nil
 }

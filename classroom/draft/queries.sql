@@ -8,7 +8,8 @@ ON CONFLICT (person_id, exercise_id) DO NOTHING
 RETURNING id;
 
 -- name: AdvanceDraft :execrows
-UPDATE draft SET version = @next, starter_id = max(starter_id, CAST(@starter_id AS INTEGER)) WHERE id = @id AND version = @previous;
+UPDATE draft SET version = @next, starter_id = max(starter_id, CAST(@starter_id AS INTEGER))
+WHERE id = @id AND token = @token AND version = @previous;
 
 -- name: CreateEdit :exec
 INSERT INTO draft_edit (draft_id, version, author_id, client, seq, typed_at, saved_at, kind, file, body)
@@ -34,3 +35,6 @@ INSERT INTO draft_checkpoint (draft_id, version, files) VALUES (@draft_id, @vers
 SELECT version, files FROM draft_checkpoint
 WHERE draft_id = @draft_id AND version <= @until
 ORDER BY version DESC LIMIT 1;
+
+-- name: IsStudent :one
+SELECT EXISTS (SELECT 1 FROM course_role WHERE course_id = @course_id AND person_id = @person_id AND role = 'student');

@@ -10,6 +10,14 @@ import (
 	"sparkler/classroom/account"
 	"sparkler/classroom/course"
 	"sparkler/classroom/draft/internal/query"
+	"sparkler/classroom/throttle"
+)
+
+const (
+	// A person's logs may grow by 16 MB at once, and then by 8 KB a second.
+	growthUnit, growthBurst = 8 << 10, 2048
+	// A person may save an hour's typing at once, and then 100 edits a second.
+	editBurst, editEvery = 20_000, 10 * time.Millisecond
 )
 
 // maxEditAge bounds how far back a browser's word can date an edit.
@@ -38,44 +46,64 @@ type Answer struct {
 	Entries []Edit `json:"entries"`
 }
 
-// Save appends a batch to a person's draft, whole or not at all. A batch sent
-// twice applies once, since the second time its version is no longer the
-// latest. A batch that can never be stored gets a *Refusal.
+// Save is SaveAt for a person's own draft.
 func (s *Store) Save(ctx context.Context, who account.Person, courseID int64, slug string, batch Batch) (Answer, error) {
-	exercise, err := s.courses.Exercise(ctx, who, courseID, slug)
+	return s.SaveAt(ctx, who, Address{CourseID: courseID, Slug: slug}, batch)
+}
+
+// SaveAt appends a batch to a draft, whole or not at all. A batch sent twice
+// applies once, since the second time its version is no longer the latest. A
+// batch that can never be stored gets a *Refusal.
+func (s *Store) SaveAt(ctx context.Context, who account.Person, at Address, batch Batch) (Answer, error) {
+	k, exercise, err := s.reach(ctx, who, at)
 	if err != nil {
 		return Answer{}, err
 	}
+	d := s.take(k)
+	defer d.leave()
+	d.writing.Lock()
+	defer d.writing.Unlock()
+	return d.save(ctx, who, exercise, batch)
+}
+
+// save is for a caller that holds d.writing.
+func (d *desk) save(ctx context.Context, who account.Person, exercise course.Exercise, batch Batch) (Answer, error) {
+	// A keystroke reads nothing: the write itself finds out if memory was wrong.
+	if h := d.held(); h != nil && len(batch.Edits) > 0 && h.Token == batch.Draft && h.Version == batch.Version && h.StarterID >= exercise.VersionID {
+		if answer, err := d.append(ctx, who, exercise, *h, batch); !errors.Is(err, errOvertaken) {
+			return answer, err
+		}
+	}
 	for {
-		row, err := s.find(ctx, who, exercise)
+		row, err := d.find(ctx, exercise)
 		switch {
 		case errors.Is(err, sql.ErrNoRows), err == nil && row.Token != batch.Draft:
-			return Answer{}, refuse(OtherDraft, 0, errors.New("these edits were typed under another sign-in"))
+			return Answer{}, errOtherDraft
 		case err != nil:
 			return Answer{}, err
 		case batch.Version < 0 || batch.Version > row.Version:
 			return Answer{}, refuse(Diverged, 0, fmt.Errorf("the draft has no version %d; its latest is %d", batch.Version, row.Version))
 		case batch.Version < row.Version || len(batch.Edits) == 0:
-			entries, err := readPage(ctx, query.New(s.db), row, batch.Version)
+			entries, err := readPage(ctx, query.New(d.store.db), row, batch.Version)
 			return Answer{Accepted: batch.Version == row.Version, Version: row.Version, Entries: entries}, err
 		}
-		entries, err := s.append(ctx, who, exercise, row, batch)
-		if err == nil {
-			return Answer{Accepted: true, Version: row.Version + int64(len(entries)), Entries: entries}, nil
-		} else if !errors.Is(err, errOvertaken) {
+		h, err := d.load(ctx, row)
+		if err != nil {
 			return Answer{}, err
+		}
+		if answer, err := d.append(ctx, who, exercise, h, batch); !errors.Is(err, errOvertaken) {
+			return answer, err
 		}
 	}
 }
 
-func (s *Store) append(ctx context.Context, who account.Person, exercise course.Exercise, row query.FindDraftRow, batch Batch) ([]Edit, error) {
-	h, err := replay(ctx, query.New(s.db), row)
-	if err != nil {
-		return nil, err
-	}
+var errOtherDraft = refuse(OtherDraft, 0, errors.New("these edits were typed under another sign-in"))
+
+func (d *desk) append(ctx context.Context, who account.Person, exercise course.Exercise, h head, batch Batch) (Answer, error) {
+	s := d.store
 	files, edits, err := admit(h.files, batch.Edits, exercise.Content.SourceLimit)
 	if err != nil {
-		return nil, err
+		return Answer{}, err
 	}
 	now := s.db.Now()
 	for i := range edits {
@@ -83,20 +111,29 @@ func (s *Store) append(ctx context.Context, who account.Person, exercise course.
 	}
 	x, err := h.extend(edits, files, sql.NullInt64{Int64: who.ID, Valid: true}, now)
 	if err != nil {
-		return nil, err
+		return Answer{}, err
 	}
-	if err := s.allowGrowth(who, x.size()); err != nil {
-		return nil, err
+	if err := spend(s.pace, who, len(edits)); err != nil {
+		return Answer{}, err
 	}
-	return edits, s.commit(ctx, x)
+	// Keystrokes go free, and large pastes are rationed.
+	if err := spend(s.growth, who, min(x.size()/growthUnit, growthBurst)); err != nil {
+		return Answer{}, err
+	}
+	if err := s.commit(ctx, x); err != nil {
+		return Answer{}, err
+	}
+	d.publish(x.after, edits, who.ID)
+	return Answer{Accepted: true, Version: x.after.Version, Entries: edits}, nil
 }
 
-// allowGrowth lets keystrokes through free, and rations large pastes.
-func (s *Store) allowGrowth(who account.Person, size int) error {
-	for taken := range min(size/growthUnit, growthBurst) {
-		if err := s.growth.Take(who.Owner()); err != nil {
+// spend takes all of the turns or none.
+func spend(allowance *throttle.Throttle, who account.Person, turns int) error {
+	owner := who.Owner()
+	for taken := range turns {
+		if err := allowance.Take(owner); err != nil {
 			for range taken {
-				s.growth.Refund(who.Owner())
+				allowance.Refund(owner)
 			}
 			return err
 		}

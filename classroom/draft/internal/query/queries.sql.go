@@ -11,13 +11,15 @@ import (
 )
 
 const advanceDraft = `-- name: AdvanceDraft :execrows
-UPDATE draft SET version = ?1, starter_id = max(starter_id, CAST(?2 AS INTEGER)) WHERE id = ?3 AND version = ?4
+UPDATE draft SET version = ?1, starter_id = max(starter_id, CAST(?2 AS INTEGER))
+WHERE id = ?3 AND token = ?4 AND version = ?5
 `
 
 type AdvanceDraftParams struct {
 	Next      int64
 	StarterID int64
 	ID        int64
+	Token     string
 	Previous  int64
 }
 
@@ -26,6 +28,7 @@ func (q *Queries) AdvanceDraft(ctx context.Context, arg AdvanceDraftParams) (int
 		arg.Next,
 		arg.StarterID,
 		arg.ID,
+		arg.Token,
 		arg.Previous,
 	)
 	if err != nil {
@@ -160,6 +163,22 @@ func (q *Queries) FindDraft(ctx context.Context, arg FindDraftParams) (FindDraft
 		&i.Version,
 	)
 	return i, err
+}
+
+const isStudent = `-- name: IsStudent :one
+SELECT EXISTS (SELECT 1 FROM course_role WHERE course_id = ?1 AND person_id = ?2 AND role = 'student')
+`
+
+type IsStudentParams struct {
+	CourseID int64
+	PersonID int64
+}
+
+func (q *Queries) IsStudent(ctx context.Context, arg IsStudentParams) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isStudent, arg.CourseID, arg.PersonID)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
 }
 
 const listAddedFiles = `-- name: ListAddedFiles :many
