@@ -51,6 +51,10 @@ sql:
     gen: {go: {package: query, out: classroom/regrade/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/replay
+    gen: {go: {package: query, out: classroom/replay/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/roster
     gen: {go: {package: query, out: classroom/roster/internal/query, omit_unused_structs: true}}
   - engine: sqlite

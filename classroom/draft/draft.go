@@ -160,7 +160,7 @@ func (d *desk) followStarter(ctx context.Context, row query.FindDraftRow, exerci
 	if err != nil {
 		return err
 	}
-	had, err := query.New(d.store.db).ListAddedFiles(ctx, row.ID)
+	had, err := namesEverHad(ctx, query.New(d.store.db), row.ID)
 	if err != nil {
 		return err
 	}

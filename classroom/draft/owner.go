@@ -15,33 +15,6 @@ import (
 	"sparkler/exercises"
 )
 
-// History calls visit with each edit of a person's draft, oldest first, and
-// returns the files that they lead to. It checks nobody's right to see them.
-func History(ctx context.Context, d *db.DB, personID, exerciseID int64, visit func(Edit) error) ([]File, error) {
-	q := query.New(d)
-	row, err := q.FindDraft(ctx, query.FindDraftParams{Owner: personID, ExerciseID: exerciseID})
-	if err != nil {
-		return nil, err
-	}
-	for since := int64(0); since < row.Version; {
-		edits, err := readPage(ctx, q, row, since)
-		if err != nil {
-			return nil, err
-		}
-		if len(edits) == 0 {
-			return nil, fmt.Errorf("draft %d was deleted while it was read", row.ID)
-		}
-		for _, edit := range edits {
-			if err := visit(edit); err != nil {
-				return nil, err
-			}
-		}
-		since += int64(len(edits))
-	}
-	h, err := replay(ctx, q, row)
-	return h.files, err
-}
-
 // HandOver gives one person's draft of an exercise to another, as part of its
 // caller's write, and checks nobody's right to do so. If both have one, the two
 // logs become one. The draft that was typed in last stays in the editor, and what
@@ -58,23 +31,33 @@ func HandOver(ctx context.Context, tx *db.Tx, fromID, toID, exerciseID int64, no
 	} else if err != nil {
 		return err
 	}
-	olderAt, err := q.FindLastTyped(ctx, older.ID)
+	olderAt, err := lastTyped(ctx, q, older.ID)
 	if err != nil {
 		return err
 	}
-	newerAt, err := q.FindLastTyped(ctx, newer.ID)
+	newerAt, err := lastTyped(ctx, q, newer.ID)
 	if err != nil {
 		return err
 	}
 	if olderAt > newerAt {
 		older, newer = newer, older
 	}
-	return join(ctx, q, older, newer, toID, now)
+	return join(ctx, q, older, newer, toID, time.UnixMilli(min(olderAt, newerAt)), now)
+}
+
+func lastTyped(ctx context.Context, q *query.Queries, id int64) (int64, error) {
+	at, err := q.FindLastTyped(ctx, id)
+	if err != nil {
+		return 0, err
+	}
+	o, err := findOrigin(ctx, q, id)
+	return max(at, o.LastTyped), err
 }
 
 // join continues the older log with the removal of its files, then the newer
-// log, which starts from no files too, and then the copies.
-func join(ctx context.Context, q *query.Queries, older, newer query.FindDraftRow, owner int64, now time.Time) error {
+// log from no files on, and then the copies. What lies between the two logs counts
+// as saved at seam, the older one's end, or it would hold pruning back.
+func join(ctx context.Context, q *query.Queries, older, newer query.FindDraftRow, owner int64, seam, now time.Time) error {
 	first, err := replay(ctx, q, older)
 	if err != nil {
 		return err
@@ -84,6 +67,19 @@ func join(ctx context.Context, q *query.Queries, older, newer query.FindDraftRow
 		return err
 	}
 	typed, err := q.ListTypedFiles(ctx, older.ID)
+	if err != nil {
+		return err
+	}
+	kept, err := findOrigin(ctx, q, older.ID)
+	if err != nil {
+		return err
+	}
+	typed = append(typed, kept.Typed...)
+	later, err := findOrigin(ctx, q, newer.ID)
+	if err != nil {
+		return err
+	}
+	laterFiles, err := filesAt(ctx, q, newer, later.version)
 	if err != nil {
 		return err
 	}
@@ -97,23 +93,38 @@ func join(ctx context.Context, q *query.Queries, older, newer query.FindDraftRow
 			}
 		}
 	}
-	// The copies are the owner's, so that a later merge keeps them too.
-	appendEdits := func(edits []Edit, author sql.NullInt64) error {
-		x, err := first.extend(edits, nil, author, now)
+	appendEdits := func(author int64, saved time.Time, edits ...Edit) error {
+		x, err := first.extend(edits, nil, sql.NullInt64{Int64: author, Valid: author != 0}, saved)
 		for i := 0; i < len(x.rows) && err == nil; i++ {
 			err = q.CreateEdit(ctx, x.rows[i])
 		}
 		first.Version += int64(len(edits))
 		return err
 	}
-	if err := appendEdits(removals, sql.NullInt64{}); err != nil {
+	if err := appendEdits(0, seam, removals...); err != nil {
 		return err
 	}
-	if err := q.AppendLog(ctx, query.AppendLogParams{Target: older.ID, Source: newer.ID, Shift: first.Version}); err != nil {
+	// Typed text is the owner's, here and in the copies, so that a later merge keeps it too.
+	for _, f := range laterFiles {
+		var author int64
+		if slices.Contains(later.Typed, f.Name) {
+			author = owner
+		}
+		if err := appendEdits(author, seam, Edit{Kind: Add, File: f.Name, Content: f.Content, At: now.UnixMilli()}); err != nil {
+			return err
+		}
+	}
+	if later.version > 0 {
+		kept.Added, kept.LastTyped = including(kept.Added, later.Added...), max(kept.LastTyped, later.LastTyped)
+		if err := kept.write(ctx, q, older.ID); err != nil {
+			return err
+		}
+	}
+	if err := q.AppendLog(ctx, query.AppendLogParams{Target: older.ID, Source: newer.ID, Shift: first.Version - later.version}); err != nil {
 		return err
 	}
-	first.Version += newer.Version
-	if err := appendEdits(copies, sql.NullInt64{Int64: owner, Valid: true}); err != nil {
+	first.Version += newer.Version - later.version
+	if err := appendEdits(owner, now, copies...); err != nil {
 		return err
 	}
 	checkpoint, err := json.Marshal(files)

@@ -9,6 +9,9 @@ DELETE FROM draft WHERE person_id = @person_id AND exercise_id IN (SELECT exerci
 -- name: EraseActivity :exec
 DELETE FROM activity WHERE person_id = @person_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
 
+-- name: EraseMessages :exec
+DELETE FROM live_message WHERE person_id = @person_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
+
 -- name: EraseProgress :exec
 DELETE FROM progress WHERE person_id = @person_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
 
@@ -46,6 +49,9 @@ UPDATE score_override SET author_id = NULL WHERE author_id = CAST(@person_id AS 
 -- name: UnsignVersions :exec
 UPDATE version_author SET author_id = NULL WHERE author_id = CAST(@person_id AS INTEGER) AND version_id IN (
     SELECT exercise_version.id FROM exercise_version JOIN exercise ON exercise.id = exercise_version.exercise_id WHERE exercise.course_id = @course_id);
+
+-- name: UnsignMessages :exec
+UPDATE live_message SET author_id = NULL WHERE author_id = CAST(@person_id AS INTEGER) AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
 
 -- name: UnsignLog :exec
 UPDATE audit_entry SET actor_id = NULL WHERE actor_id = CAST(@person_id AS INTEGER) AND course_id = @course_id;

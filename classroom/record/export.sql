@@ -20,6 +20,12 @@ WHERE line_comment.submission_id = @id ORDER BY line_comment.id;
 SELECT DISTINCT exercise.id, exercise.slug FROM activity JOIN exercise ON exercise.id = activity.exercise_id
 WHERE activity.person_id = @person_id AND exercise.course_id = @course_id ORDER BY exercise.id;
 
+-- name: ListMessages :many
+SELECT exercise.slug, live_message.about, live_message.body, live_message.created_at, live_message.read_at, author.name AS author
+FROM live_message JOIN exercise ON exercise.id = live_message.exercise_id
+LEFT JOIN person AS author ON author.id = live_message.author_id
+WHERE live_message.person_id = @person_id AND exercise.course_id = @course_id ORDER BY live_message.id;
+
 -- name: ListLog :many
 SELECT audit_entry.action, audit_entry.detail, audit_entry.created_at, actor.name AS actor
 FROM audit_entry LEFT JOIN person AS actor ON actor.id = audit_entry.actor_id

@@ -6,8 +6,10 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"time"
 
 	"sparkler/classroom/account"
+	"sparkler/classroom/draft"
 )
 
 func (s *school) export(who account.Person) map[string]string {
@@ -60,6 +62,7 @@ func TestExportHasTheStudentsDataAndNoSecrets(t *testing.T) {
 		"submissions/echo/12/files/src/main.py": {"# Ada"},
 		"submissions/echo/12/submission.json":   {`"score": 40`, "output of Ada", "Unseen", "earlier_results", "comment for Ada"},
 		"runs/echo.json":                        {"run of Ada", "Ada ran"},
+		"messages.json":                         {"message for Ada"},
 		"drafts/echo/files/main.py":             {"#Ada"},
 		"drafts/echo/history.jsonl":             {`"kind":"add"`, `[1,[0,"Ada"]]`},
 	})
@@ -80,4 +83,20 @@ func TestExportGradesByTheStudentsTermsAndWithholdsWhatTheyDo(t *testing.T) {
 		"submissions/echo/12/submission.json": {`"withheld": true`, "output of Ada"},
 	})
 	s.wantNowhere(files, "secret", "Unseen", `"score": 40`)
+}
+
+func TestExportStartsFromTheOldestKeptFilesAndNamesStaffWhoTyped(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t)
+	ada := s.student("Ada", 40)
+	must(draft.Prune(t.Context(), s.db, s.db.Now().Add(time.Second)))
+	s.typeIn(ada, s.here, "!")
+	s.insert("UPDATE draft_edit SET author_id = ?", s.admin.ID)
+	files := s.export(ada)
+	s.wantIn(files, map[string][]string{
+		"drafts/echo/oldest/main.py": {"#Ada"},
+		"drafts/echo/files/main.py":  {"#Ada!"},
+		"drafts/echo/history.jsonl":  {`[4,[0,"!"]]`, `"by":"Admin"`},
+	})
+	s.wantNowhere(files, `"kind":"add"`, `[0,"Ada"]`)
 }

@@ -8,9 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"sparkler/classroom/activity"
 	"sparkler/classroom/assignment"
-	"sparkler/classroom/draft"
 	"sparkler/classroom/record/internal/query"
 	"sparkler/exercises"
 	"sparkler/grader"
@@ -155,46 +153,4 @@ func redact(report string, gradedAt int64, released bool) (*result, error) {
 		return &result{GradedAt: moment(gradedAt), Withheld: true, VisibleTests: slices.DeleteFunc(whole.Tests, isHidden)}, nil
 	}
 	return &result{GradedAt: moment(gradedAt), Result: new(whole.ForStudent())}, nil
-}
-
-func (a *Archive) addDrafts(ctx context.Context) error {
-	drafts, err := a.q.ListDrafts(ctx, query.ListDraftsParams(a.Student.place()))
-	if err != nil {
-		return err
-	}
-	for _, d := range drafts {
-		w, err := a.create("drafts/" + d.Slug + "/history.jsonl")
-		if err != nil {
-			return err
-		}
-		history := json.NewEncoder(w)
-		history.SetEscapeHTML(false)
-		files, err := draft.History(ctx, a.db, a.Student.ID, d.ID, func(e draft.Edit) error { return history.Encode(e) })
-		if err != nil {
-			return fmt.Errorf("export the draft of %s: %w", d.Slug, err)
-		}
-		for _, f := range files {
-			if err := a.addText("drafts/"+d.Slug+"/files/"+f.Name, f.Content.String()); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (a *Archive) addActivity(ctx context.Context) error {
-	active, err := a.q.ListActiveExercises(ctx, query.ListActiveExercisesParams(a.Student.place()))
-	if err != nil {
-		return err
-	}
-	for _, exercise := range active {
-		events, err := activity.Of(ctx, a.db, a.Student.ID, exercise.ID)
-		if err != nil {
-			return err
-		}
-		if err := a.addJSON("runs/"+exercise.Slug+".json", events); err != nil {
-			return err
-		}
-	}
-	return nil
 }

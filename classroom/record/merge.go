@@ -74,8 +74,9 @@ func (s *Store) moveWork(ctx context.Context, tx *db.Tx, p Plan) error {
 	q := query.New(tx)
 	for _, step := range []func(context.Context, pair) error{
 		between(q.RenameClashingKeys), between(q.MoveSubmissions), between(q.MoveOverrides), between(q.MoveExtensions),
-		between(q.MoveActivity), between(q.MovePlaces), between(q.MoveSeenVersions), between(q.MoveLog), between(q.MoveUnsavedExercises),
+		between(q.MoveActivity), between(q.MoveMessages), between(q.MovePlaces), between(q.MoveSeenVersions), between(q.MoveLog), between(q.MoveUnsavedExercises),
 		between(q.CreditComments), between(q.CreditOverrides), between(q.CreditVersions), between(q.CreditLog),
+		between(q.CreditMessages), between(q.CreditEdits),
 	} {
 		if err := step(ctx, pair{p.Into.ID, p.From.ID, p.Into.Course.ID}); err != nil {
 			return err

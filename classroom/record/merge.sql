@@ -12,6 +12,10 @@ WHERE submission.person_id = @from_id AND exercise_id IN (SELECT exercise.id FRO
 UPDATE activity SET person_id = @into_id
 WHERE activity.person_id = @from_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
 
+-- name: MoveMessages :exec
+UPDATE live_message SET person_id = @into_id
+WHERE live_message.person_id = @from_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
+
 -- name: MoveOverrides :exec
 UPDATE score_override SET person_id = @into_id
 WHERE score_override.person_id = @from_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
@@ -49,6 +53,15 @@ WHERE author_id = CAST(@from_id AS INTEGER) AND exercise_id IN (SELECT exercise.
 UPDATE version_author SET author_id = CAST(@into_id AS INTEGER)
 WHERE author_id = CAST(@from_id AS INTEGER) AND version_id IN (
     SELECT exercise_version.id FROM exercise_version JOIN exercise ON exercise.id = exercise_version.exercise_id WHERE exercise.course_id = @course_id);
+
+-- name: CreditMessages :exec
+UPDATE live_message SET author_id = CAST(@into_id AS INTEGER)
+WHERE author_id = CAST(@from_id AS INTEGER) AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
+
+-- name: CreditEdits :exec
+UPDATE draft_edit SET author_id = CAST(@into_id AS INTEGER)
+WHERE author_id = CAST(@from_id AS INTEGER) AND draft_id IN (
+    SELECT draft.id FROM draft JOIN exercise ON exercise.id = draft.exercise_id WHERE exercise.course_id = @course_id AND draft.person_id = @from_id);
 
 -- name: CreditLog :exec
 UPDATE audit_entry SET actor_id = CAST(@into_id AS INTEGER)

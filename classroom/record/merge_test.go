@@ -27,7 +27,7 @@ func TestMergeKeepsAllTheWorkOfBoth(t *testing.T) {
 		}
 	}
 	for column, n := range s.mentions(from.ID) {
-		if n != "0" && column != "draft_edit.author_id" {
+		if n != "0" {
 			t.Errorf("%s still names the merged student %s times", column, n)
 		}
 	}

@@ -19,11 +19,21 @@ UPDATE submission SET person_id = @into_id WHERE person_id = @from_id;
 -- name: MoveProgress :exec
 UPDATE progress SET person_id = @into_id WHERE person_id = @from_id;
 
+-- name: MoveOwnEdits :exec
+UPDATE draft_edit SET author_id = CAST(@into_id AS INTEGER)
+WHERE author_id = CAST(@from_id AS INTEGER) AND draft_id IN (SELECT draft.id FROM draft WHERE draft.person_id = @from_id);
+
 -- name: MoveDrafts :exec
 UPDATE draft SET person_id = @into_id WHERE person_id = @from_id;
 
 -- name: MoveActivity :exec
 UPDATE activity SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveMessages :exec
+UPDATE live_message SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveMessagesBy :exec
+UPDATE live_message SET author_id = CAST(@into_id AS INTEGER) WHERE author_id = CAST(@from_id AS INTEGER);
 
 -- name: MoveExtensions :exec
 UPDATE extension SET person_id = @into_id WHERE person_id = @from_id;

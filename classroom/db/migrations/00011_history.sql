@@ -23,3 +23,14 @@ CREATE TABLE draft_origin (
     -- JSON: the names of files that those edits touched, and who made how many.
     traces   TEXT NOT NULL
 ) STRICT;
+
+-- An edit's author follows them when their accounts are merged. Nothing else of it changes.
+DROP TRIGGER draft_edit_is_immutable;
+-- +goose StatementBegin
+CREATE TRIGGER draft_edit_is_immutable BEFORE UPDATE OF draft_id, version, client, seq, typed_at, saved_at, kind, file, body ON draft_edit
+BEGIN SELECT RAISE(ABORT, 'an edit in the log never changes'); END;
+-- +goose StatementEnd
+
+-- Up to this schema only its owner typed in a draft, under whichever account.
+UPDATE draft_edit SET author_id = (SELECT person_id FROM draft WHERE id = draft_id)
+WHERE author_id <> (SELECT person_id FROM draft WHERE id = draft_id);

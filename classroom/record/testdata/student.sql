@@ -26,6 +26,7 @@ INSERT INTO draft_checkpoint (draft_id, version, files)
 SELECT id, 0, '[]' FROM draft WHERE person_id = $P AND exercise_id = $E;
 INSERT INTO draft_origin (draft_id, version, traces) SELECT id, 0, '{}' FROM draft WHERE person_id = $P AND exercise_id = $E;
 INSERT INTO activity (person_id, exercise_id, kind, created_at, ok, summary, detail) VALUES ($P, $E, 'run', 500, 1, 'run of $M', '{"output":"$M ran"}');
+INSERT INTO live_message (person_id, exercise_id, about, body, created_at) VALUES ($P, $E, '', 'message for $M', 0);
 INSERT INTO session (token_hash, person_id, created_at, expires_at) VALUES (CAST('secret-session-$C$P' AS BLOB), $P, 0, 0);
 INSERT INTO api_key (token_hash, person_id, name, scope, created_at) VALUES (CAST('secret-key-$C$P' AS BLOB), $P, 'key', 'none', 0);
 REPLACE INTO recovery_link (person_id, token_hash, expires_at) VALUES ($P, CAST('secret-link-$P' AS BLOB), 0);
@@ -37,3 +38,4 @@ INSERT OR IGNORE INTO version_author (version_id, author_id, means) SELECT versi
 INSERT INTO audit_entry (course_id, actor_id, action, detail, created_at) VALUES ($C, $P, 'publish', 'Published.', 0);
 UPDATE line_comment SET author_id = $P WHERE submission_id = $C$P;
 UPDATE score_override SET author_id = $P WHERE exercise_id = $E AND person_id = $P;
+UPDATE live_message SET author_id = $P WHERE exercise_id = $E AND person_id = $P;

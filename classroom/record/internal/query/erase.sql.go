@@ -102,6 +102,20 @@ func (q *Queries) EraseMember(ctx context.Context, arg EraseMemberParams) error 
 	return err
 }
 
+const eraseMessages = `-- name: EraseMessages :exec
+DELETE FROM live_message WHERE person_id = ?1 AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = ?2)
+`
+
+type EraseMessagesParams struct {
+	PersonID int64
+	CourseID int64
+}
+
+func (q *Queries) EraseMessages(ctx context.Context, arg EraseMessagesParams) error {
+	_, err := q.db.ExecContext(ctx, eraseMessages, arg.PersonID, arg.CourseID)
+	return err
+}
+
 const eraseOverrides = `-- name: EraseOverrides :exec
 DELETE FROM score_override WHERE person_id = ?1 AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = ?2)
 `
@@ -223,6 +237,20 @@ type UnsignLogParams struct {
 
 func (q *Queries) UnsignLog(ctx context.Context, arg UnsignLogParams) error {
 	_, err := q.db.ExecContext(ctx, unsignLog, arg.PersonID, arg.CourseID)
+	return err
+}
+
+const unsignMessages = `-- name: UnsignMessages :exec
+UPDATE live_message SET author_id = NULL WHERE author_id = CAST(?1 AS INTEGER) AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = ?2)
+`
+
+type UnsignMessagesParams struct {
+	PersonID int64
+	CourseID int64
+}
+
+func (q *Queries) UnsignMessages(ctx context.Context, arg UnsignMessagesParams) error {
+	_, err := q.db.ExecContext(ctx, unsignMessages, arg.PersonID, arg.CourseID)
 	return err
 }
 

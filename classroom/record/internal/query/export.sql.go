@@ -193,6 +193,57 @@ func (q *Queries) ListLog(ctx context.Context, arg ListLogParams) ([]ListLogRow,
 	return items, nil
 }
 
+const listMessages = `-- name: ListMessages :many
+SELECT exercise.slug, live_message.about, live_message.body, live_message.created_at, live_message.read_at, author.name AS author
+FROM live_message JOIN exercise ON exercise.id = live_message.exercise_id
+LEFT JOIN person AS author ON author.id = live_message.author_id
+WHERE live_message.person_id = ?1 AND exercise.course_id = ?2 ORDER BY live_message.id
+`
+
+type ListMessagesParams struct {
+	PersonID int64
+	CourseID int64
+}
+
+type ListMessagesRow struct {
+	Slug      string
+	About     string
+	Body      string
+	CreatedAt int64
+	ReadAt    sql.NullInt64
+	Author    sql.NullString
+}
+
+func (q *Queries) ListMessages(ctx context.Context, arg ListMessagesParams) ([]ListMessagesRow, error) {
+	rows, err := q.db.QueryContext(ctx, listMessages, arg.PersonID, arg.CourseID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListMessagesRow
+	for rows.Next() {
+		var i ListMessagesRow
+		if err := rows.Scan(
+			&i.Slug,
+			&i.About,
+			&i.Body,
+			&i.CreatedAt,
+			&i.ReadAt,
+			&i.Author,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listSubmissions = `-- name: ListSubmissions :many
 SELECT submission.id, exercise.id AS exercise_id, exercise.slug, exercise_version.title, exercise_version.number, submission.submitted_at
 FROM submission JOIN exercise ON exercise.id = submission.exercise_id

@@ -27,6 +27,23 @@ func (q *Queries) CreditComments(ctx context.Context, arg CreditCommentsParams) 
 	return err
 }
 
+const creditEdits = `-- name: CreditEdits :exec
+UPDATE draft_edit SET author_id = CAST(?1 AS INTEGER)
+WHERE author_id = CAST(?2 AS INTEGER) AND draft_id IN (
+    SELECT draft.id FROM draft JOIN exercise ON exercise.id = draft.exercise_id WHERE exercise.course_id = ?3 AND draft.person_id = ?2)
+`
+
+type CreditEditsParams struct {
+	IntoID   int64
+	FromID   int64
+	CourseID int64
+}
+
+func (q *Queries) CreditEdits(ctx context.Context, arg CreditEditsParams) error {
+	_, err := q.db.ExecContext(ctx, creditEdits, arg.IntoID, arg.FromID, arg.CourseID)
+	return err
+}
+
 const creditLog = `-- name: CreditLog :exec
 UPDATE audit_entry SET actor_id = CAST(?1 AS INTEGER)
 WHERE actor_id = CAST(?2 AS INTEGER) AND course_id = ?3
@@ -40,6 +57,22 @@ type CreditLogParams struct {
 
 func (q *Queries) CreditLog(ctx context.Context, arg CreditLogParams) error {
 	_, err := q.db.ExecContext(ctx, creditLog, arg.IntoID, arg.FromID, arg.CourseID)
+	return err
+}
+
+const creditMessages = `-- name: CreditMessages :exec
+UPDATE live_message SET author_id = CAST(?1 AS INTEGER)
+WHERE author_id = CAST(?2 AS INTEGER) AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = ?3)
+`
+
+type CreditMessagesParams struct {
+	IntoID   int64
+	FromID   int64
+	CourseID int64
+}
+
+func (q *Queries) CreditMessages(ctx context.Context, arg CreditMessagesParams) error {
+	_, err := q.db.ExecContext(ctx, creditMessages, arg.IntoID, arg.FromID, arg.CourseID)
 	return err
 }
 
@@ -197,6 +230,22 @@ type MoveLogParams struct {
 
 func (q *Queries) MoveLog(ctx context.Context, arg MoveLogParams) error {
 	_, err := q.db.ExecContext(ctx, moveLog, arg.IntoID, arg.FromID, arg.CourseID)
+	return err
+}
+
+const moveMessages = `-- name: MoveMessages :exec
+UPDATE live_message SET person_id = ?1
+WHERE live_message.person_id = ?2 AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = ?3)
+`
+
+type MoveMessagesParams struct {
+	IntoID   int64
+	FromID   int64
+	CourseID int64
+}
+
+func (q *Queries) MoveMessages(ctx context.Context, arg MoveMessagesParams) error {
+	_, err := q.db.ExecContext(ctx, moveMessages, arg.IntoID, arg.FromID, arg.CourseID)
 	return err
 }
 

@@ -116,6 +116,34 @@ func (q *Queries) MoveMemberships(ctx context.Context, arg MoveMembershipsParams
 	return err
 }
 
+const moveMessages = `-- name: MoveMessages :exec
+UPDATE live_message SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MoveMessagesParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveMessages(ctx context.Context, arg MoveMessagesParams) error {
+	_, err := q.db.ExecContext(ctx, moveMessages, arg.IntoID, arg.FromID)
+	return err
+}
+
+const moveMessagesBy = `-- name: MoveMessagesBy :exec
+UPDATE live_message SET author_id = CAST(?1 AS INTEGER) WHERE author_id = CAST(?2 AS INTEGER)
+`
+
+type MoveMessagesByParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveMessagesBy(ctx context.Context, arg MoveMessagesByParams) error {
+	_, err := q.db.ExecContext(ctx, moveMessagesBy, arg.IntoID, arg.FromID)
+	return err
+}
+
 const moveOverrides = `-- name: MoveOverrides :exec
 UPDATE score_override SET person_id = ?1 WHERE person_id = ?2
 `
@@ -141,6 +169,21 @@ type MoveOverridesByParams struct {
 
 func (q *Queries) MoveOverridesBy(ctx context.Context, arg MoveOverridesByParams) error {
 	_, err := q.db.ExecContext(ctx, moveOverridesBy, arg.IntoID, arg.FromID)
+	return err
+}
+
+const moveOwnEdits = `-- name: MoveOwnEdits :exec
+UPDATE draft_edit SET author_id = CAST(?1 AS INTEGER)
+WHERE author_id = CAST(?2 AS INTEGER) AND draft_id IN (SELECT draft.id FROM draft WHERE draft.person_id = ?2)
+`
+
+type MoveOwnEditsParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveOwnEdits(ctx context.Context, arg MoveOwnEditsParams) error {
+	_, err := q.db.ExecContext(ctx, moveOwnEdits, arg.IntoID, arg.FromID)
 	return err
 }
 
