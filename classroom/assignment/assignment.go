@@ -6,6 +6,8 @@
 package assignment
 
 import (
+	"math"
+
 	"sparkler/classroom/course"
 	"sparkler/classroom/db"
 )
@@ -61,6 +63,9 @@ type Item struct {
 	// Listed is false once the exercise is withdrawn from the course.
 	Listed bool
 }
+
+// Earned returns what a score earns of an exercise's points. It has two decimals, so that totals add up as shown.
+func Earned(score, points float64) float64 { return math.Round(score*points/100*100) / 100 }
 
 // Points adds up the points of the exercises.
 func (a Assignment) Points() (sum float64) {

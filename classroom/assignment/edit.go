@@ -203,6 +203,8 @@ func addItem(ctx context.Context, write *query.Queries, in course.Course, assign
 		return invalid("The course has no exercise %.80q.", item.Slug)
 	case err != nil:
 		return err
+	case found.Listed == 0:
+		return invalid("%q is archived, so students could not reach it. Restore it in the library, or leave it out.", found.Title)
 	case found.AssignmentID.Int64 == assignmentID:
 		return invalid("%q is chosen twice.", found.Title)
 	case found.AssignmentID.Valid:

@@ -23,7 +23,7 @@ DELETE FROM assignment WHERE id = @id;
 DELETE FROM assignment_exercise WHERE assignment_id = @assignment_id;
 
 -- name: FindChoice :one
-SELECT exercise.id, exercise_version.title, assignment.id AS assignment_id, assignment.title AS assignment_title
+SELECT exercise.id, exercise.listed, exercise_version.title, assignment.id AS assignment_id, assignment.title AS assignment_title
 FROM exercise
 JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
 LEFT JOIN assignment_exercise ON assignment_exercise.exercise_id = exercise.id

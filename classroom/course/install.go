@@ -27,9 +27,9 @@ const firstBuiltinPosition = 1_000_000
 // Install makes the built-in course if there is none, and brings its exercises
 // up to date. The operator's own come first, and replace built-in ones with the
 // same id. With none given, those of an earlier start stay as they are;
-// otherwise any that are no longer given leave the list. Changed content becomes
-// a new version, and no version or work is ever removed. What staff have edited
-// or archived stays so; an edit gives way only when its source changes too.
+// otherwise any that are no longer given leave the list, unless they are assigned.
+// Changed content becomes a new version, and no version or work is ever removed. What staff
+// have edited or archived stays so; an edit gives way only when its source changes too.
 func (c *Catalog) Install(ctx context.Context, own []*exercises.Exercise) (Course, error) {
 	builtin, err := exercises.Builtin()
 	if err != nil {

@@ -2,7 +2,9 @@
 SELECT slug, source, listed, archived, installed FROM exercise WHERE course_id = @course_id;
 
 -- name: UnlistExercises :exec
-UPDATE exercise SET listed = 0 WHERE course_id = @course_id AND source = @source;
+-- One that counts towards an assignment stays within its students' reach.
+UPDATE exercise SET listed = 0 WHERE course_id = @course_id AND source = @source
+    AND id NOT IN (SELECT assignment_exercise.exercise_id FROM assignment_exercise);
 
 -- name: PlaceExercise :one
 INSERT INTO exercise (course_id, slug, source, position, listed, published, installed)

@@ -84,7 +84,7 @@ func (s *selection) cell(studentID int64, e assignment.Item, w work) Cell {
 		c.Missing = !end.IsZero() && s.now.After(end)
 	}
 	if c.Graded || c.Missing {
-		c.Points, c.SoFar = hundredths(c.Score*e.Points/100), e.Points
+		c.Points, c.SoFar = assignment.Earned(c.Score, e.Points), e.Points
 	}
 	return c
 }

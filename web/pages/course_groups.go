@@ -57,7 +57,7 @@ func inPageOrder(p submission.Progress) (list []submission.Standing) {
 func (g group) points() (earned, possible float64, withheld bool) {
 	for _, row := range g.rows {
 		score, known := row.Counted()
-		earned, possible = earned+score*row.points/100, possible+row.points
+		earned, possible = earned+assignment.Earned(score, row.points), possible+row.points
 		withheld = withheld || row.Withheld && !known
 	}
 	return earned, possible, withheld

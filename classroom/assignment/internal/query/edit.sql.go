@@ -141,7 +141,7 @@ func (q *Queries) DeleteExtension(ctx context.Context, arg DeleteExtensionParams
 }
 
 const findChoice = `-- name: FindChoice :one
-SELECT exercise.id, exercise_version.title, assignment.id AS assignment_id, assignment.title AS assignment_title
+SELECT exercise.id, exercise.listed, exercise_version.title, assignment.id AS assignment_id, assignment.title AS assignment_title
 FROM exercise
 JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
 LEFT JOIN assignment_exercise ON assignment_exercise.exercise_id = exercise.id
@@ -156,6 +156,7 @@ type FindChoiceParams struct {
 
 type FindChoiceRow struct {
 	ID              int64
+	Listed          int64
 	Title           string
 	AssignmentID    sql.NullInt64
 	AssignmentTitle sql.NullString
@@ -166,6 +167,7 @@ func (q *Queries) FindChoice(ctx context.Context, arg FindChoiceParams) (FindCho
 	var i FindChoiceRow
 	err := row.Scan(
 		&i.ID,
+		&i.Listed,
 		&i.Title,
 		&i.AssignmentID,
 		&i.AssignmentTitle,

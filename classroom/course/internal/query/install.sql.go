@@ -125,6 +125,7 @@ func (q *Queries) PublishInstalled(ctx context.Context, arg PublishInstalledPara
 
 const unlistExercises = `-- name: UnlistExercises :exec
 UPDATE exercise SET listed = 0 WHERE course_id = ?1 AND source = ?2
+    AND id NOT IN (SELECT assignment_exercise.exercise_id FROM assignment_exercise)
 `
 
 type UnlistExercisesParams struct {
@@ -132,6 +133,7 @@ type UnlistExercisesParams struct {
 	Source   string
 }
 
+// One that counts towards an assignment stays within its students' reach.
 func (q *Queries) UnlistExercises(ctx context.Context, arg UnlistExercisesParams) error {
 	_, err := q.db.ExecContext(ctx, unlistExercises, arg.CourseID, arg.Source)
 	return err
