@@ -116,6 +116,9 @@ func (s *Shelf) make(ctx context.Context) (name string, err error) {
 	if err = os.MkdirAll(s.config.Dir, 0o700); err == nil {
 		_, err = db.Backup(ctx, s.config.DB.Dir(), filepath.Join(s.config.Dir, name), now)
 	}
+	if err != nil && ctx.Err() != nil {
+		return name, err // Whoever asked has left, which must not put the schedule off.
+	}
 	s.mu.Lock()
 	s.failure, s.failedAt = err, now
 	s.mu.Unlock()

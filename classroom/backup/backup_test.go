@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"context"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -61,5 +62,18 @@ func TestAFailureIsShownUntilABackupWorks(t *testing.T) {
 	}
 	if _, err := s.Open(account.Person{ID: 2}, name); classroom.CodeOf(err) != classroom.Forbidden {
 		t.Errorf("for somebody else: got %v, want Forbidden", err)
+	}
+}
+
+func TestABackupThatWasCalledOffIsNoFailure(t *testing.T) {
+	s := start(t, dbtest.Open(t), t.TempDir())
+	gone, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := s.Make(gone, admin); err == nil {
+		t.Fatal("got a backup, want it called off")
+	}
+	s.makeIfDue(t.Context())
+	if status, _ := s.Status(admin); status.Failure != "" || len(status.Files) != 1 {
+		t.Errorf("got %+v, want the scheduled backup and no failure", status)
 	}
 }

@@ -20,7 +20,9 @@ func wall(t time.Time) time.Time {
 // daysBetween counts the calendar days from one date to another, each in its own zone.
 func daysBetween(from, to time.Time) int {
 	const day = 24 * 60 * 60
-	number := func(t time.Time) int64 { return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC).Unix() / day }
+	number := func(t time.Time) int64 {
+		return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC).Unix() / day
+	}
 	return int(number(to) - number(from))
 }
 

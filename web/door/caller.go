@@ -110,16 +110,17 @@ func SessionToken(c echo.Context) string {
 
 // SetSession gives the browser a session's cookie.
 func SetSession(c echo.Context, session account.Session) {
-	setCookie(c, session.Token, int(account.SessionLife.Seconds()))
+	SetCookie(c, CookieName, "/", session.Token, int(account.SessionLife.Seconds()))
 }
 
 // ClearSession removes the browser's cookie. account.Registry.SignOut ends the session itself.
-func ClearSession(c echo.Context) { setCookie(c, "", -1) }
+func ClearSession(c echo.Context) { SetCookie(c, CookieName, "/", "", -1) }
 
-// setCookie asks for Secure only over HTTPS: a school's network has plain HTTP, where such a cookie is dropped.
-func setCookie(c echo.Context, value string, maxAge int) {
+// SetCookie sets a cookie that no script reads, for maxAge seconds, or removes it for -1. It asks
+// for Secure only over HTTPS: a school's network has plain HTTP, where such a cookie is dropped.
+func SetCookie(c echo.Context, name, path, value string, maxAge int) {
 	c.SetCookie(&http.Cookie{
-		Name: CookieName, Value: value, Path: "/", MaxAge: maxAge,
+		Name: name, Value: value, Path: path, MaxAge: maxAge,
 		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: c.Scheme() == "https",
 	})
 }

@@ -141,7 +141,7 @@ func (d *Door) admit(c echo.Context, route Route) error {
 	if route.Access == Admin && !v.person.Admin {
 		return classroom.Errorf(classroom.Forbidden, "Only an administrator can do this.")
 	}
-	if route.Access == Public {
+	if v.person.ID == 0 {
 		return nil
 	}
 	if err := v.spend(d.requests); err != nil || !route.RunsCode {

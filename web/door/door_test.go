@@ -162,3 +162,15 @@ func TestRunsAreLimitedForEachPersonAndNotForAKey(t *testing.T) {
 		t.Errorf("after a rest: got %d, want 200", got)
 	}
 }
+
+func TestAnOpenPageCountsAgainstWhoeverIsSignedIn(t *testing.T) {
+	f := newFixture(t)
+	for i := 0; f.ask(t, "GET /open", nil, f.sam).Code != http.StatusTooManyRequests; i++ {
+		if i == 5000 {
+			t.Fatalf("got %d answers, want 429", i)
+		}
+	}
+	if got := f.ask(t, "GET /open", nil).Code; got != http.StatusOK {
+		t.Errorf("a stranger: got %d, want 200", got)
+	}
+}

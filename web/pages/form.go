@@ -72,10 +72,7 @@ func rememberCode(c echo.Context, code string) {
 	if code == "" || len(code) > maxCodeBytes {
 		code, life = "", -1
 	}
-	c.SetCookie(&http.Cookie{ //nolint:gosec // Plain HTTP drops a Secure cookie.
-		Name: codeCookie, Value: code, Path: "/signin", MaxAge: life,
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: c.Scheme() == "https",
-	})
+	door.SetCookie(c, codeCookie, "/signin", code, life)
 }
 
 // carryTo links to another form, keeping the class code and the destination.

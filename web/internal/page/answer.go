@@ -80,10 +80,7 @@ func takeDone(c echo.Context) string {
 }
 
 func setDone(c echo.Context, value string, life int) {
-	c.SetCookie(&http.Cookie{
-		Name: doneCookie, Value: value, Path: "/", MaxAge: life,
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: c.Scheme() == "https",
-	})
+	door.SetCookie(c, doneCookie, "/", value, life)
 }
 
 // Download makes the answer a file to save. Write its bytes to c.Response.
