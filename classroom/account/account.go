@@ -7,7 +7,10 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"database/sql"
+	"errors"
 	"runtime"
+	"slices"
 	"strconv"
 	"time"
 
@@ -75,6 +78,20 @@ func (id identity) find(ctx context.Context, q *query.Queries) (query.FindIdenti
 	return q.FindIdentity(ctx, query.FindIdentityParams{Kind: id.kind, Realm: id.realm, Subject: id.subject})
 }
 
+// nearest returns id if anybody has it, or else the only one that differs from
+// it in accents alone, since not every keyboard has them. With neither it returns id.
+func (id identity) nearest(ctx context.Context, q *query.Queries) (identity, error) {
+	if _, err := id.find(ctx, q); !errors.Is(err, sql.ErrNoRows) {
+		return id, err
+	}
+	plain := PlainName(id.subject)
+	subjects, err := q.ListLikeSubjects(ctx, query.ListLikeSubjectsParams{Kind: id.kind, Realm: id.realm, Plain: plain})
+	if subjects = slices.DeleteFunc(subjects, func(s string) bool { return PlainName(s) != plain }); len(subjects) == 1 {
+		id.subject = subjects[0]
+	}
+	return id, err
+}
+
 // create stores a new person who signs in as id, and returns them with their ID.
 func (r *Registry) create(ctx context.Context, q *query.Queries, who Person, id identity, secret string) (Person, error) {
 	row := query.CreatePersonParams{Name: who.Name, Now: r.db.Now().UnixMilli()}
@@ -93,7 +110,8 @@ func (r *Registry) create(ctx context.Context, q *query.Queries, who Person, id 
 // newToken returns a secret of at least 128 random bits, which is why a fast hash can guard it.
 func newToken() string { return rand.Text() }
 
-func hashToken(token string) []byte {
+// HashToken returns what is stored in place of a random token.
+func HashToken(token string) []byte {
 	sum := sha256.Sum256([]byte(token))
 	return sum[:]
 }

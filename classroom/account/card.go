@@ -5,9 +5,12 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/crypto/argon2"
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -60,3 +63,15 @@ func (r *Registry) ChosenPassword(ctx context.Context, c Credentials) (Secret, e
 
 // isCard reports whether a stored hash is of a card's password, which staff have seen.
 func isCard(stored string) bool { return strings.HasPrefix(stored, cardPrefix) }
+
+// asPrinted returns a card's password as it was made, whatever its case, spaces and dashes.
+func asPrinted(typed string) string {
+	letters := slices.DeleteFunc([]rune(strings.ToLower(norm.NFKC.String(typed))), func(r rune) bool {
+		return unicode.In(r, unicode.White_Space, unicode.Dash)
+	})
+	var groups []string
+	for group := range slices.Chunk(letters, cardGroupChars) {
+		groups = append(groups, string(group))
+	}
+	return strings.Join(groups, "-")
+}

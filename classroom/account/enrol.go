@@ -178,6 +178,12 @@ func (e Enrolment) SetPassword(ctx context.Context, who Person, secret Secret) (
 	return name, e.SignOut(ctx, who.ID)
 }
 
+// Reclaim ends the ways into an account that outlast its password: API keys,
+// links to single sign-on, and a recovery link.
+func (e Enrolment) Reclaim(ctx context.Context, personID int64) error {
+	return errors.Join(e.q.EndEveryKey(ctx, personID), e.q.EndEveryLink(ctx, personID), e.q.VoidRecoveryLink(ctx, personID))
+}
+
 // SignOut ends all of a person's sessions.
 func (e Enrolment) SignOut(ctx context.Context, personID int64) error {
 	return e.q.EndEverySession(ctx, personID)
@@ -193,13 +199,13 @@ func (e Enrolment) UsesCard(ctx context.Context, personID int64) (bool, error) {
 	return usesCard(ctx, e.q, personID)
 }
 
-// UsesCard reports whether a person's password is still the one from a card.
-// Staff have seen it, so it must go before the account gains further rights.
+// UsesCard reports whether staff may know a password of a person's: one from a card, or
+// a second one that a merge added. It must go before the account gains further rights.
 func (r *Registry) UsesCard(ctx context.Context, personID int64) (bool, error) {
 	return usesCard(ctx, query.New(r.db), personID)
 }
 
 func usesCard(ctx context.Context, q *query.Queries, personID int64) (bool, error) {
 	names, err := q.ListSignInNames(ctx, personID)
-	return slices.ContainsFunc(names, func(n query.ListSignInNamesRow) bool { return isCard(n.Secret) }), err
+	return slices.ContainsFunc(names, func(n query.ListSignInNamesRow) bool { return isCard(n.Secret) || n.Secret != names[0].Secret }), err
 }

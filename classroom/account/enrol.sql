@@ -41,3 +41,6 @@ DELETE FROM session WHERE person_id = @person_id;
 
 -- name: EndEveryKey :exec
 DELETE FROM api_key WHERE person_id = @person_id;
+
+-- name: EndEveryLink :exec
+DELETE FROM identity WHERE person_id = @person_id AND +kind = 'oidc';

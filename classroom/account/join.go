@@ -12,7 +12,7 @@ import (
 
 var (
 	errNameTaken = classroom.Errorf(classroom.Conflict, "Somebody in this class already has that name. If it is you, use the password you chose when you joined. If not, add an initial to your name.")
-	errHasCard   = classroom.Errorf(classroom.Conflict, "That name is on the class list already. If it is you, use the name and password on your sign-in card, or ask your teacher for a new card.")
+	errHasCard   = classroom.Errorf(classroom.Conflict, "That name is on the class list already. If it is you, use the name and password on your sign-in card, or ask your teacher for a new card. If not, add an initial to your name.")
 	errClosed    = classroom.Errorf(classroom.Forbidden, "This class is closed to new students. If you are in it, sign in with the name and password that you have. If not, ask your teacher.")
 	errOldCode   = classroom.Errorf(classroom.Forbidden, "That class code has been replaced. It still signs in those who have joined. To join, ask your teacher for the new one.")
 )
@@ -29,15 +29,22 @@ func (r *Registry) Join(ctx context.Context, c Credentials) (Session, error) {
 	if err != nil {
 		return Session{}, err
 	}
-	session, err := r.addStudent(ctx, course, name, c)
-	if !errors.Is(err, errNameTaken) {
+	q := query.New(r.db)
+	id, err := classIdentity(course, name).nearest(ctx, q)
+	if err != nil {
+		return Session{}, err
+	}
+	holder, err := id.find(ctx, q)
+	card := err == nil && isCard(holder.Secret)
+	if !card {
+		if session, err := r.addStudent(ctx, course, name, c); !errors.Is(err, errNameTaken) {
+			return session, err
+		}
+	}
+	if session, err := r.signInAs(ctx, classIdentity(course, name), c); !errors.Is(err, errWrongPassword) {
 		return session, err
 	}
-	id, q := classIdentity(course, name), query.New(r.db)
-	if session, err = r.signInAs(ctx, id, c); !errors.Is(err, errWrongPassword) {
-		return session, err
-	}
-	if holder, err := id.find(ctx, q); err == nil && isCard(holder.Secret) {
+	if card {
 		return Session{}, errHasCard
 	}
 	if err := checkJoinable(ctx, q, course, c.Code); err != nil {

@@ -85,6 +85,13 @@ func (r *Registry) CreateOwnKey(ctx context.Context, who Person, name string, sc
 		if staff == 0 {
 			return classroom.Errorf(classroom.Forbidden, "Only instructors and assistants can make API keys.")
 		}
+		card, err := usesCard(ctx, q, who.ID)
+		if err != nil {
+			return err
+		}
+		if card {
+			return classroom.Errorf(classroom.Conflict, "Change your password first. Others may know the one from a sign-in card or a merged account, and a key would outlast it.")
+		}
 		if name, err = cleanName(name); err != nil {
 			return err
 		}
@@ -108,13 +115,13 @@ func (r *Registry) CreateOwnKey(ctx context.Context, who Person, name string, sc
 func (r *Registry) storeKey(ctx context.Context, q *query.Queries, owner int64, name string, scope Scope) (string, error) {
 	token := keyPrefix + newToken()
 	return token, q.CreateKey(ctx, query.CreateKeyParams{
-		TokenHash: hashToken(token), PersonID: owner, Name: name, Scope: string(scope), Now: r.db.Now().UnixMilli(),
+		TokenHash: HashToken(token), PersonID: owner, Name: name, Scope: string(scope), Now: r.db.Now().UnixMilli(),
 	})
 }
 
 // UseKey returns the key with a token, and notes its use. Its owner is read anew each time.
 func (r *Registry) UseKey(ctx context.Context, token string) (Key, error) {
-	row, err := query.New(r.db).FindKey(ctx, hashToken(token))
+	row, err := query.New(r.db).FindKey(ctx, HashToken(token))
 	if errors.Is(err, sql.ErrNoRows) {
 		err = classroom.Errorf(classroom.Unauthenticated, "This server does not know that API key, or it was revoked. Make one on your account's page, or with: sparkler key create NAME")
 	}

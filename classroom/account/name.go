@@ -1,6 +1,7 @@
 package account
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -41,4 +42,26 @@ func foldName(name string) string {
 		return r
 	}, name)
 	return strings.Join(strings.Fields(cases.Fold().String(norm.NFKC.String(visible))), " ")
+}
+
+// unstruck maps the letters whose mark Unicode does not treat as an accent, and what keyboards make of an apostrophe.
+var unstruck = strings.NewReplacer("ł", "l", "ø", "o", "đ", "d", "ı", "i", "’", "'", "‘", "'", "ʼ", "'", ",", " ")
+
+// PlainName is FoldName without accents and commas too, so that "exemple, zoe" finds Zoë Exemple.
+func PlainName(name string) string {
+	return strings.Join(strings.Fields(unstruck.Replace(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(foldName(name))))), " ")
+}
+
+// HasWords reports whether each of the words, which come from PlainName, is in one of the texts.
+func HasWords(words []string, texts ...string) bool {
+	if len(words) == 0 {
+		return true
+	}
+	text := PlainName(strings.Join(texts, " "))
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }

@@ -67,7 +67,7 @@ func (r *Registry) Confirm(ctx context.Context, who Person, p Proof) error {
 }
 
 func (r *Registry) sessionStart(ctx context.Context, q *query.Queries, who Person, token string) (time.Time, error) {
-	at, err := q.FindSessionStart(ctx, query.FindSessionStartParams{TokenHash: hashToken(token), PersonID: who.ID, Now: r.db.Now().UnixMilli()})
+	at, err := q.FindSessionStart(ctx, query.FindSessionStartParams{TokenHash: HashToken(token), PersonID: who.ID, Now: r.db.Now().UnixMilli()})
 	if errors.Is(err, sql.ErrNoRows) {
 		err = classroom.Errorf(classroom.Unauthenticated, "Your sign-in has ended. Sign in again.")
 	}
@@ -100,11 +100,16 @@ func (r *Registry) ChangePassword(ctx context.Context, who Person, p Proof, pass
 
 // ReplacePassword sets a person's password as part of its caller's write, ends their
 // sessions and recovery link, and starts a new session. The zero Secret leaves
-// them with no password. It checks nobody's right to do so.
+// them with no password, and no key that one made. It checks nobody's right to do so.
 func (r *Registry) ReplacePassword(ctx context.Context, tx *db.Tx, who Person, secret Secret) (Session, error) {
 	q := query.New(tx)
 	if err := q.ReplaceSecrets(ctx, query.ReplaceSecretsParams{PersonID: who.ID, Secret: secret.hash}); err != nil {
 		return Session{}, err
+	}
+	if secret == (Secret{}) {
+		if err := q.EndEveryKey(ctx, who.ID); err != nil {
+			return Session{}, err
+		}
 	}
 	if err := q.VoidRecoveryLink(ctx, who.ID); err != nil {
 		return Session{}, err

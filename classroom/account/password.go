@@ -61,6 +61,9 @@ func (r *Registry) matches(ctx context.Context, password, stored string) (bool, 
 		_, err := r.derive(ctx, password, make([]byte, saltBytes), currentCost)
 		return false, err
 	}
+	if isCard(stored) {
+		password = asPrinted(password)
+	}
 	parts := strings.Split(stored, "$")
 	if len(parts) != 6 || parts[1] != "argon2id" {
 		return false, errBadHash

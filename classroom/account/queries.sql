@@ -41,3 +41,8 @@ DELETE FROM session WHERE token_hash = @token_hash;
 
 -- name: DeleteExpiredSessions :exec
 DELETE FROM session WHERE expires_at <= @now;
+
+-- name: ListLikeSubjects :many
+-- One in ASCII with no comma is plain already, and so is alike only if it is equal.
+SELECT subject FROM identity WHERE kind = @kind AND realm = @realm
+    AND (subject = @plain OR length(subject) <> length(CAST(subject AS BLOB)) OR instr(subject, ',') > 0);

@@ -28,13 +28,13 @@ func (r *Registry) startSession(ctx context.Context, q *query.Queries, who Perso
 	}
 	session := Session{Person: who, Token: newToken(), Expires: now.Add(SessionLife)}
 	return session, q.CreateSession(ctx, query.CreateSessionParams{
-		TokenHash: hashToken(session.Token), PersonID: who.ID, Now: now.UnixMilli(), ExpiresAt: session.Expires.UnixMilli(),
+		TokenHash: HashToken(session.Token), PersonID: who.ID, Now: now.UnixMilli(), ExpiresAt: session.Expires.UnixMilli(),
 	})
 }
 
 // BySession returns the person whom a session's token signs in.
 func (r *Registry) BySession(ctx context.Context, token string) (Person, error) {
-	row, err := query.New(r.db).FindSession(ctx, query.FindSessionParams{TokenHash: hashToken(token), Now: r.db.Now().UnixMilli()})
+	row, err := query.New(r.db).FindSession(ctx, query.FindSessionParams{TokenHash: HashToken(token), Now: r.db.Now().UnixMilli()})
 	if errors.Is(err, sql.ErrNoRows) {
 		return Person{}, classroom.Errorf(classroom.Unauthenticated, "Your sign-in has ended. Sign in again.")
 	}
@@ -43,5 +43,5 @@ func (r *Registry) BySession(ctx context.Context, token string) (Person, error) 
 
 // SignOut ends a session. An unknown token is no error.
 func (r *Registry) SignOut(ctx context.Context, token string) error {
-	return r.db.Write(ctx, func(tx *db.Tx) error { return query.New(tx).DeleteSession(ctx, hashToken(token)) })
+	return r.db.Write(ctx, func(tx *db.Tx) error { return query.New(tx).DeleteSession(ctx, HashToken(token)) })
 }

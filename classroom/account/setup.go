@@ -26,7 +26,7 @@ func (r *Registry) NewSetupToken(ctx context.Context) (token string, err error) 
 			return err
 		}
 		token = newToken()
-		return q.CreateSetupLink(ctx, query.CreateSetupLinkParams{TokenHash: hashToken(token), Now: r.db.Now().UnixMilli()})
+		return q.CreateSetupLink(ctx, query.CreateSetupLinkParams{TokenHash: HashToken(token), Now: r.db.Now().UnixMilli()})
 	})
 	return token, err
 }
@@ -37,7 +37,7 @@ func (r *Registry) CheckSetupToken(ctx context.Context, token string) error {
 }
 
 func checkSetupToken(ctx context.Context, q *query.Queries, token string) error {
-	links, err := q.CountSetupLinks(ctx, hashToken(token))
+	links, err := q.CountSetupLinks(ctx, HashToken(token))
 	if err == nil && links == 0 {
 		return classroom.Errorf(classroom.Forbidden, "This link has been used, or a later start of the server replaced it. Sign in, or open the link that the server printed last.")
 	}

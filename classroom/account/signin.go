@@ -42,12 +42,16 @@ func (r *Registry) SignIn(ctx context.Context, c Credentials) (Session, error) {
 }
 
 func (r *Registry) signInAs(ctx context.Context, id identity, c Credentials) (Session, error) {
-	key := id.kind + "\n" + id.realm + "\n" + id.subject
+	key := id.kind + "\n" + id.realm + "\n" + PlainName(id.subject)
 	if err := r.byAddress.Take(c.Address); err != nil {
 		return Session{}, err
 	}
 	if err := r.byAccount.Take(key); err != nil {
 		r.byAddress.Refund(c.Address)
+		return Session{}, err
+	}
+	id, err := id.nearest(ctx, query.New(r.db))
+	if err != nil {
 		return Session{}, err
 	}
 	row, err := id.find(ctx, query.New(r.db))

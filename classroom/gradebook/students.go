@@ -6,12 +6,10 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
-	"golang.org/x/text/unicode/norm"
 
 	"sparkler/classroom"
 	"sparkler/classroom/account"
@@ -58,13 +56,13 @@ func (s *selection) pickStudents(ctx context.Context, f Filter, only int64) erro
 	if err != nil {
 		return err
 	}
-	words := strings.Fields(plain(f.Search))
+	words := strings.Fields(account.PlainName(f.Search))
 	for _, row := range rows {
 		student := Student{ID: row.ID, Student: sheet.Student{
 			Name: row.Name, First: row.FirstName, Last: row.LastName, Login: row.Login, Email: row.Email,
 			Number: row.StudentNumber, CanvasID: row.CanvasID, Sections: sections[row.ID],
 		}}
-		if (f.SectionID == 0 || inSection[row.ID]) && student.matches(words) {
+		if (f.SectionID == 0 || inSection[row.ID]) && account.HasWords(words, row.Name, row.FirstName, row.LastName, row.Login, row.Email, row.StudentNumber) {
 			s.students = append(s.students, student)
 		}
 	}
@@ -94,30 +92,6 @@ func (s *selection) readSections(ctx context.Context, picked int64) (map[int64][
 		}
 	}
 	return names, inPicked, err
-}
-
-func (s Student) matches(words []string) bool {
-	if len(words) == 0 {
-		return true
-	}
-	text := plain(strings.Join([]string{s.Name, s.First, s.Last, s.Login, s.Email, s.Number}, " "))
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
-}
-
-// unstroke covers the common letters whose marks Unicode does not take apart.
-var unstroke = strings.NewReplacer("ł", "l", "ø", "o", "đ", "d", "ı", "i", "ß", "ss", "’", "'")
-
-// plain drops case, accents and commas, so that "exemple, zoe" finds Zoë Exemple.
-func plain(text string) string {
-	return unstroke.Replace(strings.Map(func(r rune) rune {
-		switch {
-		case r == ',':
-			return ' '
-		case unicode.Is(unicode.Mn, r):
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFD.String(text)))
 }
 
 // byLastName takes the last word of the name where no roster gave a last name.

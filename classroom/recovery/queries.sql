@@ -18,9 +18,3 @@ INSERT OR REPLACE INTO recovery_link (person_id, token_hash, expires_at) VALUES 
 -- name: FindLink :one
 SELECT person.id, person.name, person.admin FROM recovery_link JOIN person ON person.id = recovery_link.person_id
 WHERE recovery_link.token_hash = @token_hash AND recovery_link.expires_at > @now;
-
--- name: DeleteKeys :exec
-DELETE FROM api_key WHERE person_id = @person_id;
-
--- name: DeleteSingleSignOn :exec
-DELETE FROM identity WHERE person_id = @person_id AND +kind = 'oidc';

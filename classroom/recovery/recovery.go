@@ -6,7 +6,6 @@ package recovery
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"database/sql"
 	"errors"
 	"time"
@@ -43,12 +42,7 @@ func New(d *db.DB, accounts *account.Registry) *Store { return &Store{d, account
 
 func (s *Store) save(ctx context.Context, tx *db.Tx, who account.Person, life time.Duration) (Link, error) {
 	link := Link{For: who, Token: rand.Text(), Expires: s.db.Now().Add(life)}
-	return link, query.New(tx).SaveLink(ctx, query.SaveLinkParams{PersonID: who.ID, TokenHash: hash(link.Token), ExpiresAt: link.Expires.UnixMilli()})
-}
-
-func hash(token string) []byte {
-	sum := sha256.Sum256([]byte(token))
-	return sum[:]
+	return link, query.New(tx).SaveLink(ctx, query.SaveLinkParams{PersonID: who.ID, TokenHash: account.HashToken(link.Token), ExpiresAt: link.Expires.UnixMilli()})
 }
 
 // Holder returns whose password a link would set.
@@ -57,7 +51,7 @@ func (s *Store) Holder(ctx context.Context, token string) (account.Person, error
 }
 
 func (s *Store) holder(ctx context.Context, q *query.Queries, token string) (account.Person, error) {
-	row, err := q.FindLink(ctx, query.FindLinkParams{TokenHash: hash(token), Now: s.db.Now().UnixMilli()})
+	row, err := q.FindLink(ctx, query.FindLinkParams{TokenHash: account.HashToken(token), Now: s.db.Now().UnixMilli()})
 	if errors.Is(err, sql.ErrNoRows) {
 		err = classroom.Errorf(classroom.Forbidden, "This link has been used, has expired or was replaced. Ask the administrator for a new one. An administrator gets one from: sparkler recover")
 	}
@@ -81,7 +75,7 @@ func (s *Store) Use(ctx context.Context, token string, c account.Credentials) (s
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(q.DeleteKeys(ctx, who.ID), q.DeleteSingleSignOn(ctx, who.ID)); err != nil {
+		if err := s.accounts.Enrolment(tx, 0).Reclaim(ctx, who.ID); err != nil {
 			return err
 		}
 		if session, err = s.accounts.ReplacePassword(ctx, tx, who, secret); err != nil {

@@ -31,7 +31,7 @@ func (s *Store) Offer(ctx context.Context, token string) (Offer, error) {
 }
 
 func (s *Store) findInvitation(ctx context.Context, q *query.Queries, token string) (query.FindInvitationRow, error) {
-	row, err := q.FindInvitation(ctx, query.FindInvitationParams{TokenHash: hashToken(token), Now: s.db.Now().UnixMilli()})
+	row, err := q.FindInvitation(ctx, query.FindInvitationParams{TokenHash: account.HashToken(token), Now: s.db.Now().UnixMilli()})
 	if errors.Is(err, sql.ErrNoRows) {
 		err = classroom.Errorf(classroom.Forbidden, "This invitation has been used, has expired or was withdrawn. Ask the instructor for a new one.")
 	}

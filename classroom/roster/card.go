@@ -17,6 +17,8 @@ type Card struct {
 	// Sections and Number help to hand it to the right one of two namesakes.
 	Sections []Section
 	Number   string
+	// Email is where to send it, and may be empty.
+	Email string
 
 	secret account.Secret
 }
@@ -123,8 +125,11 @@ func (s *Store) ResetPasswords(ctx context.Context, who account.Person, courseID
 			return err
 		}
 		for i, m := range reset.Members {
-			cards[i].Sections, cards[i].Number = m.Sections, m.Number
+			cards[i].Sections, cards[i].Number, cards[i].Email = m.Sections, m.Number, m.Email
 			if cards[i].Name, err = e.enrolment.SetPassword(ctx, m.Person, cards[i].secret); err != nil {
+				return err
+			}
+			if err := e.enrolment.Reclaim(ctx, m.ID); err != nil {
 				return err
 			}
 			if err := e.record(ctx, m.ID, "password", "Reset the password and made a new sign-in card."); err != nil {

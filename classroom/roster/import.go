@@ -67,7 +67,7 @@ func (e edit) apply(ctx context.Context, plan Plan, cards []Card) (err error) {
 		if err != nil {
 			return err
 		}
-		cards[i].Name, cards[i].Sections, cards[i].Number = name, row.Joins, row.Number
+		cards[i].Name, cards[i].Sections, cards[i].Number, cards[i].Email = name, row.Joins, row.Number, row.Email
 		row.MemberID, row.Changes = who.ID, append([]string{"Added to the course."}, describeMove(row.Joins, nil)...)
 		if err := e.applyRow(ctx, row, made); err != nil {
 			return err

@@ -3,7 +3,6 @@ package roster
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"time"
 
 	"sparkler/classroom"
@@ -50,7 +49,7 @@ func (s *Store) Invite(ctx context.Context, who account.Person, courseID int64, 
 			return classroom.Errorf(classroom.Conflict, "A course can have %d unused invitations. Withdraw one first.", maxInvitations)
 		}
 		if err := e.q.CreateInvitation(ctx, query.CreateInvitationParams{
-			TokenHash: hashToken(token), CourseID: e.course.ID, Role: string(role), Note: note,
+			TokenHash: account.HashToken(token), CourseID: e.course.ID, Role: string(role), Note: note,
 			AuthorID: who.ID, ExpiresAt: now.Add(InvitationLife).UnixMilli(),
 		}); err != nil {
 			return err
@@ -93,9 +92,4 @@ func (s *Store) Withdraw(ctx context.Context, who account.Person, courseID, id i
 		}
 		return e.record(ctx, 0, "invite", "Withdrew an invitation.")
 	})
-}
-
-func hashToken(token string) []byte {
-	sum := sha256.Sum256([]byte(token))
-	return sum[:]
 }

@@ -4,11 +4,9 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
-	"golang.org/x/text/unicode/norm"
 
 	"sparkler/classroom/account"
 )
@@ -46,7 +44,7 @@ func (s *Store) List(ctx context.Context, who account.Person, courseID int64, f 
 		return List{}, err
 	}
 	sortByName(members, func(m Member) string { return m.Name })
-	words := strings.Fields(searchable(f.Search))
+	words := strings.Fields(account.PlainName(f.Search))
 	for _, m := range members {
 		group := &list.Staff
 		switch {
@@ -56,7 +54,7 @@ func (s *Store) List(ctx context.Context, who account.Person, courseID int64, f 
 			group = &list.Students
 			list.Enrolled++
 		}
-		if !m.inSection(f.SectionID) || !m.hasWords(words) {
+		if !m.inSection(f.SectionID) || !account.HasWords(words, m.Name, m.SignInName, m.First, m.Last, m.Login, m.Email, m.Number, m.CanvasID) {
 			continue
 		}
 		if len(*group) == MaxBatch {
@@ -79,26 +77,6 @@ func (m Member) inSection(id int64) bool {
 		return len(m.Sections) == 0
 	}
 	return slices.ContainsFunc(m.Sections, func(s Section) bool { return s.ID == id })
-}
-
-func (m Member) hasWords(words []string) bool {
-	if len(words) == 0 {
-		return true
-	}
-	text := searchable(strings.Join([]string{m.Name, m.SignInName, m.First, m.Last, m.Login, m.Email, m.Number, m.CanvasID}, " "))
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
-}
-
-// unstruck maps the letters whose mark Unicode does not treat as an accent.
-var unstruck = strings.NewReplacer("ł", "l", "ø", "o", "đ", "d", "ı", "i", "’", "'", ",", " ")
-
-func searchable(text string) string {
-	return unstruck.Replace(strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Mn, r) {
-			return -1
-		}
-		return r
-	}, norm.NFD.String(account.FoldName(text))))
 }
 
 // sortByName puts Émile beside Emil, and Lab 2 before Lab 10.

@@ -104,18 +104,23 @@ func (s *Store) arrive(ctx context.Context, tx *db.Tx, who account.Person, c Cla
 			return Arrival{}, err
 		}
 	}
+	links, err := q.CountLinks(ctx, query.CountLinksParams{PersonID: who.ID, Issuer: c.Issuer})
+	if err != nil {
+		return Arrival{}, err
+	}
 	if err := s.saveLink(ctx, q, who, c); err != nil {
 		return Arrival{}, err
 	}
 
 	// Whoever put the address on a roster may know that student's password, and
-	// staff have seen any card. Neither may follow the owner into other courses.
+	// staff have seen any card. Neither may follow the owner into other courses,
+	// nor make a link that the owner would not notice.
 	var arrival Arrival
 	enrolment := s.accounts.Enrolment(tx, 0)
 	card, err := enrolment.UsesCard(ctx, who.ID)
 	switch {
 	case err != nil:
-	case first || card && len(free) > 0:
+	case first || card && (len(free) > 0 || links == 0):
 		arrival.PasswordVoided = true
 		arrival.Session, err = s.accounts.ReplacePassword(ctx, tx, who, account.Secret{})
 	default:

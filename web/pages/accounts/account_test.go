@@ -54,9 +54,9 @@ func TestChangingAPasswordNeedsTheOldOneAndEndsOtherSessions(t *testing.T) {
 
 func TestSigningOutEverywhereEndsOnePersonsSessionsAndSockets(t *testing.T) {
 	s := webtest.Start(t)
-	sam, kim := enrol(t, s, s.Course, "Sam", course.Assistant, "", ""), enrol(t, s, s.Course, "Kim", course.Student, "", "")
+	sam, kim := s.Member(s.Course, "Sam", course.Assistant), enrol(t, s, s.Course, "Kim", course.Student, "", "")
 	socket, kept, b := sam.Dial("/ws/execute"), s.Key(sam.Person, account.ScopeRun).Dial("/ws/execute"), newBrowser(t, s, nil)
-	b.open("/signin", "code", s.Course.Code, "name", "Sam", "password", sam.password)
+	b.open("/signin", "code", s.Course.Code, "name", "Sam", "password", webtest.Password)
 
 	b.press("/account/signout").want(200, "signed out everywhere")
 	wantClosed(t, socket)
@@ -72,6 +72,7 @@ func TestAKeyIsShownOnceAndFollowsItsOwnersRights(t *testing.T) {
 	operator, admin := s.Operator(), newBrowser(t, s, s.Admin("Admin"))
 	owner := enrol(t, s, s.Course, "Owner", course.Instructor, "", "")
 	b, key := newBrowser(t, s, owner.Client), s.Stranger()
+	b.open("/account/password", "current", owner.password, "password", fresh, "again", fresh).want(200)
 	b.open("/account/keys", "name", "<b>CI", "scope", "operator").want(400, "Choose what the key may do", `value="<b>CI"`)
 	key.Token = b.open("/account/keys", "name", "CI", "scope", "full").want(200).find(`spk_\w+`)
 	key.Header.Set("Authorization", "Bearer "+key.Token)
@@ -142,7 +143,7 @@ func TestOnlyOperatorsKeysHaveNoRateLimit(t *testing.T) {
 
 func TestARecoveryLinkWorksOnceAndShutsOthersOut(t *testing.T) {
 	s := webtest.Start(t)
-	boss, helper := s.Admin("Admin"), enrol(t, s, s.Course, "Helper", course.Assistant, "", "")
+	boss, helper := s.Admin("Admin"), s.Member(s.Course, "Helper", course.Assistant)
 	admin, b := newBrowser(t, s, boss), newBrowser(t, s, nil)
 	key, socket := s.Key(helper.Person, account.ScopeFull), helper.Dial("/ws/execute")
 	action := admin.open("/account/staff").want(200, "Helper").find(`/account/staff/\d+/recover`)

@@ -23,6 +23,8 @@ const (
 	maxNext = 400
 )
 
+const noticeOfVoiding = "From now on, sign in this way: your sign-in card or earlier password no longer works. You can set a new password on your account's page."
+
 func (s site) withProvider(handler echo.HandlerFunc) echo.HandlerFunc {
 	if s.Provider != nil {
 		return handler
@@ -38,10 +40,7 @@ func keep(c echo.Context, sealed string) {
 	if sealed == "" {
 		life = -1
 	}
-	c.SetCookie(&http.Cookie{
-		Name: ssoCookie, Value: sealed, Path: ssoPath, MaxAge: life,
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: c.Scheme() == "https",
-	})
+	door.SetCookie(c, ssoCookie, ssoPath, sealed, life)
 }
 
 func kept(c echo.Context) string {
@@ -114,7 +113,11 @@ func (s site) callback(c echo.Context) error {
 			return failed(c, errand, err)
 		}
 		enter(c, arrival.Session)
-		return page.Done(c, errand.Next, "You can now sign in as "+claims.Label()+".")
+		message := "You can now sign in as " + claims.Label() + "."
+		if arrival.PasswordVoided {
+			message += " " + noticeOfVoiding
+		}
+		return page.Done(c, errand.Next, message)
 	}
 
 	arrival, err := s.Links.SignIn(ctx, claims)
@@ -131,7 +134,7 @@ func (s site) callback(c echo.Context) error {
 			// A roster has let them in, so there is nothing left to join.
 			errand.Next = "/"
 		}
-		return page.Done(c, errand.Next, "From now on, sign in this way: your sign-in card or earlier password no longer works. You can set a new password on your account's page.")
+		return page.Done(c, errand.Next, noticeOfVoiding)
 	}
 	return c.Redirect(http.StatusSeeOther, errand.Next)
 }

@@ -158,25 +158,23 @@ func TestLoginsAndLinking(t *testing.T) {
 		s.wantStranger(t, answer{claims: verified("Twin"), details: claims{"preferred_username": "twin"}}, "Two students")
 	})
 
-	link := func(b browser, password string) string {
-		return strings.TrimPrefix(b.open("/account/sso", "confirm", password).want(200, "Continue").Header.Get("Refresh"), "0; url=")
-	}
 	t.Run("staff link it themselves", func(t *testing.T) {
 		tutor, rival := enrol(t, s.Server, s.Course, "Tutor", course.Instructor, "", ""), enrol(t, s.Server, s.Course, "Rival", course.Student, "", "")
 		b, other := newBrowser(t, s.Server, tutor.Client), newBrowser(t, s.Server, rival.Client)
+		b.open("/account/password", "current", tutor.password, "password", fresh, "again", fresh).want(200)
 		s.provider.will(answer{claims: verified("Tutor")})
 		b.open("/account/sso", "confirm", "a guess").want(400, "not your current password")
-		unlink := b.open(link(b, tutor.password)).want(200, "You can now sign in as tutor@school.test").find(`/account/sso/\d+/unlink`)
+		unlink := b.open(link(b, fresh)).want(200, "You can now sign in as tutor@school.test").find(`/account/sso/\d+/unlink`)
 		s.wantPerson(t, answer{claims: verified("Tutor")}, tutor.Person)
 
 		other.open(link(other, rival.password)).want(409, "already signs in to another account")
 		other.press(unlink).want(404)
 		s.provider.will(answer{claims: verified("Second")})
-		b.open(link(b, tutor.password)).want(409, "Unlink that one first")
+		b.open(link(b, fresh)).want(409, "Unlink that one first")
 		b.press(unlink).want(200, "unlinked")
 		s.wantStranger(t, answer{claims: verified("Tutor")}, "No class list has")
 
-		address := link(b, tutor.password)
+		address := link(b, fresh)
 		b.open("/signin", "code", s.Course.Code, "name", "Rival", "password", rival.password)
 		b.open(address).want(http.StatusForbidden, "Nothing was linked")
 	})

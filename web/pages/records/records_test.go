@@ -35,7 +35,7 @@ func address(c *webtest.Client, action string) string {
 
 func TestAStudentIsMergedExportedAndErasedWhileBeingGraded(t *testing.T) {
 	s := webtest.Start(t, webtest.Echo(t))
-	teacher, ada, twin := s.Operator(), s.Student("Ada <b>"), s.Student("Twin")
+	teacher, ada, twin := s.Admin("Teacher"), s.Student("Ada <b>"), s.Student("Twin")
 	until := func(what string, done func() bool) {
 		t.Helper()
 		for deadline := time.Now().Add(vmm.Scale(time.Minute)); !done(); time.Sleep(time.Millisecond) {

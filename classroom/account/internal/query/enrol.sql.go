@@ -66,6 +66,15 @@ func (q *Queries) EndEveryKey(ctx context.Context, personID int64) error {
 	return err
 }
 
+const endEveryLink = `-- name: EndEveryLink :exec
+DELETE FROM identity WHERE person_id = ?1 AND +kind = 'oidc'
+`
+
+func (q *Queries) EndEveryLink(ctx context.Context, personID int64) error {
+	_, err := q.db.ExecContext(ctx, endEveryLink, personID)
+	return err
+}
+
 const endEverySession = `-- name: EndEverySession :exec
 DELETE FROM session WHERE person_id = ?1
 `

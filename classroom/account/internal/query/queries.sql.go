@@ -207,3 +207,38 @@ func (q *Queries) InstructBuiltinCourse(ctx context.Context, arg InstructBuiltin
 	_, err := q.db.ExecContext(ctx, instructBuiltinCourse, arg.PersonID, arg.Now)
 	return err
 }
+
+const listLikeSubjects = `-- name: ListLikeSubjects :many
+SELECT subject FROM identity WHERE kind = ?1 AND realm = ?2
+    AND (subject = ?3 OR length(subject) <> length(CAST(subject AS BLOB)) OR instr(subject, ',') > 0)
+`
+
+type ListLikeSubjectsParams struct {
+	Kind  string
+	Realm string
+	Plain string
+}
+
+// One in ASCII with no comma is plain already, and so is alike only if it is equal.
+func (q *Queries) ListLikeSubjects(ctx context.Context, arg ListLikeSubjectsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, listLikeSubjects, arg.Kind, arg.Realm, arg.Plain)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var subject string
+		if err := rows.Scan(&subject); err != nil {
+			return nil, err
+		}
+		items = append(items, subject)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

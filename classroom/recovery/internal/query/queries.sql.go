@@ -9,24 +9,6 @@ import (
 	"context"
 )
 
-const deleteKeys = `-- name: DeleteKeys :exec
-DELETE FROM api_key WHERE person_id = ?1
-`
-
-func (q *Queries) DeleteKeys(ctx context.Context, personID int64) error {
-	_, err := q.db.ExecContext(ctx, deleteKeys, personID)
-	return err
-}
-
-const deleteSingleSignOn = `-- name: DeleteSingleSignOn :exec
-DELETE FROM identity WHERE person_id = ?1 AND +kind = 'oidc'
-`
-
-func (q *Queries) DeleteSingleSignOn(ctx context.Context, personID int64) error {
-	_, err := q.db.ExecContext(ctx, deleteSingleSignOn, personID)
-	return err
-}
-
 const findLink = `-- name: FindLink :one
 SELECT person.id, person.name, person.admin FROM recovery_link JOIN person ON person.id = recovery_link.person_id
 WHERE recovery_link.token_hash = ?1 AND recovery_link.expires_at > ?2
