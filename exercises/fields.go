@@ -1,6 +1,7 @@
 package exercises
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,6 +28,15 @@ var lookalikes = map[string]string{
 	"name": "title", "title": "name", "tests": "test_cases", "slug": "id", "timeout": "time_limit",
 	"stdin": "input", "in": "input", "stdout": "expected_output", "answer": "expected_output", "out": "expected_output",
 	"weight": "points", "score": "points", "secret": "hidden", "private": "hidden", "template": "starter_code",
+}
+
+// guessKey returns the known key that an unknown one stands for, if any is close.
+func guessKey(key string, known []string) (string, bool) {
+	if guess := lookalikes[strings.ToLower(key)]; slices.Contains(known, guess) {
+		return guess, true
+	}
+	guess := nearest(key, known)
+	return guess, remoteness(key, guess) <= 0.5
 }
 
 // fields returns nil if n is not a mapping. What names it in messages.
@@ -58,16 +68,15 @@ func (r *reader) fields(n *yaml.Node, what string, known []string) *fields {
 		case key == "<<":
 			r.report(r.manifest, line, "merge keys (<<) are not supported; write the keys out")
 		default:
-			guess := lookalikes[key]
-			if !slices.Contains(known, guess) {
-				guess = nearest(key, known)
+			advice := "the keys are " + strings.Join(known, ", ")
+			if guess, ok := guessKey(key, known); ok {
+				f.suggested[guess] = true
+				advice = fmt.Sprintf("did you mean %q?", guess)
 			}
-			f.suggested[guess] = true
-			advice := ""
 			if n.Style&yaml.FlowStyle != 0 && isBlank(value) {
-				advice = " (inside { }, put text that contains a comma in quotes)"
+				advice += " (inside { }, put text that contains a comma in quotes)"
 			}
-			r.report(r.manifest, line, "unknown key %s; did you mean %q?%s", quote(key), guess, advice)
+			r.report(r.manifest, line, "unknown key %s; %s", quote(key), advice)
 		}
 	}
 	return f

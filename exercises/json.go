@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -40,9 +41,14 @@ func explainJSON(text string, syntax *json.SyntaxError) string {
 		return `is not valid JSON: text takes straight double quotes (")`
 	case strings.IndexAny(rest, "]}") == 0 && strings.HasSuffix(strings.TrimSpace(text[:at]), ","):
 		return message + "; remove the comma before it"
+	case strings.Contains(message, "beginning of value") && bareWord.MatchString(rest):
+		return fmt.Sprintf("is not valid JSON: %s is no number, true, false or null; put text in double quotes", quote(bareWord.FindString(rest)))
 	}
 	return message
 }
+
+// bareWord is a value such as NaN, or Python's True and None.
+var bareWord = regexp.MustCompile(`^\pL+`)
 
 type jsonParser struct {
 	data    []byte

@@ -62,19 +62,21 @@ func quote(s string) string {
 	return strconv.Quote(short)
 }
 
-// nearest returns the choice that takes the fewest edits to reach from word. A
-// choice that contains the word, as expected_output does output, comes first.
+// nearest returns the choice that is least remote from word.
 func nearest(word string, choices []string) string {
+	return slices.MinFunc(choices, func(a, b string) int { return cmp.Compare(remoteness(word, a), remoteness(word, b)) })
+}
+
+// remoteness is the share of letters to edit to reach choice from word. It is less by 1
+// for a single slip, and where one contains the other, as expected_output does output.
+func remoteness(word, choice string) float64 {
 	word = strings.ToLower(fmt.Sprintf("%.40s", word))
-	cost := func(choice string) float64 {
-		edits := editDistance(word, choice)
-		share := float64(edits) / float64(max(len(word), len(choice)))
-		if edits <= 1 || len(word) >= 3 && (strings.Contains(choice, word) || strings.Contains(word, choice)) {
-			return share - 1
-		}
-		return share
+	edits := editDistance(word, choice)
+	share := float64(edits) / float64(max(len(word), len(choice)))
+	if edits <= 1 || len(word) >= 3 && (strings.Contains(choice, word) || strings.Contains(word, choice)) {
+		return share - 1
 	}
-	return slices.MinFunc(choices, func(a, b string) int { return cmp.Compare(cost(a), cost(b)) })
+	return share
 }
 
 func editDistance(a, b string) int {

@@ -15,6 +15,7 @@ var badKeys = map[string]string{
 	"time_limt: 2":                       `:3: unknown key "time_limt"; did you mean "time_limit"?`,
 	"memory: 2":                          `did you mean "memory_limit"?`,
 	"starterCode: x":                     `did you mean "starter_code"?`,
+	"remarks: x":                         `:3: unknown key "remarks"; the keys are `,
 	"name: x":                            `did you mean "title"?`,
 	"language: c":                        ":3: language is given twice, here and on line 1",
 	"<<: {title: x}":                     ":3: merge keys",
@@ -93,15 +94,16 @@ func TestABadTestIsNamedWithItsLineAndCause(t *testing.T) {
 func TestBadJSONIsNamedWithItsLineAndCause(t *testing.T) {
 	const start = "{\"language\": \"c\",\n\t\"test_cases\": [{\"expected_output\": 1}],\n"
 	for text, want := range map[string]string{
-		start + `"titel": "x"}`:    `:3: unknown key "titel"; did you mean "title"?`,
-		start + `"language": "c"}`: ":3: language is given twice",
-		start + "}":                "remove the comma",
-		start + "// note\n}":       ":3: is not valid JSON",
-		start + `“title”: 1}`:      "straight double quotes",
-		start:                      "unexpected end",
-		"[]":                       "an exercise must be keys with values",
-		"```json\n{}\n```":         ":1: starts with a Markdown fence",
-		" \n":                      "is empty",
+		start + `"titel": "x"}`:      `:3: unknown key "titel"; did you mean "title"?`,
+		start + `"language": "c"}`:   ":3: language is given twice",
+		start + `"time_limit": NaN}`: `:3: is not valid JSON: "NaN" is no number`,
+		start + "}":                  "remove the comma",
+		start + "// note\n}":         ":3: is not valid JSON",
+		start + `“title”: 1}`:        "straight double quotes",
+		start:                        "unexpected end",
+		"[]":                         "an exercise must be keys with values",
+		"```json\n{}\n```":           ":1: starts with a Markdown fence",
+		" \n":                        "is empty",
 		strings.Repeat("[", 99) + strings.Repeat("]", 99): "nested more than 32 deep",
 	} {
 		_, err := LoadFS(mapFS(map[string][]byte{"x.json": []byte(text)}), "x.json")
