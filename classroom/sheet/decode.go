@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,6 +12,9 @@ import (
 	utf16 "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 )
+
+// colourCode is what a script's output keeps of a terminal's colours when it is saved to a file.
+var colourCode = regexp.MustCompile(`\x1B\[[0-9;]*[mK]`)
 
 // decode returns a file's text with LF for every line end.
 func decode(data []byte) (text string, warnings []string, err error) {
@@ -25,6 +29,9 @@ func decode(data []byte) (text string, warnings []string, err error) {
 			bytes.Count(data[:at], []byte("\n"))+1, saveAs)
 	}
 	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\uFEFF", "", "ï»¿", "").Replace(string(data))
+	if strings.Contains(text, "\x1B") {
+		text = colourCode.ReplaceAllString(text, "")
+	}
 	if utf8.ValidString(text) {
 		return text, nil, nil
 	}

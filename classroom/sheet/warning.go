@@ -42,6 +42,7 @@ func (r *reader) warnings() []string {
 			r.doubt(s.Line, s.Name, "there is no name, so the login, address or number stands in for it.")
 		}
 	}
+	r.doubtEmptyColumns()
 	r.doubtZeros()
 	r.doubtShortRows()
 	warnings := slices.Clone(r.table.warnings)
@@ -61,6 +62,19 @@ func (r *reader) warnings() []string {
 		warnings = append(warnings, d.String())
 	}
 	return warnings
+}
+
+// doubtEmptyColumns warns where everybody is left with half a name.
+func (r *reader) doubtEmptyColumns() {
+	first := slices.ContainsFunc(r.Students, func(s Student) bool { return s.First != "" })
+	last := slices.ContainsFunc(r.Students, func(s Student) bool { return s.Last != "" })
+	empty := First
+	if first {
+		empty = Last
+	}
+	if j := slices.Index(r.mapping.Columns, empty); first != last && j >= 0 && r.header != nil && !r.mapping.has(Name) {
+		r.doubt(r.mapping.Header, r.header[j], "this column is empty, so the names may be incomplete.")
+	}
 }
 
 // doubtZeros warns of numbers that may have lost leading zeros: none has any, and they differ in length or come from a workbook.
