@@ -147,3 +147,35 @@ test("an open workspace carries on after the server is killed", async (t) => {
   await w.enter("7 * 8");
   await shows(w.replOutput, /without its variables.*56/s);
 });
+
+test("each of two files keeps its text through delayed saves, a reload and a stale tab", async (t) => {
+  const w = await open(t);
+  const profile = w.page.context();
+  await w.press("New file");
+  await w.type("helper.py");
+  await w.write("# helper");
+  await w.saved();
+  const stale = await Workspace.open(await profile.newPage(), "square");
+  const holds = async (tab: Workspace, main: RegExp) => {
+    await tab.choose("main.py");
+    await shows(tab.editor, main);
+    await tab.choose("helper.py");
+    await shows(tab.editor, /^# second$/);
+  };
+
+  await w.page.route(DRAFT, () => {}); // Holds each save back.
+  await w.choose("main.py");
+  await w.write("# first");
+  await w.choose("helper.py");
+  await w.write("# second");
+  await w.page.unrouteAll();
+  await w.page.reload();
+  await holds(w, /^# first$/);
+  await w.saved();
+
+  await stale.editor.press("ControlOrMeta+End");
+  await stale.page.keyboard.insertText(" and stale");
+  await holds(stale, /^# first and stale$/);
+  await stale.saved();
+  await holds(await open(t), /^# first and stale$/);
+});

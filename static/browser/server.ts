@@ -1,10 +1,11 @@
 // The real server, in a data folder of its own.
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 
 /** Not localhost, which browsers treat as a secure context even over plain HTTP. */
 export const HOST = "sparkler.test";
@@ -56,6 +57,12 @@ export class Server {
     if (this.process?.kill(signal)) await once(this.process, "exit");
   }
 
+  /** Runs a command of the program on the data folder, and returns what it printed. */
+  async command(...words: string[]): Promise<string> {
+    return (await promisify(execFile)(binary, [...words, "--data", this.data])).stdout;
+  }
+
+  /** Stops the server and deletes its data folder. */
   async remove(): Promise<void> {
     await this.stop();
     if (this.data) await rm(this.data, { recursive: true, force: true });
