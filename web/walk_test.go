@@ -42,7 +42,7 @@ var setUps []func(*testing.T, *walk) []string
 // staffSecrets are texts that set-ups have planted, and that only the course's staff may be sent.
 var staffSecrets []string
 
-// workMarker is in the student's submission, and so in no answer to an outsider or a classmate.
+// workMarker is in the student's submission and draft, and so in no answer to an outsider or a classmate.
 const workMarker = "work-9034"
 
 type walk struct {
@@ -50,6 +50,8 @@ type walk struct {
 	other   course.Course
 	clients map[caller]*webtest.Client
 	ids     *strings.Replacer
+	// shown has the secrets that were sent to somebody who may see them.
+	shown map[string]bool
 }
 
 // newWalk starts a server where the student has submitted programs that try to
@@ -94,7 +96,8 @@ raise ValueError(line)
 		w.ids = strings.NewReplacer(ids...)
 		ids = append(ids, setUp(t, w)...)
 	}
-	w.ids = strings.NewReplacer(ids...)
+	w.ids, w.shown = strings.NewReplacer(ids...), map[string]bool{}
+	w.plantDraft(t)
 	return w
 }
 
@@ -139,10 +142,17 @@ func TestEveryRouteAdmitsOnlyWhomItsRuleNames(t *testing.T) {
 			for _, who := range everybody {
 				w.check(t, route, r, who)
 			}
+			w.pry(t, route, r)
 		}
 	}
 	for name := range unused {
 		t.Errorf("%s has a rule but is not in the table", name)
+	}
+	w.pryBySocket(t)
+	for _, secret := range w.secretsFrom(stranger) {
+		if !w.shown[secret] {
+			t.Errorf("%q is in no answer to the staff either, so its absence proves nothing", secret)
+		}
 	}
 }
 
@@ -160,20 +170,7 @@ func (w *walk) check(t *testing.T, route door.Route, r rule, who caller) {
 	if want := slices.Contains(r.admits, who); want && !admitted || !want && !refused(got) {
 		t.Errorf("%s: got %d %.200s, want admitted = %v", asked, got.Status, got.Body, want)
 	}
-
-	var secrets []string
-	if who != assistant && who != admin {
-		secrets = append(secrets, webtest.HiddenMarker, webtest.SolutionMarker, w.Course.Code)
-		secrets = append(secrets, staffSecrets...)
-	}
-	if !slices.Contains(theirWork, who) {
-		secrets = append(secrets, workMarker)
-	}
-	for _, secret := range secrets {
-		if strings.Contains(got.Body, secret) {
-			t.Errorf("%s: the answer gives away %q: %s", asked, secret, got.Body)
-		}
-	}
+	w.inspect(t, asked, who, got)
 }
 
 func TestNoOtherSiteCanUseTheCookie(t *testing.T) {
