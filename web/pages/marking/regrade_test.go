@@ -10,6 +10,7 @@ import (
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/course"
 	"sparkler/classroom/db"
+	"sparkler/classroom/roster"
 	"sparkler/grader"
 )
 
@@ -95,6 +96,22 @@ func TestThePreviewCountsByTheTermsAndGoesStaleWhenTheyChange(t *testing.T) {
 	wantPage(t, c.teacher.Get(work(latest)), http.StatusOK, "before that was 50%", "Attempt 1 50% Attempt 2 100%")
 	c.DB.Clock().Advance(49 * time.Hour)
 	wantPage(t, gil.Get(work(latest)), http.StatusOK, "before that was 50%")
+}
+
+func TestAnotherAttemptCanComeToCountAndNonStudentsAreRegradedToo(t *testing.T) {
+	c, ctx := newClass(t), t.Context()
+	sam, gone := c.Student("Sam"), c.Student("Gone")
+	first, second, left, own := c.submit(sam, loses), c.submit(sam, gains), c.submit(gone, gains), c.submit(c.teacher, loses)
+	if err := roster.New(c.DB, c.Accounts, c.Courses).Remove(ctx, c.teacher.Person, c.Course.ID, gone.Person.ID); err != nil {
+		t.Fatal(err)
+	}
+	c.publish("b")
+	address := c.begin()
+	seen := c.preview(address)
+	wantPage(t, seen, http.StatusOK, "Would gain 1 Would lose 1 Would stay 1", "Gone Not a student 50% 100%", "Teacher Not a student 100% 50%",
+		"Sam 100% 100% Attempt 1 100% to 50% fails Second Attempt 2 50% to 100%")
+	wantPage(t, c.apply(address, seen, "nobody_loses"), http.StatusSeeOther)
+	c.wantScores(map[int64]float64{first: 50, second: 100, left: 100, own: 100})
 }
 
 func TestARegradeWaitsForTheQueueOutlivesARestartAndYieldsToANewerVersion(t *testing.T) {
