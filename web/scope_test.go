@@ -20,7 +20,7 @@ import (
 // opened states all that each narrow scope reaches.
 var opened = map[account.Scope][]string{
 	account.ScopeRun:    {"GET /api/languages", "POST /api/run", "GET /ws/execute", "GET /ws/repl"},
-	account.ScopeAuthor: {"GET /api/library", "POST /api/library"},
+	account.ScopeAuthor: {"GET /api/library", "POST /api/library", "POST /api/library/:slug/publish"},
 	account.ScopeRead: {
 		"GET /api/languages", "GET /api/submissions/:id", "GET /progress", "GET /submissions/:id",
 		"GET /api/library", "GET /api/library/:slug", "GET /library", "GET /library.zip", "GET /library/:slug/zip", "GET /library/:slug/image",
