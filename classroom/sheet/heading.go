@@ -6,6 +6,8 @@ import "slices"
 const headerDepth = 30
 
 // headings are the known ones, in the languages that rosters commonly come in.
+//
+//nolint:misspell // They are not all English.
 var headings = map[Field]map[string]bool{
 	Name: words("name|names|full name|student|students|student name|student's name|display name|pupil|pupil name|learner|participant|sortable name|" +
 		"last, first|name (last, first)|last name, first name|first name / last name|first name / surname|" +
@@ -32,6 +34,8 @@ var headings = map[Field]map[string]bool{
 }
 
 // suspendedHeadings are those of a Status column in which yes means inactive.
+//
+//nolint:misspell // They are not all English.
 const suspendedHeadings = "suspended|inactive|dropped|withdrawn|suspendu|gesperrt|suspendido|suspenso|sospeso|geschorst"
 
 // vagueHeadings give way to a more exact heading for the same field.
