@@ -19,7 +19,7 @@ func init() {
 		t.Helper()
 		var answer struct{}
 		teacher := w.clients[admin]
-		teacher.Post("/api/library?name=pictured.json", pictured).Decode(&answer)
+		teacher.Post("/api/library?name=pictured.json&course=1", pictured).Decode(&answer)
 		teacher.Post("/api/library/pictured/versions", document).Decode(&answer)
 		teacher.Post("/api/library/pictured/publish", webtest.Message{"version": 2, "anyway": true}).Decode(&answer)
 		return nil

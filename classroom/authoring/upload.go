@@ -5,10 +5,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"sparkler/classroom"
 	"sparkler/classroom/account"
 	"sparkler/classroom/authoring/internal/query"
+	"sparkler/classroom/course"
 	"sparkler/classroom/db"
 	"sparkler/exercises"
 	"sparkler/grader"
@@ -22,6 +25,9 @@ const (
 	Unchanged = "unchanged"
 	Refused   = "refused"
 )
+
+// maxChoices is the most courses that Destination names.
+const maxChoices = 10
 
 // Outcome is the report on one exercise of an upload.
 type Outcome struct {
@@ -46,6 +52,27 @@ func Unpack(name string, data []byte) ([]exercises.Found, error) {
 		return nil, classroom.Errorf(classroom.Invalid, "Nothing was taken from %.100q: %v.", name, err)
 	}
 	return found, nil
+}
+
+// Destination returns the course that an instructor uploads to. A courseID of 0 is the
+// only one that they instruct: of several, the first is seldom the one that they mean.
+func (l *Library) Destination(ctx context.Context, who account.Person, courseID int64) (course.Course, error) {
+	if courseID == 0 {
+		theirs, err := l.courses.Courses(ctx, who)
+		if err != nil {
+			return course.Course{}, err
+		}
+		var choices []string
+		for _, in := range slices.Backward(theirs) {
+			if in.Role == course.Instructor && len(choices) < maxChoices {
+				courseID, choices = in.ID, append(choices, fmt.Sprintf("%d for “%s”", in.ID, in.Title))
+			}
+		}
+		if len(choices) > 1 {
+			return course.Course{}, classroom.Errorf(classroom.Invalid, "You instruct several courses. Choose one with --course or ?course=, such as %s.", strings.Join(choices, ", "))
+		}
+	}
+	return l.courses.AsInstructor(ctx, who, courseID)
 }
 
 // Put makes what was found the newest version of the exercise with its id, and

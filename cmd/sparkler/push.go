@@ -18,7 +18,7 @@ type pushCmd struct {
 	Paths     []string `arg:"" name:"path" help:"An exercise's folder or file, a folder of exercises, or a zip."`
 	Server    string   `required:"" placeholder:"URL" help:"The server's address, such as https://sparkler.example.edu."`
 	Key       string   `required:"" placeholder:"KEY" help:"An instructor's API key. The environment keeps it out of the list of processes."`
-	Course    int64    `placeholder:"N" help:"The course's number (default: your first course)."`
+	Course    int64    `placeholder:"N" help:"The course's number (default: the only one that you instruct)."`
 	NoPublish bool     `help:"Save and check new versions, but leave students with those that they have."`
 }
 
@@ -43,6 +43,9 @@ func (c *pushCmd) Run(ctx context.Context) error {
 			failed = true
 			fmt.Fprintf(os.Stderr, "%s: %s\n", e.ID, describeCheck(*check))
 		}
+	}
+	if server.course != "" {
+		fmt.Printf("Sent to “%s”.\n", printable(server.course))
 	}
 	if failed {
 		return exitCode(1)

@@ -33,6 +33,8 @@ const (
 type pushServer struct {
 	address, key string
 	client       *http.Client
+	// course is the title that the server last answered with.
+	course string
 }
 
 func (c *pushCmd) connect() (pushServer, error) {
@@ -60,7 +62,7 @@ func (c *pushCmd) connect() (pushServer, error) {
 	}}, nil
 }
 
-func (s pushServer) put(ctx context.Context, e *exercises.Exercise) (authoring.Outcome, error) {
+func (s *pushServer) put(ctx context.Context, e *exercises.Exercise) (authoring.Outcome, error) {
 	var body bytes.Buffer
 	archive := zip.NewWriter(&body)
 	if err := errors.Join(e.Pack(archive, "exercise", time.Now()), archive.Close()); err != nil {
@@ -80,7 +82,7 @@ func (s pushServer) put(ctx context.Context, e *exercises.Exercise) (authoring.O
 }
 
 // send also returns how long the server asks to be left before another try.
-func (s pushServer) send(ctx context.Context, archive []byte) (none authoring.Outcome, wait time.Duration, err error) {
+func (s *pushServer) send(ctx context.Context, archive []byte) (none authoring.Outcome, wait time.Duration, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.address, bytes.NewReader(archive))
 	if err != nil {
 		return none, 0, err
@@ -96,6 +98,7 @@ func (s pushServer) send(ctx context.Context, archive []byte) (none authoring.Ou
 		return none, 0, fmt.Errorf("the server redirects to %.200q, where the key was not sent; give the final address as --server", to)
 	}
 	var answer struct {
+		Course    string              `json:"course"`
 		Exercises []authoring.Outcome `json:"exercises"`
 		Error     string              `json:"error"`
 	}
@@ -107,5 +110,6 @@ func (s pushServer) send(ctx context.Context, archive []byte) (none authoring.Ou
 	case err != nil || len(answer.Exercises) != 1:
 		return none, 0, fmt.Errorf("the answer (status %d) is not Sparkler's; is --server right?", response.StatusCode)
 	}
+	s.course = answer.Course
 	return answer.Exercises[0], 0, nil
 }

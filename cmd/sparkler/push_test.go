@@ -58,6 +58,18 @@ func TestPushSendsChecksAndPublishes(t *testing.T) {
 	if _, err := push(t, pushCmd{Server: s.URL, Key: key, Course: 99}, "1"); err == nil || !strings.Contains(err.Error(), "not in such a course") {
 		t.Errorf("got %v, want the server's refusal", err)
 	}
+
+	spring, err := s.Courses.Create(t.Context(), s.Operator().Person, "Spring")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := push(t, pushCmd{Server: s.URL, Key: key}, "1"); err == nil || !strings.Contains(err.Error(), "2 for “Spring”") {
+		t.Errorf("with two courses and none named: got %v, want a refusal that lists them", err)
+	}
+	if got, err := push(t, pushCmd{Server: s.URL, Key: key, Course: spring.ID}, "1"); got != "one: created, version 1, published\n"+
+		"  Students get it once it is in an assignment or open for practice.\nSent to “Spring”.\n" {
+		t.Errorf("got %q, %v; want it made in the course that is named", got, err)
+	}
 }
 
 func TestPushFollowsNoRedirect(t *testing.T) {

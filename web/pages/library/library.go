@@ -52,7 +52,7 @@ func Routes(library *authoring.Library, courses *course.Catalog, g *grader.Grade
 		{Method: post, Path: "/library/:slug/archive", Access: in, Handler: s.instructors(s.setArchived)},
 
 		{Method: get, Path: "/api/library", Access: in, Handler: s.staff(s.list), Keys: door.AuthorKeys | door.ReadKeys},
-		{Method: post, Path: "/api/library", Access: in, Handler: s.instructors(s.put), MaxBody: maxUpload, RunsCode: true, Keys: door.AuthorKeys},
+		{Method: post, Path: "/api/library", Access: in, Handler: inCourse(s.library.Destination, s.put), MaxBody: maxUpload, RunsCode: true, Keys: door.AuthorKeys},
 		{Method: get, Path: "/api/library/:slug", Access: in, Handler: s.staff(s.open), Keys: door.ReadKeys},
 		{Method: post, Path: "/api/library/:slug/unsaved", Access: in, Handler: s.instructors(s.keep), MaxBody: maxUpload},
 		{Method: post, Path: "/api/library/:slug/discard", Access: in, Handler: s.instructors(s.discard)},

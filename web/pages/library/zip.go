@@ -129,5 +129,5 @@ func (s site) put(c echo.Context, in course.Course) error {
 			return err
 		}
 	}
-	return c.JSON(http.StatusOK, echo.Map{"exercises": outcomes})
+	return c.JSON(http.StatusOK, echo.Map{"course": in.Title, "exercises": outcomes})
 }
