@@ -19,6 +19,8 @@ type Session struct {
 	Person  Person
 	Token   string
 	Expires time.Time
+	// CourseID is that of the class code with which somebody signed in again, or 0.
+	CourseID int64
 }
 
 func (r *Registry) startSession(ctx context.Context, q *query.Queries, who Person) (Session, error) {

@@ -95,6 +95,7 @@ func (r *Registry) signInAs(ctx context.Context, id identity, c Credentials) (Se
 		session, err = r.startSession(ctx, q, Person{ID: row.ID, Name: row.Name, Admin: row.Admin == 1})
 		return err
 	})
+	session.CourseID, _ = strconv.ParseInt(id.realm, 10, 64) // An administrator's name has no realm.
 	return session, err
 }
 

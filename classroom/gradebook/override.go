@@ -59,7 +59,7 @@ func (b *Book) Standing(ctx context.Context, who account.Person, p Place) (stude
 }
 
 // SetOverride sets or changes a grade. It is given as typed: points such as
-// "7.5" or "7,5", or a percentage such as "75%". Any of the course's staff may.
+// "7.5" or "7,5", a fraction such as "3/4", or a percentage such as "75%". Any of the course's staff may.
 func (b *Book) SetOverride(ctx context.Context, who account.Person, p Place, grade, reason string) error {
 	s, err := b.pickPlace(ctx, who, p)
 	if err != nil {
@@ -137,7 +137,7 @@ func inWords(score float64, e assignment.Item) string {
 }
 
 // typedGrade takes two decimals at most, so that "1,000" is never read as 1.
-var typedGrade = regexp.MustCompile(`^(\d+|\d*[.,]\d\d?) ?(%?)$`)
+var typedGrade = regexp.MustCompile(`^(\d+|\d*[.,]\d\d?) ?(?:(%)|/ ?(\d+|\d*[.,]\d\d?))?$`)
 
 // parseGrade returns a score from 0 to 100. In an exercise worth no points, a bare number is a percentage.
 func parseGrade(text string, worth float64) (float64, error) {
@@ -153,7 +153,14 @@ func parseGrade(text string, worth float64) (float64, error) {
 	if parts[2] == "%" || worth == 0 {
 		worth = 100
 	}
-	number, err := strconv.ParseFloat(strings.Replace(parts[1], ",", ".", 1), 64)
+	read := func(text string) (float64, error) { return strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64) }
+	if parts[3] != "" {
+		var err error
+		if worth, err = read(parts[3]); err != nil || worth == 0 {
+			return 0, refusal
+		}
+	}
+	number, err := read(parts[1])
 	if err != nil || number > hundredths(worth) {
 		return 0, refusal
 	}

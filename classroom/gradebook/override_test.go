@@ -21,7 +21,7 @@ func TestAnOverrideStandsUntilRemovedAndEachStepIsLogged(t *testing.T) {
 		equal(t, "grade", fmt.Sprintf("%s, %v%%", spell(standing.Tally), standing.Score), want)
 	}
 
-	for _, grade := range []string{"", "ten", "-1", "10.01", "101%", "NaN", "Inf", "1e1", "1,000", "0x1", strings.Repeat("9", 400)} {
+	for _, grade := range []string{"", "ten", "-1", "10.01", "101%", "NaN", "Inf", "1e1", "1,000", "0x1", "11/10", "0/0", "8/10%", strings.Repeat("9", 400)} {
 		equal(t, "grade "+grade, classroom.CodeOf(book.SetOverride(ctx, assistant, place, grade, "Why")), classroom.Invalid)
 	}
 	for _, reason := range []string{"", " \n\x00", strings.Repeat("é", gradebook.MaxReason+1)} {
@@ -57,4 +57,15 @@ func TestAnOverrideStandsUntilRemovedAndEachStepIsLogged(t *testing.T) {
 		"Instructor: Changed the override of “loops” from 2.9 of 10 points to 7.5 of 10 points. Reason: Appeal",
 		"Assistant: Overrode the grade in “loops” from 4.5 of 10 points to 2.9 of 10 points. Reason: Copied in part",
 	})
+}
+
+func TestAnOverrideCanBeAFraction(t *testing.T) {
+	book, _ := open(t, "term.sql")
+	place := gradebook.Place{CourseID: 1, StudentID: emile, Slug: "loops"}
+	for grade, want := range map[string]float64{"8/10": 8, "1,5 / 2": 7.5} {
+		must(t, book.SetOverride(t.Context(), instructor, place, grade, "Why"))
+		_, standing, err := book.Standing(t.Context(), instructor, place)
+		must(t, err)
+		equal(t, grade, standing.Points, want)
+	}
 }

@@ -9,6 +9,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
 	"sparkler/classroom"
 	"sparkler/classroom/account"
 	"sparkler/classroom/audit"
@@ -22,7 +25,7 @@ const MaxTitle = 200
 // Settings are what an instructor chooses for a course.
 type Settings struct {
 	Title string
-	// TimeZone is an IANA name. Spaces may stand for its underscores.
+	// TimeZone is an IANA name, or the city in one. Spaces may stand for its underscores.
 	TimeZone string
 }
 
@@ -39,6 +42,24 @@ func findZone(name string) (*time.Location, bool) {
 	return zone, err == nil
 }
 
+// regions are the parts of the world whose zones are named for cities.
+var regions = []string{"Europe", "America", "Asia", "Africa", "Australia", "Pacific", "Atlantic", "Indian"}
+
+// findCity is findZone for a name that may lack its region or its capitals.
+func findCity(name string) (*time.Location, bool) {
+	name = strings.TrimSpace(name)
+	names := []string{name, strings.ToUpper(name)}
+	for _, region := range regions {
+		names = append(names, region+"/"+name, region+"/"+cases.Title(language.Und).String(name))
+	}
+	for _, name := range names {
+		if zone, known := findZone(name); known {
+			return zone, true
+		}
+	}
+	return nil, false
+}
+
 func (s Settings) clean() (Settings, error) {
 	title := strings.Join(strings.Fields(s.Title), " ")
 	if title == "" || utf8.RuneCountInString(title) > MaxTitle {
@@ -47,7 +68,7 @@ func (s Settings) clean() (Settings, error) {
 	if !utf8.ValidString(title) || strings.ContainsFunc(title, unicode.IsControl) {
 		return s, classroom.Errorf(classroom.Invalid, "The title has characters that are not text.")
 	}
-	zone, known := findZone(s.TimeZone)
+	zone, known := findCity(s.TimeZone)
 	if !known {
 		return s, classroom.Errorf(classroom.Invalid, "There is no time zone %.60q. Choose one from the list, such as Europe/Paris or America/New_York.", s.TimeZone)
 	}

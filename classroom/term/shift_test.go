@@ -40,3 +40,13 @@ func TestAZoneMeansTheSameOnEveryHost(t *testing.T) {
 		}
 	}
 }
+
+func TestACityNamesItsZone(t *testing.T) {
+	for city, want := range map[string]string{
+		"Berlin": "Europe/Berlin", " new york": "America/New_York", "Port-au-Prince": "America/Port-au-Prince", "utc": "UTC",
+	} {
+		if got, err := (Settings{Title: "Course", TimeZone: city}).clean(); got.TimeZone != want {
+			t.Errorf("%q: got %q and %v, want %s", city, got.TimeZone, err, want)
+		}
+	}
+}

@@ -45,7 +45,7 @@ func (s site) join(c echo.Context) error {
 	if err != nil {
 		return refuse(c, joinPage, typed, err)
 	}
-	return admit(c, session, typed)
+	return s.admit(c, session, typed)
 }
 
 func (s site) joinAs(c echo.Context, typed form) error {

@@ -28,5 +28,5 @@ func (s site) setUp(c echo.Context) error {
 	if err := s.Terms.AdoptZone(c.Request().Context(), session.Person, c.FormValue("time_zone")); err != nil {
 		return err
 	}
-	return admit(c, session, typed)
+	return s.admit(c, session, typed)
 }

@@ -29,7 +29,7 @@ func (s site) signIn(c echo.Context) error {
 	if err != nil {
 		return refuse(c, signInPage, typed, err)
 	}
-	return admit(c, session, typed)
+	return s.admit(c, session, typed)
 }
 
 // showSignedIn ends a sign-in that a workspace opened in a second tab.

@@ -54,10 +54,10 @@ func refuse(c echo.Context, show func(form) templ.Component, typed form, err err
 }
 
 // admit hands the browser its session and sends it on.
-func admit(c echo.Context, session account.Session, typed form) error {
+func (s site) admit(c echo.Context, session account.Session, typed form) error {
 	door.SetSession(c, session)
 	rememberCode(c, typed.Code)
-	return c.Redirect(http.StatusSeeOther, typed.next)
+	return c.Redirect(http.StatusSeeOther, s.framer.Landing(c.Request().Context(), session, typed.next))
 }
 
 // rememberCode stores a class code in the browser, or forgets it when it is empty.

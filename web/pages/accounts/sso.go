@@ -136,7 +136,7 @@ func (s site) callback(c echo.Context) error {
 		}
 		return page.Done(c, errand.Next, noticeOfVoiding)
 	}
-	return c.Redirect(http.StatusSeeOther, errand.Next)
+	return c.Redirect(http.StatusSeeOther, s.Framer.Landing(ctx, arrival.Session, errand.Next))
 }
 
 func (s site) unlink(c echo.Context) error {
