@@ -47,7 +47,7 @@ func foldName(name string) string {
 // unstruck maps the letters whose mark Unicode does not treat as an accent, and what keyboards make of an apostrophe.
 var unstruck = strings.NewReplacer("ł", "l", "ø", "o", "đ", "d", "ı", "i", "’", "'", "‘", "'", "ʼ", "'", ",", " ")
 
-// PlainName is FoldName without accents and commas too, so that "exemple, zoe" finds Zoë Exemple.
+// PlainName is FoldName without accents and commas too, so that "sample, zoe" finds Zoë Sample.
 func PlainName(name string) string {
 	return strings.Join(strings.Fields(unstruck.Replace(strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
