@@ -89,6 +89,12 @@ func (s *Store) reach(ctx context.Context, who account.Person, at Address) (key,
 	return key{at.StudentID, exercise.ID}, exercise, err
 }
 
+// Check returns an error unless who may read and edit the draft at an address.
+func (s *Store) Check(ctx context.Context, who account.Person, at Address) error {
+	_, _, err := s.reach(ctx, who, at)
+	return err
+}
+
 // Open is OpenAt for a person's own draft.
 func (s *Store) Open(ctx context.Context, who account.Person, courseID int64, slug string) (Snapshot, error) {
 	return s.OpenAt(ctx, who, Address{CourseID: courseID, Slug: slug})

@@ -132,7 +132,7 @@ func (d *desk) changeEditors(e *Editor, change func()) {
 	change()
 	var staff []account.Person
 	for _, other := range d.editors {
-		if other != e || len(d.editors) > 1 {
+		if other != e {
 			other.wake()
 		}
 		if !other.owns() && !slices.ContainsFunc(staff, func(p account.Person) bool { return p.ID == other.who.ID }) {
@@ -194,7 +194,7 @@ func (e *Editor) Save(ctx context.Context, batch Batch, cursor *Cursor) (Answer,
 	d.version = answer.Version
 	if e.token != batch.Draft {
 		e.token, e.sent = batch.Draft, batch.Version+int64(len(answer.Entries))
-		if len(d.editors) > 1 {
+		if len(d.editors) > 1 || e.sent < d.version {
 			e.wake()
 		}
 	}
@@ -258,6 +258,9 @@ func (e *Editor) Next(ctx context.Context) (News, error) {
 // look returns the news without its entries, and the name of the log that they must come from.
 func (e *Editor) look() (News, string) {
 	d := e.desk
+	// Waiting for a save to end keeps its edits and its cursor together.
+	d.writing.Lock()
+	defer d.writing.Unlock()
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	news := News{Since: e.sent, Entries: []Edit{}, Version: d.version, Peers: []Peer{}}

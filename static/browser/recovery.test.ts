@@ -33,9 +33,10 @@ test("edits and a submission survive an expired sign-in", async (t) => {
   const w = await open(t);
   await w.page.context().clearCookies({ name: "sparkler_session" });
   await w.write(SOLUTION);
-  await shows(w.saveState, "Not saved: signed out");
   await w.press("Submit");
   await shows(w.results, "No receipt yet.You are signed out.");
+  await w.write(`${SOLUTION} # typed while signed out`);
+  await shows(w.saveState, "Not saved: signed out");
 
   const opened = w.page.context().waitForEvent("page");
   await w.page.getByRole("link", { name: "Open the sign-in page" }).click();
@@ -47,7 +48,7 @@ test("edits and a submission survive an expired sign-in", async (t) => {
 
   await w.saved();
   await shows(w.results, /Attempt 1 received.*100%/);
-  await shows((await open(t)).editor, SOLUTION);
+  await shows((await open(t)).editor, `${SOLUTION} # typed while signed out`);
 });
 
 test("a tab left open never submits for the next person", async (t) => {

@@ -169,6 +169,9 @@ func (s *Socket) release() {
 // Context ends when the socket does.
 func (s *Socket) Context() context.Context { return s.ctx }
 
+// Close ends the socket, so that Receive returns io.EOF.
+func (s *Socket) Close() { s.cancel() }
+
 // Receive decodes the next message into v. It returns io.EOF when the socket
 // has ended. Any other error refuses that one message, and is for SendError.
 func (s *Socket) Receive(v any) error {

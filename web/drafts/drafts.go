@@ -1,10 +1,12 @@
-// Package drafts serves the two requests by which an editor loads and saves a
-// draft. The rules are package draft's, and the protocol is in docs/drafts.md.
+// Package drafts serves the requests and the WebSocket by which an editor loads
+// and saves a draft. The rules are package draft's, and the
+// protocol is in docs/drafts.md.
 package drafts
 
 import (
 	"errors"
 	"net/http"
+	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -15,12 +17,13 @@ import (
 
 const path = "/api/exercises/:id/draft"
 
-// Routes returns the routes of the caller's own drafts.
+// Routes returns the routes of drafts.
 func Routes(store *draft.Store) []door.Route {
 	h := handlers{store}
 	return []door.Route{
 		{Method: http.MethodGet, Path: path, Access: door.SignedIn, Handler: h.open},
 		{Method: http.MethodPost, Path: path, Access: door.SignedIn, Handler: h.save, MaxBody: draft.MaxBatchBytes},
+		{Method: http.MethodGet, Path: "/ws/exercises/:id/draft", Access: door.SignedIn, Handler: h.socket},
 	}
 }
 
@@ -28,12 +31,23 @@ type handlers struct {
 	store *draft.Store
 }
 
+func address(c echo.Context) (at draft.Address, err error) {
+	at.Slug = c.Param("id")
+	if text := c.QueryParam("student"); text != "" {
+		if at.StudentID, err = strconv.ParseInt(text, 10, 64); err != nil || at.StudentID <= 0 {
+			return at, classroom.Errorf(classroom.Invalid, "\"student\" must be a person's number.")
+		}
+	}
+	at.CourseID, err = door.CourseID(c)
+	return at, err
+}
+
 func (h handlers) open(c echo.Context) error {
-	courseID, err := door.CourseID(c)
+	at, err := address(c)
 	if err != nil {
 		return err
 	}
-	snapshot, err := h.store.Open(c.Request().Context(), door.Person(c), courseID, c.Param("id"))
+	snapshot, err := h.store.OpenAt(c.Request().Context(), door.Person(c), at)
 	if err != nil {
 		return err
 	}
@@ -41,7 +55,7 @@ func (h handlers) open(c echo.Context) error {
 }
 
 func (h handlers) save(c echo.Context) error {
-	courseID, err := door.CourseID(c)
+	at, err := address(c)
 	if err != nil {
 		return err
 	}
@@ -49,7 +63,7 @@ func (h handlers) save(c echo.Context) error {
 	if err := door.ReadJSON(c, &batch); err != nil {
 		return err
 	}
-	answer, err := h.store.Save(c.Request().Context(), door.Person(c), courseID, c.Param("id"), batch)
+	answer, err := h.store.SaveAt(c.Request().Context(), door.Person(c), at, batch)
 	if refusal, ok := errors.AsType[*draft.Refusal](err); ok {
 		return sendRefusal(c, refusal)
 	} else if err != nil {

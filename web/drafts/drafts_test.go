@@ -21,13 +21,27 @@ import (
 	"sparkler/web/drafts"
 )
 
-// serve starts the draft routes alone, which need no sandboxes. It returns the
-// address of one exercise's draft, and the keys of some people.
-func serve(t *testing.T, people int) (url string, keys []string) {
+// site is the address of one exercise's draft, and people to open it.
+type site struct {
+	URL       string   `json:"url"`
+	Keys      []string `json:"keys"`
+	Student   member   `json:"student"`
+	Assistant member   `json:"assistant"`
+}
+
+type member struct {
+	ID      int64  `json:"id"`
+	Name    string `json:"name"`
+	Session string `json:"session"`
+}
+
+// serve starts the draft routes alone, which need no sandboxes.
+func serve(t *testing.T, people int) site {
 	t.Helper()
 	d := dbtest.Open(t)
 	accounts, courses := account.New(d), course.New(d)
-	_, err := courses.Install(t.Context(), []*exercises.Exercise{{
+	var keys []string
+	installed, err := courses.Install(t.Context(), []*exercises.Exercise{{
 		ID: "typing", Title: "Typing", Language: "python", Description: "Type.", Main: "main.py", PassingScore: 100,
 		Starter: []exercises.File{{Name: "main.py", Content: "# start\n"}},
 		Tests:   []exercises.Test{{Name: "One", ExpectedOutput: "1", Points: 1}},
@@ -42,14 +56,35 @@ func serve(t *testing.T, people int) (url string, keys []string) {
 		}
 		keys = append(keys, key)
 	}
+	join := func(name string, role course.Role) member {
+		session, err := accounts.Join(t.Context(), account.Credentials{Code: installed.Code, Name: name, Password: "a long password"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		operator, err := accounts.UseKey(t.Context(), keys[0])
+		if err == nil {
+			err = courses.SetRole(t.Context(), operator.Owner, installed.ID, session.Person.ID, role)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		return member{session.Person.ID, name, session.Token}
+	}
 	config := door.Config{Accounts: accounts, Clock: d.Clock(), Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
 	handler, err := door.New(config, drafts.Routes(draft.New(d, courses)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := httptest.NewServer(handler)
+	// Chromium lets a page reach a local server only if it came from there.
+	mux := http.NewServeMux()
+	mux.Handle("/", handler)
+	mux.HandleFunc("/page", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `<script type="module" src="/page.js"></script>`)
+	})
+	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
-	return server.URL + "/api/exercises/typing/draft", keys
+	t.Cleanup(handler.Close)
+	return site{server.URL + "/api/exercises/typing/draft", keys, join("Example Student", course.Student), join("Example Assistant", course.Assistant)}
 }
 
 func call(t *testing.T, method, url, key, body string) (int, string) {
@@ -72,7 +107,8 @@ func call(t *testing.T, method, url, key, body string) (int, string) {
 }
 
 func TestBadRequestsAreNamedAndLeaveTheDraftWhole(t *testing.T) {
-	url, keys := serve(t, 2)
+	s := serve(t, 2)
+	url, keys := s.URL, s.Keys
 	_, before := call(t, http.MethodGet, url, keys[0], "")
 	var snapshot draft.Snapshot
 	if err := json.Unmarshal([]byte(before), &snapshot); err != nil {
@@ -90,6 +126,8 @@ func TestBadRequestsAreNamedAndLeaveTheDraftWhole(t *testing.T) {
 		{"a stranger", url, "spk_unknown", good, 401, "unauthenticated"},
 		{"another person", url, keys[1], good, 409, "other_draft"},
 		{"another course", url + "?course=99", keys[0], good, 404, "not_found"},
+		{"a student who is no number", url + "?student=me", keys[0], good, 400, "a person's number"},
+		{"somebody who is no student", fmt.Sprint(url, "?student=", s.Assistant.ID), keys[0], good, 404, "no such student"},
 		{"an unknown exercise", strings.Replace(url, "typing", "nothing", 1), keys[0], good, 404, "not_found"},
 		{"cut-off JSON", url, keys[0], good[:40], 400, "Malformed JSON"},
 		{"content that is no text", url, keys[0], `{"edits":[{"content":[1]}]}`, 400, "must be a JSON string"},
@@ -111,15 +149,14 @@ func TestTheBrowserClientLosesNothing(t *testing.T) {
 	if _, err := os.Stat("../../static/node_modules/tsx"); err != nil {
 		t.Skip("SKIPPED: the browser code's packages are not installed; run `make test`, or `npm ci` in static/")
 	}
-	for _, suite := range []string{"saving", "chaos", "page"} {
+	for _, suite := range []string{"saving", "chaos", "socket", "page"} {
 		t.Run(suite, func(t *testing.T) {
-			url, keys := serve(t, 30)
-			server, err := json.Marshal(map[string]any{"url": url, "keys": keys})
+			server, err := json.Marshal(serve(t, 30))
 			if err != nil {
 				t.Fatal(err)
 			}
 			noteSources(t, "../../static/src/draft")
-			node := exec.CommandContext(t.Context(), "node", "--import", "tsx", "--test", "--test-reporter=spec", "src/draft/test/"+suite+".ts")
+			node := exec.CommandContext(t.Context(), "node", "--experimental-websocket", "--import", "tsx", "--test", "--test-reporter=spec", "src/draft/test/"+suite+".ts")
 			node.Dir = "../../static"
 			node.Env = append(os.Environ(), "DRAFT_SERVER="+string(server))
 			output, err := node.CombinedOutput()
@@ -135,7 +172,7 @@ func TestTheBrowserClientLosesNothing(t *testing.T) {
 // until a file that the test itself opened changes.
 func noteSources(t *testing.T, dir string) {
 	t.Helper()
-	for _, folder := range []string{dir, dir + "/test"} {
+	for _, folder := range []string{dir, dir + "/test", dir + "/../editor"} {
 		if _, err := os.ReadDir(folder); err != nil {
 			t.Fatal(err)
 		}

@@ -14,13 +14,14 @@ const maxBatchBytes = (4 << 20) - 1024;
  * hold the edits that were folded away.
  */
 export async function deliver(
-  server: Server,
+  server: Pick<Server, "exchange">,
   replica: Replica,
   own?: { onProgress(): void },
 ): Promise<void> {
   const exchange = async (batch: readonly Edit[]) => {
+    const since = replica.version;
     const answer = await server.exchange(replica, batch);
-    receiveAll(replica, answer.entries);
+    receiveAll(replica, since, answer.entries);
     if (answer.entries.length > 0) own?.onProgress();
     return answer;
   };
@@ -53,9 +54,11 @@ export async function deliver(
   }
 }
 
-function receiveAll(replica: Replica, entries: readonly Edit[]): void {
+/** Takes the log after `since`, of which an answer or the socket's news may have brought some. */
+export function receiveAll(replica: Replica, since: number, entries: readonly Edit[]): void {
+  if (since > replica.version) return;
   try {
-    for (const entry of entries) replica.receive(entry);
+    for (const entry of entries.slice(replica.version - since)) replica.receive(entry);
   } catch (error) {
     throw error instanceof RangeError ? new Failure("diverged", error.message) : error;
   }

@@ -1,6 +1,8 @@
 // The two requests of the draft protocol, and the ways in which they fail.
 
 import { type Edit, type EditJSON, parseEdit } from "./edit.ts";
+import type { Link } from "./link.ts";
+import type { Cursor } from "./peers.ts";
 import type { Replica, Snapshot } from "./replica.ts";
 
 const requestTimeoutMs = 30_000;
@@ -21,6 +23,7 @@ export class Failure extends Error {
 }
 
 export type Answer = { accepted: boolean; version: number; entries: Edit[] };
+type AnswerJSON = Omit<Answer, "entries"> & { entries: EditJSON[] };
 
 export class Server {
   constructor(
@@ -32,16 +35,29 @@ export class Server {
     return this.#request({ method: "GET" });
   }
 
-  /** Offers edits, which are accepted only if the replica is up to date, and gets what it lacks. */
-  async exchange({ draft, version }: Replica, edits: readonly Edit[]): Promise<Answer> {
-    const body = JSON.stringify({ draft, version, now: Date.now(), edits });
-    const answer = await this.#request<Omit<Answer, "entries"> & { entries: EditJSON[] }>({
+  /**
+   * Offers edits, which are accepted only if the replica is up to date, and gets what it lacks.
+   * The socket is tried first, if one is given.
+   */
+  async exchange(
+    { draft, version }: Replica,
+    edits: readonly Edit[],
+    socket?: { link: Link; cursor?: Cursor },
+  ): Promise<Answer> {
+    const batch = (cursor?: Cursor) =>
+      JSON.stringify({ draft, version, now: Date.now(), edits, cursor });
+    const quick = socket?.link.open ? await socket.link.exchange(batch(socket.cursor)) : undefined;
+    const answer = (quick as AnswerJSON | undefined) ?? (await this.#post(batch()));
+    return { ...answer, entries: answer.entries.map(parseEdit) };
+  }
+
+  #post(body: string): Promise<AnswerJSON> {
+    return this.#request({
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body,
       keepalive: body.length <= maxKeepaliveChars,
     });
-    return { ...answer, entries: answer.entries.map(parseEdit) };
   }
 
   async #request<T>(init: RequestInit): Promise<T> {

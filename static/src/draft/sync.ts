@@ -1,14 +1,18 @@
 // Saves one draft as it is edited. Knows nothing of the DOM.
 
-import { deliver } from "./deliver.ts";
-import type { Edit, Files, Op } from "./edit.ts";
+import { deliver, receiveAll } from "./deliver.ts";
+import { type Edit, type Files, type Op, parseEdit } from "./edit.ts";
+import { Link, type News, type Wire } from "./link.ts";
+import { type Cursor, movePeers, type Peer } from "./peers.ts";
 import { Replica } from "./replica.ts";
-import { Failure, Server } from "./server.ts";
+import { type Answer, Failure, Server } from "./server.ts";
 import { type Leftover, Shelf, type Store } from "./shelf.ts";
 
 export type SaveState = "saved" | "saving" | "offline" | "signed-out" | "refused";
 
 const saveDelayMs = 400;
+/** On the socket an edit goes at once, unless a batch went less than this long ago. */
+const socketGapMs = 50;
 const firstRetryMs = 1000;
 const slowestRetryMs = 5000;
 
@@ -16,12 +20,18 @@ export interface SyncOptions {
   url: string;
   storageKey: string;
   fetch(url: string, init: RequestInit): Promise<Response>;
+  /** Opens the draft's socket. Without it, all goes over HTTP. */
+  dial?(): Wire;
+  /** The selection on screen. */
+  cursor?(): Cursor | undefined;
   store(): Store;
   /** Calls `run` after a delay, and returns a function that cancels the call. */
   later(ms: number, run: () => void): () => void;
   onState(state: SaveState, detail?: string): void;
   /** An op from elsewhere has just reached `files`. */
   onRemote(op: Op): void;
+  /** Somebody came, left or moved their cursor. Edits move cursors without a call. */
+  onPeers?(peers: readonly Peer[]): void;
 }
 
 export class Sync {
@@ -32,6 +42,8 @@ export class Sync {
   readonly #options: SyncOptions;
   readonly #server: Server;
   readonly #shelf: Shelf;
+  readonly #link: Link | undefined;
+  #peers: readonly Peer[] = [];
   #replica = new Replica({ draft: "", version: 0, files: [] });
   #seq = 0;
   #shelved = true;
@@ -41,12 +53,25 @@ export class Sync {
   #running: Promise<void> | undefined;
   #wanted = false;
   #sweep = false;
+  #byHTTP = false;
+  #closed = false;
+  #sentAt = Number.NEGATIVE_INFINITY;
   #cancelTimer: (() => void) | undefined;
 
   private constructor(options: SyncOptions) {
     this.#options = options;
     this.#server = new Server(options.url, options.fetch);
     this.#shelf = new Shelf(options.store, options.storageKey, this.#client);
+    const { dial, later } = options;
+    this.#link =
+      dial &&
+      new Link({
+        dial,
+        later,
+        onDue: () => void this.#send(),
+        onNews: (news) => this.#hear(news),
+        onLost: () => this.#meet([]),
+      });
   }
 
   /** Resolves once there is text to show, from the server or else from this browser. */
@@ -56,7 +81,11 @@ export class Sync {
       sync.#report();
       await new Promise<void>((resolve) => options.later(sync.#retryDelay(), resolve));
     }
-    sync.#replica.onRemote = options.onRemote;
+    sync.#replica.onRemote = (op) => {
+      sync.#peers = movePeers(sync.#peers, op);
+      options.onRemote(op);
+    };
+    if (!sync.#failure || sync.#failure.reason === "refused") sync.#link?.start();
     sync.#plan();
     sync.#report();
     return sync;
@@ -64,6 +93,10 @@ export class Sync {
 
   get files(): Files {
     return this.#replica.screen;
+  }
+
+  get peers(): readonly Peer[] {
+    return this.#peers;
   }
 
   /** Whether closing the page now would lose edits. */
@@ -74,26 +107,98 @@ export class Sync {
   /** Records an edit made on screen. It is in storage by the time this returns. */
   edit(op: Op): void {
     this.#replica.push(this.#stamp(op));
+    this.#peers = movePeers(this.#peers, op);
     this.shelve();
-    this.#schedule(saveDelayMs);
+    this.#schedule(this.#saveDelay());
     this.#report();
+  }
+
+  /** Has the cursor sent, if anybody is there to see it. */
+  moved(): void {
+    if (this.#company && !this.#failure) this.#schedule(this.#saveDelay());
   }
 
   shelve(): void {
     this.#shelved = this.#shelf.put(this.#server.url, this.#replica);
   }
 
-  /** Tries now to save all edits so far. Resolves either way: the state tells how it went. */
+  /**
+   * Tries now to save all edits so far. Resolves either way: the state tells how it went. It uses
+   * HTTP, which outlives the page and, unlike an open socket, shows who is signed in now.
+   */
   flush(): Promise<void> {
-    this.#wanted = true;
-    this.#running ??= this.#run();
-    return this.#running;
+    this.#byHTTP = true;
+    return this.#send();
   }
 
   /** Like `flush`, but also brings in what other tabs have not sent. */
   catchUp(): Promise<void> {
     this.#sweep = true;
-    return this.flush();
+    if (!this.#failure && !this.#closed) this.#link?.start();
+    // After a sleep the socket may only seem open, which a batch finds out.
+    return this.flush().then(() => void (this.#link?.open && !this.#failure && this.#send()));
+  }
+
+  /** Gives up the socket for a new one, as when the network has changed. */
+  reconnect(): void {
+    this.#link?.drop();
+  }
+
+  /** Leaves the draft, after a last try to save. */
+  close(): Promise<void> {
+    this.#closed = true;
+    this.#link?.stop();
+    this.#cancelTimer?.();
+    return this.#replica.pending.length > 0 ? this.flush() : Promise.resolve();
+  }
+
+  get #company(): boolean {
+    return this.#peers.some((peer) => !peer.self);
+  }
+
+  #send(): Promise<void> {
+    this.#wanted = true;
+    this.#running ??= this.#run();
+    return this.#running;
+  }
+
+  #hear({ since, entries, version, peers }: News): void {
+    const replica = this.#replica;
+    try {
+      receiveAll(replica, since, entries.map(parseEdit));
+    } catch {
+      // The batch below finds out what is wrong.
+    }
+    if (replica.version < since + entries.length) void this.#send();
+    if (entries.length > 0) {
+      this.shelve();
+      this.#report();
+    }
+    if (replica.version === version) {
+      this.#meet(replica.pending.reduce(movePeers, peers));
+    } else {
+      // The cursors are for another version, of which more news is on its way.
+      const known = (id: number) => this.#peers.find((peer) => peer.id === id)?.cursor;
+      this.#meet(peers.map((peer) => ({ ...peer, cursor: known(peer.id) })));
+    }
+  }
+
+  #meet(peers: readonly Peer[]): void {
+    const alone = !this.#company;
+    this.#peers = peers;
+    this.#options.onPeers?.(peers);
+    if (alone) this.moved();
+  }
+
+  async #exchangeOnSocket(link: Link, edits: readonly Edit[]): Promise<Answer> {
+    const replica = this.#replica;
+    // The cursor is a place on screen, so it goes only with all that is pending.
+    const shown = this.#company && edits.length === replica.pending.length;
+    const cursor = shown ? this.#options.cursor?.() : undefined;
+    this.#sentAt = performance.now();
+    const answer = await this.#server.exchange(replica, edits, { link, cursor });
+    if (cursor && !answer.accepted) this.moved();
+    return answer;
   }
 
   async #load(): Promise<boolean> {
@@ -141,24 +246,33 @@ export class Sync {
   async #attempt(): Promise<void> {
     this.#cancelTimer?.();
     this.#cancelTimer = undefined;
-    const sweep = this.#sweep;
-    this.#sweep = false;
+    const [sweep, link] = [this.#sweep, this.#byHTTP ? undefined : this.#link];
+    this.#sweep = this.#byHTTP = false;
+    const wasCutOff = this.#failure && this.#failure.reason !== "refused";
     try {
       if (sweep) await this.#deliverLeftovers();
-      await this.#deliverOwn();
+      await this.#deliverOwn(link);
       this.#note(undefined);
     } catch (error) {
       this.#note(error);
       this.#sweep ||= sweep && this.#failure?.reason !== "refused";
     }
+    const reason = this.#failure?.reason;
+    if (reason === "signed-out") this.#link?.stop();
+    else if (wasCutOff && reason !== "offline" && !this.#closed) this.#link?.start();
   }
 
-  async #deliverOwn(): Promise<void> {
+  async #deliverOwn(link?: Link): Promise<void> {
     const own = { onProgress: () => this.shelve() };
+    const quick = link && {
+      exchange: (_: Replica, edits: readonly Edit[]) => this.#exchangeOnSocket(link, edits),
+    };
     try {
-      await deliver(this.#server, this.#replica, own);
+      await deliver(quick ?? this.#server, this.#replica, own);
     } catch (error) {
       if (!(error instanceof Failure) || error.reason !== "diverged") throw error;
+      // Its news would be of a log that this copy does not follow yet.
+      this.#link?.drop();
       const snapshot = await this.#server.load();
       if (snapshot.draft !== this.#replica.draft) throw error;
       this.#replica.restart(snapshot, (op) => this.#stamp(op));
@@ -198,8 +312,13 @@ export class Sync {
       // Sending the same edits again cannot mend a refusal; the next edit or focus tries anew.
       if (this.#failure.reason !== "refused") this.#schedule(this.#retryDelay());
     } else if (this.#replica.pending.length > 0) {
-      this.#schedule(saveDelayMs);
+      this.#schedule(this.#saveDelay());
     }
+  }
+
+  #saveDelay(): number {
+    if (!this.#link?.open || this.#failure) return saveDelayMs;
+    return Math.max(0, this.#sentAt + socketGapMs - performance.now());
   }
 
   #retryDelay(): number {
@@ -209,9 +328,10 @@ export class Sync {
   }
 
   #schedule(ms: number): void {
+    if (this.#closed) return;
     this.#cancelTimer ??= this.#options.later(ms, () => {
       this.#cancelTimer = undefined;
-      void this.flush();
+      void this.#send();
     });
   }
 

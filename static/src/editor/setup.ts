@@ -16,6 +16,7 @@ const typeOverSelection = EditorView.domEventHandlers({
     const { state } = view;
     const { from, to } = state.selection.main;
     if (inputType !== "insertText" || !data || !cancelable || from === to) return false;
+    if (state.readOnly) return true;
     const insert = () =>
       state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
     const handlers = state.facet(EditorView.inputHandler);

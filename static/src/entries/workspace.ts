@@ -67,7 +67,6 @@ function enable(id: string, action: () => void): void {
   button.onclick = (event) => event.detail < 2 && action();
 }
 
-byId<HTMLButtonElement>("add-file").disabled = false;
 if (root.hasAttribute("data-runnable")) {
   enable("run", () => runner.toggle());
   enable("try", () => void grading.tryTests(draft.files()));

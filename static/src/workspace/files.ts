@@ -50,6 +50,9 @@ export class FileTabs {
     }
     for (const name of names) if (!this.open.has(name)) this.addTab(name);
     byId("remove-file").hidden = names.length < 2;
+    for (const id of ["add-file", "remove-file"]) {
+      byId<HTMLButtonElement>(id).disabled = this.draft.readOnly;
+    }
     this.show(this.open.has(this.selected) ? this.selected : (names[0] ?? ""));
   }
 
@@ -66,11 +69,12 @@ export class FileTabs {
     this.open.set(name, { tab, panel });
   }
 
-  private show(name: string): void {
+  show(name: string): void {
     const file = this.open.get(name);
     if (!file) return;
     this.selected = name;
     selectTab(file.tab);
+    this.draft.choose(name);
     if (file.view) return;
     const view = this.draft.attach(name, file.panel, editorSetup(name, this.nonce));
     file.view = view;

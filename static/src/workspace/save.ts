@@ -16,7 +16,20 @@ const advice: Partial<Record<SaveState, string>> = {
   refused: "Your text is still here, and saving resumes once this is mended.",
 };
 
+/** Each keystroke is saved within moments, and the label would flicker with them. */
+const settleMs = 500;
+let shown: SaveState | undefined;
+let settling = 0;
+
 export function showSaveState(state: SaveState, detail = ""): void {
+  window.clearTimeout(settling);
+  if (state === "saved" && shown === "saving")
+    settling = window.setTimeout(show, settleMs, state, detail);
+  else show(state, detail);
+}
+
+function show(state: SaveState, detail: string): void {
+  shown = state;
   const { tone, label } = looks[state];
   const indicator = byId("save-state");
   indicator.className = tone;

@@ -3,12 +3,15 @@
 
 import { ChangeSet } from "@codemirror/state";
 import { apply, type Files, listOf } from "../edit.ts";
+import { patienceMs, type Wire } from "../link.ts";
 import type { Snapshot } from "../replica.ts";
 import type { Store } from "../shelf.ts";
 import { type SaveState, Sync } from "../sync.ts";
 
 if (!process.env.DRAFT_SERVER) throw new Error("Run this with: go test ./web/drafts");
-const server: { url: string; keys: string[] } = JSON.parse(process.env.DRAFT_SERVER);
+type Member = { id: number; name: string; session: string };
+export const server: { url: string; keys: string[]; student: Member; assistant: Member } =
+  JSON.parse(process.env.DRAFT_SERVER);
 
 /** Returns the key of somebody whom no other test uses. */
 export function newPerson(): string {
@@ -20,6 +23,12 @@ export function newPerson(): string {
 export function request(person: string | undefined, init: RequestInit = {}): Promise<Response> {
   const headers: Record<string, string> = person ? { Authorization: `Bearer ${person}` } : {};
   return fetch(server.url, { method: init.method, body: init.body, headers });
+}
+
+/** Opens a person's real socket. Node, unlike a browser, lets it carry a key. */
+export function dial(person: string | undefined): WebSocket {
+  const url = server.url.replace("http", "ws").replace("/api/", "/ws/");
+  return new WebSocket(url, { headers: { Authorization: `Bearer ${person}` } } as never);
 }
 
 /** What the server has for a person, by file name. */
@@ -78,12 +87,14 @@ export class Tab {
   detail = "";
   /** Follows the draft op by op, as editors do. */
   #views: Files = new Map();
-  readonly #timers = new Set<() => void>();
+  readonly #timers = new Map<() => void, number>();
   #crashed = false;
 
   constructor(
     browser: Browser,
     public network: Network,
+    /** Without it, the tab has no socket. */
+    dial?: () => Wire,
   ) {
     const store = () => {
       if (browser.blocked || this.#crashed) throw new DOMException("Denied.", "SecurityError");
@@ -98,8 +109,9 @@ export class Tab {
         this.#crashed
           ? new Promise(() => {})
           : this.network(() => request(browser.person, init), init),
-      later: (_, run) => {
-        this.#timers.add(run);
+      dial,
+      later: (ms, run) => {
+        this.#timers.set(run, ms);
         return () => this.#timers.delete(run);
       },
       onState: (state, detail = "") => Object.assign(this, { state, detail }),
@@ -136,11 +148,10 @@ export class Tab {
     this.#crashed = true;
   }
 
-  /** Fires the timers that are set, and reports whether there were any. */
-  tick(): boolean {
-    const due = [...this.#timers];
-    this.#timers.clear();
-    for (const run of due) run();
+  /** Fires the timers shorter than `ms`, and reports whether there were any. */
+  tick(ms = patienceMs): boolean {
+    const due = [...this.#timers].filter(([, delay]) => delay < ms);
+    for (const [run] of due) if (this.#timers.delete(run)) run();
     return due.length > 0;
   }
 
