@@ -98,7 +98,9 @@ const carets = layer({
 });
 
 const look = EditorView.baseTheme({
-  ...Object.fromEntries(hues.map((hue) => [`.cm-peer-${hue}`, { "--peer": `var(--code-${hue})` }])),
+  ...Object.fromEntries(
+    hues.map((hue) => [`.cm-peer-${hue}`, { "--peer": `var(--code-${hue}, currentColor)` }]),
+  ),
   ".cm-peer": { borderLeft: "2px solid var(--peer)", marginLeft: "-1px", pointerEvents: "none" },
   ".cm-peer > span": {
     position: "absolute",

@@ -1,2 +1,0 @@
-/*! Third-party licences: licenses.txt */
-var o=async()=>(await import("./dist-JJCHMA5Q.js")).python(),p=async()=>(await import("./dist-C5C6SLBS.js")).javascript(),c=async()=>(await import("./dist-BZ7CST7V.js")).java(),r=async()=>(await import("./dist-V7CFOZWB.js")).cpp(),s=[[/\.py$/,o],[/\.([cm]?js|json)$/,p],[/\.java$/,c],[/\.(c|cc|cpp|cxx|h|hpp)$/,r]];async function i(a){let t=s.find(([n])=>n.test(a))?.[1];return t?.().catch(()=>{})}export{i as a};
