@@ -39,6 +39,10 @@ sql:
     gen: {go: {package: query, out: classroom/gradebook/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/live
+    gen: {go: {package: query, out: classroom/live/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/record
     gen: {go: {package: query, out: classroom/record/internal/query, omit_unused_structs: true}}
   - engine: sqlite

@@ -6,7 +6,6 @@ import (
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/authoring"
 	"sparkler/classroom/comment"
-	"sparkler/classroom/draft"
 	"sparkler/classroom/gradebook"
 	"sparkler/classroom/record"
 	"sparkler/classroom/recovery"
@@ -18,6 +17,7 @@ import (
 	"sparkler/web/door"
 	"sparkler/web/drafts"
 	"sparkler/web/internal/page"
+	"sparkler/web/live"
 	"sparkler/web/openid"
 	"sparkler/web/pages"
 	"sparkler/web/pages/accounts"
@@ -29,6 +29,7 @@ import (
 	"sparkler/web/pages/marking"
 	"sparkler/web/pages/people"
 	"sparkler/web/pages/records"
+	"sparkler/web/pages/wall"
 )
 
 // table is the server's one route table. An address that is not here does not
@@ -36,10 +37,12 @@ import (
 func table(c Config) []door.Route {
 	terms := term.New(c.DB, c.Accounts, c.Courses)
 	return slices.Concat(
-		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Grader: c.Grader, Pool: c.Pool}),
-		console.Routes(c.Courses, c.Grader),
+		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Live: c.Live, Grader: c.Grader, Pool: c.Pool}),
+		console.Routes(c.Courses, c.Grader, c.Live),
 		library.Routes(authoring.New(c.DB, c.Courses, c.Grader), c.Courses, c.Grader),
-		drafts.Routes(draft.New(c.DB, c.Courses)),
+		drafts.Routes(c.Drafts),
+		live.Routes(c.Live),
+		wall.Routes(c.Live, page.Framer{Courses: c.Courses, Grader: c.Grader}, c.ClassURL),
 		people.Routes(people.Config{
 			Roster: roster.New(c.DB, c.Accounts, c.Courses), Accounts: c.Accounts,
 			Framer: page.Framer{Courses: c.Courses, Grader: c.Grader}, ClassURL: c.ClassURL,
@@ -59,7 +62,7 @@ func table(c Config) []door.Route {
 			SingleSignOn: c.OIDC.Button(),
 			Assignments:  assignment.New(c.DB, c.Courses),
 			Accounts:     c.Accounts, Courses: c.Courses, Submissions: c.Submissions,
-			Regrades: c.Regrades, Comments: comment.New(c.DB), Terms: terms,
+			Regrades: c.Regrades, Comments: comment.New(c.DB), Terms: terms, Live: c.Live, History: c.History,
 			Grader: c.Grader, Pool: c.Pool, Isolation: c.Isolation, ClassURL: c.ClassURL,
 		}),
 	)

@@ -18,7 +18,10 @@ import (
 	"sparkler/classroom/backup"
 	"sparkler/classroom/course"
 	"sparkler/classroom/db"
+	"sparkler/classroom/draft"
+	"sparkler/classroom/live"
 	"sparkler/classroom/regrade"
+	"sparkler/classroom/replay"
 	"sparkler/classroom/submission"
 	"sparkler/grader"
 	"sparkler/vmm"
@@ -43,6 +46,8 @@ type Config struct {
 	DB          *db.DB
 	Accounts    *account.Registry
 	Courses     *course.Catalog
+	Drafts      *draft.Store
+	Live        *live.Hub
 	Submissions *submission.Queue
 	Regrades    *regrade.Runner
 	Grader      *grader.Grader
@@ -54,6 +59,8 @@ type Config struct {
 	// OIDC is the provider of single sign-on, if there is one.
 	OIDC    openid.Config
 	Backups *backup.Shelf
+	// History is how long edits and runs are kept.
+	History replay.Retention
 	// Proxies are the reverse proxies whose X-Forwarded headers are believed.
 	Proxies []netip.Prefix
 }

@@ -27,14 +27,23 @@ type Config struct {
 	Courses *course.Catalog
 	Grader  *grader.Grader
 	Log     *slog.Logger
+	// OnGraded, if set, hears of each result once it is on disk.
+	OnGraded func(context.Context, News)
+}
+
+// News is a result that has just been stored, hidden tests included.
+type News struct {
+	PersonID, ExerciseID, VersionID int64
+	Result                          grader.Result
 }
 
 // Queue keeps the submissions of one database and grades those that wait.
 type Queue struct {
-	db      *db.DB
-	courses *course.Catalog
-	grader  *grader.Grader
-	log     *slog.Logger
+	db       *db.DB
+	courses  *course.Catalog
+	grader   *grader.Grader
+	log      *slog.Logger
+	onGraded func(context.Context, News)
 
 	waiters waiters
 	changed chan struct{}
@@ -46,7 +55,7 @@ type Queue struct {
 func Start(config Config) *Queue {
 	ctx, stop := context.WithCancel(context.Background())
 	q := &Queue{
-		db: config.DB, courses: config.Courses, grader: config.Grader, log: config.Log,
+		db: config.DB, courses: config.Courses, grader: config.Grader, log: config.Log, onGraded: config.OnGraded,
 		changed: make(chan struct{}, 1), stop: stop, stopped: make(chan struct{}),
 	}
 	go q.dispatch(ctx, workersPerCore*runtime.GOMAXPROCS(0))

@@ -94,6 +94,7 @@ func (q *Queue) recordResult(ctx context.Context, id int64, row query.FindWorkRo
 	if result.Passed {
 		stored.Passed = 1
 	}
+	news := News{VersionID: row.VersionID, Result: result}
 	err = q.db.Write(ctx, func(tx *db.Tx) error {
 		write := query.New(tx)
 		// Its author may have been erased, or merged into somebody else, while it was graded.
@@ -109,12 +110,17 @@ func (q *Queue) recordResult(ctx context.Context, id int64, row query.FindWorkRo
 		if err := write.CreateResult(ctx, stored); err != nil {
 			return err
 		}
+		news.PersonID, news.ExerciseID = current.PersonID, current.ExerciseID
 		return RefreshProgress(ctx, tx, current.PersonID, current.ExerciseID)
 	})
-	if err == nil {
-		q.waiters.notify(id)
+	if err != nil {
+		return err
 	}
-	return err
+	q.waiters.notify(id)
+	if q.onGraded != nil && news.PersonID != 0 {
+		q.onGraded(ctx, news)
+	}
+	return nil
 }
 
 // RefreshProgress brings a person's progress in an exercise into line with

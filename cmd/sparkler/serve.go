@@ -12,6 +12,8 @@ import (
 	"sparkler/classroom/backup"
 	"sparkler/classroom/course"
 	"sparkler/classroom/db"
+	"sparkler/classroom/draft"
+	"sparkler/classroom/live"
 	"sparkler/classroom/regrade"
 	"sparkler/classroom/submission"
 	"sparkler/exercises"
@@ -30,6 +32,7 @@ type serveCmd struct {
 	BackupEvery time.Duration `group:"Backups" default:"24h" help:"How often the server backs itself up; 0 for never."`
 	BackupKeep  int           `group:"Backups" default:"7" help:"How many of those backups are kept."`
 	BackupDir   string        `group:"Backups" placeholder:"DIR" help:"Where they go (default: backups in the data folder)."`
+	historyFlags
 	httpsFlags
 	OIDC oidcFlags `embed:"" group:"Single sign-on"`
 	sandboxFlags
@@ -42,6 +45,9 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	}
 	if c.BackupKeep < 1 || c.BackupEvery != 0 && c.BackupEvery < time.Minute {
 		return errors.New("--backup-keep must be at least 1, and --backup-every at least 1m or else 0")
+	}
+	if err := c.historyFlags.check(); err != nil {
+		return err
 	}
 	if err := openid.Config(c.OIDC).Check(); err != nil {
 		return err
@@ -63,6 +69,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, database.Close()) }()
+	defer c.KeepHistory.Enforce(database, log)()
 
 	boxes, err := c.open(ctx, sandboxUse{Private: []string{c.Data, c.BackupDir}, Serving: true, Log: log})
 	if err != nil {
@@ -81,7 +88,13 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		return err
 	}
 
-	submissions := submission.Start(submission.Config{DB: database, Courses: courses, Grader: boxes.Grader, Log: log})
+	drafts := draft.New(database, courses)
+	hub, err := live.Start(ctx, live.Config{DB: database, Courses: courses, Drafts: drafts, Log: log})
+	if err != nil {
+		return err
+	}
+	defer hub.Close()
+	submissions := submission.Start(submission.Config{DB: database, Courses: courses, Grader: boxes.Grader, Log: log, OnGraded: hub.Graded})
 	defer submissions.Close()
 	// Grading stops first, which also answers the long polls that would delay the stop.
 	defer context.AfterFunc(ctx, submissions.Close)()
@@ -103,8 +116,8 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	}
 	fmt.Print(greeting)
 	return web.Serve(ctx, listener, web.Config{
-		DB: database, Accounts: accounts, Courses: courses, Submissions: submissions, Regrades: regrades,
+		DB: database, Accounts: accounts, Courses: courses, Drafts: drafts, Live: hub, Submissions: submissions, Regrades: regrades,
 		Grader: boxes.Grader, Pool: boxes.Pool, Isolation: boxes.Isolation, Log: log, ClassURL: classURL,
-		Backups: shelf, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
+		Backups: shelf, History: c.KeepHistory, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"sparkler/classroom/course"
+	"sparkler/classroom/live"
 	"sparkler/classroom/submission"
 	"sparkler/grader"
 	"sparkler/vmm/pool"
@@ -16,6 +17,7 @@ import (
 type Config struct {
 	Courses     *course.Catalog
 	Submissions *submission.Queue
+	Live        *live.Hub
 	Grader      *grader.Grader
 	Pool        *pool.Pool
 }

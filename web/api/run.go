@@ -40,10 +40,16 @@ func (h handlers) check(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	result, err := h.Submissions.Check(c.Request().Context(), door.Person(c), courseID, c.Param("id"), source)
+	ctx, who := c.Request().Context(), door.Person(c)
+	exercise, err := h.Courses.Exercise(ctx, who, courseID, c.Param("id"))
 	if err != nil {
 		return err
 	}
+	result, err := h.Submissions.Check(ctx, who, exercise.CourseID, exercise.Slug, source)
+	if err != nil {
+		return err
+	}
+	h.Live.Tried(ctx, who, exercise, result)
 	return c.JSON(http.StatusOK, result)
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"sparkler/classroom"
 	"sparkler/classroom/course"
+	"sparkler/classroom/live"
 	"sparkler/grader"
 	"sparkler/web/door"
 )
@@ -20,11 +21,12 @@ import (
 type handlers struct {
 	courses *course.Catalog
 	grader  *grader.Grader
+	live    *live.Hub
 }
 
 // Routes returns the routes of the WebSockets.
-func Routes(courses *course.Catalog, g *grader.Grader) []door.Route {
-	h := handlers{courses, g}
+func Routes(courses *course.Catalog, g *grader.Grader, hub *live.Hub) []door.Route {
+	h := handlers{courses, g, hub}
 	return []door.Route{
 		{Method: http.MethodGet, Path: "/ws/execute", Access: door.SignedIn, Handler: h.execute, MaxBody: door.ProgramBody, Keys: door.RunKeys},
 		{Method: http.MethodGet, Path: "/ws/repl", Access: door.SignedIn, Handler: h.repl, MaxBody: door.ProgramBody, Keys: door.RunKeys},

@@ -2,12 +2,14 @@ package console
 
 import (
 	"context"
+	"io"
 	"sync"
 
 	"github.com/labstack/echo/v4"
 
 	"sparkler/classroom"
 	"sparkler/classroom/account"
+	"sparkler/classroom/live"
 	"sparkler/grader"
 	"sparkler/web/door"
 )
@@ -20,6 +22,7 @@ type executor struct {
 	handlers
 	socket   *door.Socket
 	who      account.Person
+	byKey    bool
 	courseID int64
 	session  string
 	last     *run // nil before the first
@@ -49,7 +52,7 @@ func (h handlers) execute(c echo.Context) error {
 	}
 	session, end := h.session(c)
 	defer end()
-	e := &executor{handlers: h, socket: socket, who: door.Person(c), courseID: courseID, session: session}
+	e := &executor{handlers: h, socket: socket, who: door.Person(c), byKey: door.ByKey(c), courseID: courseID, session: session}
 	defer e.stop()
 	listen(socket, e.handle)
 	return nil
@@ -97,14 +100,23 @@ func (e *executor) start(message request) error {
 	if err != nil {
 		return err
 	}
+	shared, err := e.share(message.Exercise)
+	if err != nil {
+		return err
+	}
 	ctx, cancel := context.WithCancel(e.socket.Context())
 	r := &run{cancel: cancel, over: make(chan struct{}), done: make(chan struct{})}
 	e.last = r
 	go func() {
 		defer close(r.done)
 		defer cancel()
-		outcome, err := e.play(ctx, r, program)
+		outcome, err := e.play(ctx, r, program, shared)
 		close(r.over)
+		if shared != nil && err == nil && ctx.Err() == nil {
+			defer shared.End(ctx, &outcome)
+		} else if shared != nil {
+			defer shared.End(ctx, nil)
+		}
 		switch {
 		case ctx.Err() != nil: // Whoever cancelled gives the answer.
 		case err != nil:
@@ -119,10 +131,27 @@ func (e *executor) start(message request) error {
 	return nil
 }
 
-func (e *executor) play(ctx context.Context, r *run, program grader.Program) (grader.Outcome, error) {
+// share returns where the run of an exercise is shown to a live class and kept
+// on record. A key's runs, which may be for anybody, have no such place.
+func (e *executor) share(slug string) (*live.Console, error) {
+	if slug == "" || e.byKey {
+		return nil, nil
+	}
+	exercise, err := e.courses.Exercise(e.socket.Context(), e.who, e.courseID, slug)
+	if err != nil {
+		return nil, err
+	}
+	return e.live.Console(e.who, exercise), nil
+}
+
+func (e *executor) play(ctx context.Context, r *run, program grader.Program, shared *live.Console) (grader.Outcome, error) {
 	out := newOutput(e.socket.Send)
 	defer out.close()
-	console, err := e.grader.StartConsole(ctx, e.who.Owner(), e.session, program, out.stream(""))
+	var screen io.Writer = out.stream("")
+	if shared != nil {
+		screen = io.MultiWriter(screen, shared)
+	}
+	console, err := e.grader.StartConsole(ctx, e.who.Owner(), e.session, program, screen)
 	if err != nil {
 		return grader.Outcome{}, err
 	}

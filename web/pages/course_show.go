@@ -28,7 +28,7 @@ func (s site) showCourse(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return page.Render(c, http.StatusOK, coursePage(f, progress))
+	return page.Render(c, http.StatusOK, coursePage(f, progress, s.Live.Running(f.Person, f.Course)))
 }
 
 // nextExercise is the first that is not completed, does not wait for its score, and can be run and handed in.

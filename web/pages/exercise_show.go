@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"sparkler/classroom/course"
+	"sparkler/classroom/replay"
 	"sparkler/classroom/submission"
 	"sparkler/exercises"
 	"sparkler/grader"
@@ -23,6 +24,7 @@ type workspace struct {
 	// next is the exercise after this one, or nil.
 	next    *course.Entry
 	nonce   string
+	history replay.Retention
 	outlook submission.Outlook
 	// solution is empty until it is released.
 	solution []exercises.File
@@ -50,7 +52,7 @@ func (s site) showExercise(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	w := workspace{Exercise: exercise, language: f.Language(exercise.Language), nonce: door.StyleNonce(c)}
+	w := workspace{Exercise: exercise, language: f.Language(exercise.Language), nonce: door.StyleNonce(c), history: s.History}
 	if len(earlier) > 0 {
 		w.latest = earlier[0].ID
 	}

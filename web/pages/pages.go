@@ -12,7 +12,9 @@ import (
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/comment"
 	"sparkler/classroom/course"
+	"sparkler/classroom/live"
 	"sparkler/classroom/regrade"
+	"sparkler/classroom/replay"
 	"sparkler/classroom/submission"
 	"sparkler/classroom/term"
 	"sparkler/grader"
@@ -32,12 +34,15 @@ type Config struct {
 	Regrades    *regrade.Runner
 	Comments    *comment.Store
 	Terms       *term.Store
+	Live        *live.Hub
 	Grader      *grader.Grader
 	Pool        *pool.Pool
 	Isolation   vmm.Isolation
 	// ClassURL is the server's address as other computers reach it, or empty.
 	// Staff are shown it when they themselves came in through loopback.
 	ClassURL string
+	// History is how long edits and runs are kept.
+	History replay.Retention
 	// SingleSignOn is the text of the button for it, or empty if there is none.
 	SingleSignOn string
 }

@@ -13,6 +13,8 @@ import (
 	"sparkler/classroom/backup"
 	"sparkler/classroom/course"
 	"sparkler/classroom/db"
+	"sparkler/classroom/draft"
+	"sparkler/classroom/live"
 	"sparkler/classroom/regrade"
 	"sparkler/classroom/submission"
 	"sparkler/exercises"
@@ -76,7 +78,10 @@ func (s *Server) start(address string) {
 	s.must(err)
 	s.SetupToken, err = s.Accounts.NewSetupToken(ctx)
 	s.must(err)
-	s.Submissions = submission.Start(submission.Config{DB: s.DB, Courses: s.Courses, Grader: s.Grader, Log: s.Log})
+	s.Drafts = draft.New(s.DB, s.Courses)
+	s.Live, err = live.Start(ctx, live.Config{DB: s.DB, Courses: s.Courses, Drafts: s.Drafts, Log: s.Log})
+	s.must(err)
+	s.Submissions = submission.Start(submission.Config{DB: s.DB, Courses: s.Courses, Grader: s.Grader, Log: s.Log, OnGraded: s.Live.Graded})
 	s.Regrades = regrade.Start(regrade.Config{DB: s.DB, Courses: s.Courses, Submissions: s.Submissions, Log: s.Log})
 
 	s.Backups = backup.Start(backup.Config{DB: s.DB, Log: s.Log})
@@ -88,6 +93,7 @@ func (s *Server) start(address string) {
 		s.Submissions.Close()
 		cancel()
 		s.must(<-served)
+		s.Live.Close()
 		s.Backups.Close()
 		s.must(s.DB.Close())
 	})

@@ -1,0 +1,150 @@
+// Package mistake names what went wrong in a run or a graded program, so that
+// the same mistake gets the same key whoever makes it. It reads what programs
+// and compilers printed, and stores nothing.
+package mistake
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sparkler/exercises"
+	"sparkler/grader"
+)
+
+// maxText is the most characters in a mistake's wording.
+const maxText = 200
+
+// Mistake is one thing that is wrong with a program. The zero value is none.
+type Mistake struct {
+	// Key is the same for the same mistake in one exercise.
+	Key string `json:"key"`
+	// Text is the mistake as this program made it, and General as it reads for
+	// all with that Key: without names and numbers.
+	Text    string `json:"text"`
+	General string `json:"general"`
+	// Test names the test on which it showed, if it took one.
+	Test string `json:"test,omitempty"`
+	// Hidden says that the test is hidden, so that Text and General are for staff alone.
+	Hidden bool `json:"hidden,omitempty"`
+	// Compile says that the program did not start.
+	Compile bool `json:"compile,omitempty"`
+}
+
+// ForStudent words the mistake for whoever made it. hiddenShown says whether
+// they may know the verdicts of hidden tests; if not, it may return nothing.
+func (m Mistake) ForStudent(hiddenShown bool) string {
+	switch {
+	case !m.Hidden:
+		// Students know tests by name, and a number would count the hidden ones.
+		return testNumber.ReplaceAllLiteralString(m.Text, "The test “"+m.Test+"” ")
+	case hiddenShown:
+		return "The hidden test “" + m.Test + "” does not pass."
+	}
+	return ""
+}
+
+var testNumber = regexp.MustCompile(`^Test \d+ `)
+
+// OfRun returns the mistake of a run that printed output, compiler and errors included.
+func OfRun(language string, outcome grader.Outcome, output string) Mistake {
+	if outcome.Success {
+		return Mistake{}
+	}
+	return failure(language, outcome.Verdict, outcome.Message, outcome.ExitCode, Plain(output))
+}
+
+// OfResult returns the mistake on the first visible test that failed, or else on
+// the first hidden one. all are the exercise's tests, which give it its number.
+func OfResult(language string, result grader.Result, all []exercises.Test) Mistake {
+	for _, hidden := range []bool{false, true} {
+		for i, t := range result.Tests {
+			if t.Verdict == grader.Passed || t.Hidden != hidden {
+				continue
+			}
+			if t.Verdict == grader.CompileError {
+				return failure(language, t.Verdict, "", 0, result.CompileOutput)
+			}
+			number := 1 + slices.IndexFunc(all, func(known exercises.Test) bool { return known.Name == t.Name })
+			return onTest(language, t, cmp.Or(number, i+1))
+		}
+	}
+	return Mistake{}
+}
+
+func onTest(language string, t grader.TestResult, number int) Mistake {
+	var m Mistake
+	if t.Verdict == grader.WrongAnswer {
+		says, identity := difference(printed(t), t.ExpectedOutput)
+		text := fmt.Sprintf("Test %d %s.", number, says)
+		m = Mistake{Key: key("output", t.Name, identity), Text: text, General: text}
+	} else if m = failure(language, t.Verdict, t.Message, t.ExitCode, t.Stderr); m.Key == "" {
+		return m
+	}
+	if m.Test, m.Hidden = t.Name, t.Hidden; m.Hidden {
+		// A group is told one thing, so it must not mix those who may know with those who may not.
+		m.Key = key("hidden", m.Key)
+	}
+	return m
+}
+
+var limits = map[grader.Verdict]string{
+	grader.TimeLimit:   "Runs out of time.",
+	grader.MemoryLimit: "Runs out of memory.",
+	grader.OutputLimit: "Prints far too much.",
+}
+
+// Exit codes are as a shell reports them.
+const interrupted = 130
+
+var signals = map[int]string{
+	134: "Aborts.",
+	136: "Arithmetic error, such as dividing by zero.",
+	139: "Segmentation fault.",
+}
+
+func failure(language string, verdict grader.Verdict, message string, exitCode int, output string) Mistake {
+	if text, isLimit := limits[verdict]; isLimit {
+		return named(text, text, false)
+	}
+	if exitCode == interrupted {
+		return Mistake{}
+	}
+	compiling := verdict == grader.CompileError
+	if read, known := readers[language]; known {
+		if text, general := read(output, compiling); text != "" {
+			return named(text, general, compiling || syntaxError.MatchString(text))
+		}
+	}
+	switch {
+	case compiling:
+		return named("Does not compile.", "Does not compile.", true)
+	case signals[exitCode] != "":
+		return named(signals[exitCode], signals[exitCode], false)
+	case exitCode > 128 && strings.Contains(message, "signal"):
+		return named(message, message, false)
+	}
+	return named(fmt.Sprintf("Ends with exit code %d.", exitCode), "Ends with an exit code that is not 0.", false)
+}
+
+// A reader finds the error in what a language's compiler or runtime printed, and
+// returns it as it is and in general. It returns nothing if there is none.
+type reader func(output string, compiling bool) (text, general string)
+
+var readers = map[string]reader{"python": python, "javascript": javascript, "java": java, "c": native, "cpp": native}
+
+var syntaxError = regexp.MustCompile(`^(Syntax|Indentation|Tab)Error\b`)
+
+func named(text, general string, compile bool) Mistake {
+	general = clip(general, maxText)
+	return Mistake{Key: key("error", general), Text: clip(text, maxText), General: general, Compile: compile}
+}
+
+func key(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:12])
+}

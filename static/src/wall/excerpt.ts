@@ -1,0 +1,32 @@
+// Chooses what of a student's code fits a tile.
+import type { Tile } from "./types.ts";
+
+export interface Line {
+  number: number;
+  text: string;
+  /** The caret's column, or -1. */
+  caret: number;
+}
+
+/** The lines nearest the last edit that say something, without the indent that they share. */
+export function excerpt(tile: Tile, rows: number, columns: number): Line[] {
+  const lines = tile.code
+    .split("\n")
+    .map((text, i) => ({ number: tile.first + i, text, caret: i === tile.line ? tile.column : -1 }))
+    .filter((line) => line.caret >= 0 || line.text.trim());
+  const edited = lines.findIndex((line) => line.caret >= 0);
+  const end = edited < 0 ? lines.length : Math.max(rows, edited + 1 + Math.floor(rows / 3));
+  const shown = lines.slice(0, end).slice(-rows);
+  const indent = Math.min(...shown.map((line) => line.text.search(/\S|$/)));
+  return shown.map(({ number, text, caret }) => {
+    const past = caret - indent - columns + 2;
+    if (past <= 0)
+      return {
+        number,
+        text: text.slice(indent),
+        caret: caret < 0 ? -1 : Math.max(0, caret - indent),
+      };
+    const from = indent + past + 1;
+    return { number, text: `…${text.slice(from)}`, caret: caret - from + 1 };
+  });
+}
