@@ -19,7 +19,9 @@ test("an exercise is written, survives a closed tab, and changes in mid-lab", as
   await press("New exercise");
   await description().fill("Print $n^2$ for $5 or $10.\n\n```python\nimport sys\n```\n");
   const image = { name: "a dot.svg", mimeType: "image/svg+xml", buffer: Buffer.from(DOT) };
-  await page.getByLabel("Add images").setInputFiles(image);
+  const photo = { name: "board.HEIC", mimeType: "image/heic", buffer: Buffer.from("photo") };
+  await page.getByLabel("Add images").setInputFiles([image, photo]);
+  await shows(page.locator("#images"), "board.HEIC was not added: save it as one of .png");
   await page.locator("#preview img[src^='data:']").waitFor();
   assert.equal(await page.locator("#preview math").count(), 1);
   await shows(page.locator("#preview .tok-keyword"), "import");
@@ -35,6 +37,8 @@ test("an exercise is written, survives a closed tab, and changes in mid-lab", as
   await reports("Your unsaved changes are back.");
 
   await choose("Tests");
+  await press("Fill in expected outputs");
+  await reports("The solution failed on 1 test (Test 1)");
   await page.getByRole("textbox", { name: "Input" }).fill("9");
   await press("Save and check");
   await reports("The solution scores 0, not 100.");

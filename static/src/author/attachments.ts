@@ -22,6 +22,8 @@ const size = (bytes: number) => (bytes < MB ? `${Math.ceil(bytes / 1024)} KB` : 
 
 export class Attachments {
   private readonly list: HTMLElement;
+  /** How a file's name may end, or none for any. A file dialog only suggests them, and pasting ignores them. */
+  private readonly endings: string[];
 
   /** insert, if given, puts a reference to a file where the author is typing. */
   constructor(
@@ -32,6 +34,7 @@ export class Attachments {
   ) {
     this.list = byId(kind);
     const picker = byId<HTMLInputElement>(`add-${kind}`);
+    this.endings = picker.accept.split(",").filter(Boolean);
     picker.onchange = async () => {
       await this.add([...(picker.files ?? [])]);
       picker.value = "";
@@ -46,6 +49,10 @@ export class Attachments {
       let name = file.name.normalize();
       if (this.kind === "images") name = name.replace(/[^\p{L}\p{N}._-]+/gu, "-");
       for (let n = 2; pasted && this.find(name); n++) name = name.replace(/(-\d+)?\./, `-${n}.`);
+      if (this.endings.length > 0 && !this.endings.some((e) => name.toLowerCase().endsWith(e))) {
+        refusals.push(`${file.name} was not added: save it as one of ${this.endings.join(", ")}.`);
+        continue;
+      }
       const old = this.find(name);
       const total = this.files.reduce((sum, f) => sum + f.size, file.size - (old?.size ?? 0));
       if (file.size > LARGEST[this.kind] || total > LARGEST_TOGETHER) {

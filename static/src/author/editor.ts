@@ -10,6 +10,8 @@ import * as report from "./report.ts";
 import { shelf } from "./shelf.ts";
 import type { Doc, Output, Problem, State } from "./types.ts";
 
+const MAX_NAMED = 5;
+
 const { message, link } = report;
 const signInLink = () => link("Sign in again in a new tab", "/signin?next=/signin/done", true);
 
@@ -108,14 +110,16 @@ export class Editor {
       }
       const { changed, failed, undo } = take(answer.outputs);
       const title = `${count(changed, "expected output")} changed.`;
-      const detail = failed
-        ? `The solution failed on ${count(failed, "test")}, where nothing was overwritten.`
+      const named =
+        failed.slice(0, MAX_NAMED).join(", ") + (failed.length > MAX_NAMED ? ", …" : "");
+      const detail = failed.length
+        ? `The solution failed on ${count(failed.length, "test")} (${named}), where nothing was overwritten.`
         : "Every test now expects what the solution prints.";
       const back = button("Undo", () => {
         undo();
         this.tell();
       });
-      return [message(failed ? "warn" : "good", title, detail, changed > 0 && back)];
+      return [message(failed.length ? "warn" : "good", title, detail, changed > 0 && back)];
     });
   }
 

@@ -18,7 +18,8 @@ const normal = (text: string) =>
 
 export interface Filled {
   changed: number;
-  failed: number;
+  /** The names of the tests on which the solution failed. */
+  failed: string[];
   undo(): void;
 }
 
@@ -51,6 +52,7 @@ export class Tests {
     return (outputs) => {
       this.notes = new Map();
       const changed: typeof asked = [];
+      const failed: string[] = [];
       for (const [at, { test, before }] of asked.entries()) {
         const output = outputs[at];
         const edited =
@@ -60,6 +62,7 @@ export class Tests {
           const detail = output.detail && h("pre", {}, output.detail);
           const why = h("p", {}, h("strong", {}, "Not filled in. "), output.problem);
           this.notes.set(test, notice("bad", why, detail));
+          failed.push(test.name);
         } else if (normal(output.text) !== normal(test.expected_output)) {
           test.expected_output = output.text;
           changed.push({ test, before });
@@ -74,7 +77,7 @@ export class Tests {
         this.editing.changed();
         this.show();
       };
-      return { changed: changed.length, failed: this.notes.size - changed.length, undo };
+      return { changed: changed.length, failed, undo };
     };
   }
 

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -43,14 +44,30 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 var (
 	alignment    = regexp.MustCompile(`^(left|center|right)$`)
 	codeLanguage = regexp.MustCompile(`^language-[\w+#]+$`)
+	tagStart     = regexp.MustCompile(`</?[A-Za-z][^\s/<>]*`)
+
+	keptTags = strings.Fields(`p br hr blockquote pre code kbd samp var em strong b i u del sub sup
+		h2 h3 h4 h5 h6 ul ol li dl dt dd table thead tbody tr th td details summary`)
+	// meantAsHTML adds those that the sanitiser keeps only with an attribute, and those that it drops from pasted pages.
+	meantAsHTML = slices.Concat(keptTags, strings.Fields(`a img h1 div span section center font small big s tt mark
+		figure figcaption caption colgroup col tfoot script style iframe form`))
 )
+
+// escapeNonTags turns what only looks like HTML, such as List<String>, into text, which the sanitiser would drop.
+func escapeNonTags(markup string) string {
+	return tagStart.ReplaceAllStringFunc(markup, func(tag string) string {
+		if slices.Contains(meantAsHTML, strings.ToLower(strings.TrimLeft(tag, "</"))) {
+			return tag
+		}
+		return "&lt;" + tag[1:]
+	})
+}
 
 // sanitiser allows no id, and no class but a language's, so that a description
 // cannot stand in for a part of the page.
 func sanitiser(image func(name string) string) *bluemonday.Policy {
 	p := bluemonday.NewPolicy()
-	p.AllowElements(strings.Fields(`p br hr blockquote pre code kbd samp var em strong b i u del sub sup
-		h2 h3 h4 h5 h6 ul ol li dl dt dd table thead tbody tr th td details summary`)...)
+	p.AllowElements(keptTags...)
 	p.AllowAttrs("href").OnElements("a")
 	p.AllowAttrs("src", "alt").OnElements("img")
 	p.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")
@@ -97,6 +114,6 @@ func Illustrated(source, title string, image func(name string) string) templ.Com
 		if err := converter().Renderer().Render(&unsafe, data, document); err != nil {
 			return err
 		}
-		return sanitiser(image).SanitizeReaderToWriter(&unsafe, w)
+		return sanitiser(image).SanitizeReaderToWriter(strings.NewReader(escapeNonTags(unsafe.String())), w)
 	})
 }

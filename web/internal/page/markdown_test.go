@@ -48,3 +48,20 @@ func TestMoneyAndCodeAreNotFormulas(t *testing.T) {
 		}
 	}
 }
+
+func TestTypesAndPlaceholdersInAngleBracketsStayText(t *testing.T) {
+	for source, want := range map[string]string{
+		"Use a List<String> here.":                "<p>Use a List&lt;String&gt; here.</p>",
+		"A List<Object> holds anything.":          "<p>A List&lt;Object&gt; holds anything.</p>",
+		"Print Hello, <name>!":                    "<p>Print Hello, &lt;name&gt;!</p>",
+		"Include <map>, for vector<long long>.":   "<p>Include &lt;map&gt;, for vector&lt;long long&gt;.</p>",
+		"<title> by <author>\n\nNext":             "&lt;title&gt; by &lt;author&gt;\n<p>Next</p>",
+		"<svg onload=alert(1)>":                   "&lt;svg onload=alert(1)&gt;",
+		"x<sup>2</sup> <span>and</span> <B>y</B>": "<p>x<sup>2</sup> and <b>y</b></p>",
+		"Do it.<!-- The <answer> is 4. -->":       "<p>Do it.</p>",
+	} {
+		if got := strings.TrimSpace(render(t, source)); got != want {
+			t.Errorf("%q: got %q, want %q", source, got, want)
+		}
+	}
+}
