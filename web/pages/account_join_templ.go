@@ -212,7 +212,7 @@ func joinAsPage(name string, card bool, f form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if card {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p>From now on you need a password of your own, in place of the one on your card.</p>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p>Staff may know your present password, from a card for example. From now on you need one of your own.</p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -5,6 +5,13 @@ for (const button of document.querySelectorAll<HTMLElement>("[data-print]")) {
   button.addEventListener("click", () => print());
 }
 
+// Not a data: address, which would put the passwords into the browser's list of downloads.
+for (const link of document.querySelectorAll<HTMLAnchorElement>("a[data-file]")) {
+  const bytes = Uint8Array.from(atob(link.dataset.file ?? ""), (byte) => byte.charCodeAt(0));
+  link.href = URL.createObjectURL(new Blob([bytes], { type: "text/csv" }));
+  link.hidden = false;
+}
+
 for (const input of document.querySelectorAll<HTMLInputElement>("[data-select-on-focus]")) {
   input.addEventListener("focus", () => input.select());
   input.select();

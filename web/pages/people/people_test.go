@@ -83,7 +83,7 @@ func TestThePages(t *testing.T) {
 			"code": {s.Course.Code}, "name": {find(t, cards, `data-card="name"><bdi>([^<]*)`)}, "password": {find(t, cards, `data-card="password">([^<]*)`)},
 		}), "/")
 		wantPage(t, teacher.Post("/people/import", form), http.StatusConflict, "would change nothing")
-		wantPage(t, teacher.Get("/people?q=renee"), http.StatusOK, "Renée &lt;b&gt;", "<td>Lab</td>")
+		wantPage(t, teacher.Get("/people?q=renee"), http.StatusOK, "Renée &lt;b&gt;", ">Lab</td>")
 	})
 
 	t.Run("a bad list is refused with its text kept", func(t *testing.T) {
