@@ -1,11 +1,13 @@
 package pages
 
 import (
+	"context"
 	"net/http"
 	"slices"
 
 	"github.com/labstack/echo/v4"
 
+	"sparkler/classroom/account"
 	"sparkler/classroom/submission"
 	"sparkler/grader"
 	"sparkler/web/door"
@@ -24,11 +26,38 @@ func (s site) showCourse(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	marked, err := s.commentedWork(c.Request().Context(), door.Person(c), courseID)
+	if err != nil {
+		return err
+	}
 	f, err := s.framer.Frame(c, courseID)
 	if err != nil {
 		return err
 	}
-	return page.Render(c, http.StatusOK, coursePage(f, progress, s.Live.Running(f.Person, f.Course)))
+	return page.Render(c, http.StatusOK, coursePage(f, progress, s.Live.Running(f.Person, f.Course), marked))
+}
+
+// maxCommented is the most submissions whose comments the course page points to.
+const maxCommented = 3
+
+type commented struct {
+	submission.Receipt
+	comments int
+}
+
+// commentedWork returns the newest among a person's recent submissions that staff have commented on.
+func (s site) commentedWork(ctx context.Context, who account.Person, courseID int64) (marked []commented, err error) {
+	counts, err := s.Comments.Counts(ctx, who, who.ID)
+	if err != nil || len(counts) == 0 {
+		return nil, err
+	}
+	recent, err := s.Submissions.List(ctx, who, submission.Filter{CourseID: courseID, PersonID: who.ID})
+	for _, r := range recent {
+		if counts[r.ID] > 0 && len(marked) < maxCommented {
+			marked = append(marked, commented{r, counts[r.ID]})
+		}
+	}
+	return marked, err
 }
 
 // nextExercise is the first that is not completed, does not wait for its score, and can be run and handed in.

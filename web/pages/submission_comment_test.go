@@ -29,6 +29,10 @@ func TestStaffCommentOnLinesAndTheStudentReadsThemInPlace(t *testing.T) {
 	}
 	wantPage(t, student.Get(page), http.StatusOK, "line = input() Helper", "Why <b>this</b>? print(line)")
 	wantPage(t, student.Get("/progress"), http.StatusOK, "Passed, 100% 1 comment")
+	wantPage(t, student.Get("/"), http.StatusOK, "commented on your code", "attempt 1 · 1 comment")
+	if got := teacher.Get("/").Body; strings.Contains(got, "commented on your code") {
+		t.Errorf("the teacher was told of comments on a student's code: %s", got)
+	}
 	if got := student.Get(page + "?file=main.py&line=1").Body; strings.Contains(got, "<textarea") || strings.Contains(got, "/gradebook") {
 		t.Errorf("the student got the staff's controls: %s", got)
 	}

@@ -95,6 +95,18 @@ func TestGradesThroughThePages(t *testing.T) {
 		wants(t, staff.Get("/gradebook/exercises/echo?scores=none"), http.StatusOK, "Li &#34;Sam&#34;")
 	})
 
+	t.Run("an exercise's page leads to everybody's code, and that to their override", func(t *testing.T) {
+		got := staff.Get("/gradebook/exercises/echo")
+		override := fmt.Sprintf("/gradebook/students/%d/overrides/echo", okafor.Person.ID)
+		wants(t, got, http.StatusOK, override)
+		if late, full := strings.Index(got.Body, "Okafor, Jr."), strings.Index(got.Body, "=2+3"); late < 0 || full < late {
+			t.Errorf("got %s, want the late student listed before the one with full marks", got.Body)
+		}
+		_, code, _ := strings.Cut(got.Body, `href="/submissions/`)
+		code, _, _ = strings.Cut(code, `"`)
+		wants(t, staff.Get("/submissions/"+code), http.StatusOK, "attempt 2", override)
+	})
+
 	t.Run("names in exports keep their column and run no formula", func(t *testing.T) {
 		const address = "/gradebook/export/grades?missing=zero&format="
 		want := []string{"'=2+3", `Li "Sam"`, "Okafor, Jr."}
