@@ -15,7 +15,7 @@ import (
 // they belong to another. It reports whether that is overwritten on disk already.
 // If not, a long read was in the way, and it will be when the server next stops.
 func (s *Store) Erase(ctx context.Context, who account.Person, courseID, personID int64) (overwritten bool, err error) {
-	err = s.instruct(ctx, who, courseID, func(tx *db.Tx, in course.Course) error {
+	err = s.write(ctx, s.courses.AsInstructor, who, courseID, func(tx *db.Tx, in course.Course) error {
 		q := query.New(tx)
 		student, err := findStudent(ctx, q, in, personID)
 		if err != nil {

@@ -29,12 +29,14 @@ type Archive struct {
 	plan *assignment.Plan
 	now  time.Time
 	zip  *zip.Writer
+	// withholding says that addWork left out a score.
+	withholding bool
 }
 
 // Export notes in the log that an instructor takes a student's data, and returns it for writing.
 func (s *Store) Export(ctx context.Context, who account.Person, courseID, personID int64) (*Archive, error) {
 	a := &Archive{db: s.db, q: query.New(s.db), now: s.db.Now()}
-	err := s.instruct(ctx, who, courseID, func(tx *db.Tx, in course.Course) (err error) {
+	err := s.write(ctx, s.courses.AsInstructor, who, courseID, func(tx *db.Tx, in course.Course) (err error) {
 		if a.Student, err = findStudent(ctx, query.New(tx), in, personID); err != nil {
 			return err
 		}
@@ -173,6 +175,10 @@ func (a *Archive) addLog(ctx context.Context) error {
 	entries := make([]entry, len(rows))
 	for i, row := range rows {
 		entries[i] = entry{moment(row.CreatedAt), row.Actor.String, row.Action, row.Detail}
+		// These name what the submissions earn.
+		if a.withholding && (row.Action == "regrade" || row.Action == "override") {
+			entries[i].Detail = "Withheld until all of the student's results are released."
+		}
 	}
 	return a.addJSON("log.json", entries)
 }

@@ -76,13 +76,16 @@ func TestExportGradesByTheStudentsTermsAndWithholdsWhatTheyDo(t *testing.T) {
 	s.insert("DELETE FROM score_override; UPDATE submission SET submitted_at = 50000")
 	s.wantIn(s.export(ada), map[string][]string{"grades.json": {`"score": 36`, `"late_days": 1`}})
 
+	s.insert("UPDATE audit_entry SET action = 'regrade', detail = 'They now earn 40%.'")
+	s.wantIn(s.export(ada), map[string][]string{"log.json": {"earn 40"}})
+
 	s.insert("UPDATE assignment SET show_hidden = 'never'")
 	files := s.export(ada)
 	s.wantIn(files, map[string][]string{
 		"grades.json":                         {`"score": null`, `"withheld": true`},
 		"submissions/echo/12/submission.json": {`"withheld": true`, "output of Ada"},
 	})
-	s.wantNowhere(files, "secret", "Unseen", `"score": 40`)
+	s.wantNowhere(files, "secret", "Unseen", `"score": 40`, "earn 40")
 }
 
 func TestExportStartsFromTheOldestKeptFilesAndNamesStaffWhoTyped(t *testing.T) {

@@ -76,7 +76,7 @@ func (a *Archive) addWork(ctx context.Context) error {
 			grades[row.ExerciseID] = &grade{Exercise: row.Slug}
 		}
 		if g := grades[row.ExerciseID]; r != nil && r.Withheld {
-			g.Withheld = true
+			g.Withheld, a.withholding = true, true
 		} else if r != nil {
 			g.attempts = append(g.attempts, assignment.Attempt{SubmissionID: row.ID, At: moment(row.SubmittedAt), Score: r.Score})
 		}

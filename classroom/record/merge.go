@@ -17,7 +17,7 @@ import (
 // Merge gives all of one student's work in a course to another, and takes the
 // first out of it. It returns the plan that it followed.
 func (s *Store) Merge(ctx context.Context, who account.Person, courseID, fromID, intoID int64) (p Plan, err error) {
-	err = s.instruct(ctx, who, courseID, func(tx *db.Tx, in course.Course) (err error) {
+	err = s.write(ctx, s.courses.AsStaff, who, courseID, func(tx *db.Tx, in course.Course) (err error) {
 		q := query.New(tx)
 		if p, err = plan(ctx, q, in, fromID, intoID); err != nil {
 			return err

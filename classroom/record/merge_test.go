@@ -87,3 +87,15 @@ func TestMergeOpensNoOtherCourseAndTakesNothingFromOne(t *testing.T) {
 	s.want("2", "SELECT course_id FROM member WHERE person_id = ?", both.ID)
 	s.wantDraft(both, s.there, "main.py=#Elsewhere")
 }
+
+func TestMergeLeavesOneAccountAtEachProvider(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t)
+	from, into := s.student("Twin", 70), s.student("Ada", 40)
+	const link = "INSERT INTO identity (person_id, kind, realm, subject, secret, created_at) VALUES (?, 'oidc', ?, ?, '', 0)"
+	s.insert(link, into.ID, "school", "ada")
+	s.insert(link, from.ID, "school", "twin")
+	s.insert(link, from.ID, "college", "ada-again")
+	must(s.Merge(t.Context(), s.admin, s.here, from.ID, into.ID))
+	s.want("ada | ada-again", "SELECT subject FROM identity WHERE kind = 'oidc' ORDER BY id")
+}

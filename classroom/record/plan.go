@@ -24,9 +24,9 @@ type Candidate struct {
 	Submissions int
 }
 
-// Candidates lists, by name, the other students of a course to its instructors.
+// Candidates lists, by name, the other students of a course to its staff.
 func (s *Store) Candidates(ctx context.Context, who account.Person, courseID, personID int64) ([]Candidate, error) {
-	in, err := s.courses.AsInstructor(ctx, who, courseID)
+	in, err := s.courses.AsStaff(ctx, who, courseID)
 	if err != nil {
 		return nil, err
 	}
@@ -56,9 +56,9 @@ type Plan struct {
 	extensions []query.SetExtensionParams
 }
 
-// Plan tells a course's instructors what Merge would do now.
+// Plan tells a course's staff what Merge would do now.
 func (s *Store) Plan(ctx context.Context, who account.Person, courseID, fromID, intoID int64) (Plan, error) {
-	in, err := s.courses.AsInstructor(ctx, who, courseID)
+	in, err := s.courses.AsStaff(ctx, who, courseID)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -75,11 +75,19 @@ func plan(ctx context.Context, q *query.Queries, in course.Course, fromID, intoI
 	if p.Into, err = findStudent(ctx, q, in, intoID); err != nil {
 		return Plan{}, err
 	}
-	// An instructor's word that two accounts are one person must not open a door to anything but their own course.
+	// Staff's word that two accounts are one person must not open a door to anything but their own course.
 	if !p.Into.Elsewhere {
 		if p.identities, err = p.From.ownIdentities(ctx, q); err != nil {
 			return Plan{}, err
 		}
+		kept, err := q.ListIdentities(ctx, p.Into.ID)
+		if err != nil {
+			return Plan{}, err
+		}
+		// Two accounts at one provider are two people, as far as anybody can prove.
+		p.identities = slices.DeleteFunc(p.identities, func(id query.ListIdentitiesRow) bool {
+			return id.Kind == "oidc" && slices.ContainsFunc(kept, func(k query.ListIdentitiesRow) bool { return k.Kind == id.Kind && k.Realm == id.Realm })
+		})
 		p.SignInMoves = len(p.identities) > 0
 	}
 	p.settleMember()

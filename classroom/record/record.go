@@ -1,6 +1,6 @@
 // Package record treats all that a course holds on one student as a whole: it
-// merges two students, exports one, and erases one. Only the course's instructors
-// may, and nothing reaches into another course. Every table that refers to a
+// merges two students, exports one, and erases one. The course's staff merge, its
+// instructors do the rest, and nothing reaches into another course. Every table that refers to a
 // person needs its handling here, and schema_test.go fails for one that has none.
 package record
 
@@ -43,9 +43,21 @@ type Student struct {
 	member query.FindMemberRow
 }
 
+// gate is a method of course.Catalog that admits some roles.
+type gate func(ctx context.Context, who account.Person, courseID int64) (course.Course, error)
+
 // Student returns one of a course's students to its instructors. A courseID of 0 is the asker's first.
 func (s *Store) Student(ctx context.Context, who account.Person, courseID, personID int64) (Student, error) {
-	in, err := s.courses.AsInstructor(ctx, who, courseID)
+	return s.student(ctx, s.courses.AsInstructor, who, courseID, personID)
+}
+
+// ToMerge is Student for all of the course's staff.
+func (s *Store) ToMerge(ctx context.Context, who account.Person, courseID, personID int64) (Student, error) {
+	return s.student(ctx, s.courses.AsStaff, who, courseID, personID)
+}
+
+func (s *Store) student(ctx context.Context, as gate, who account.Person, courseID, personID int64) (Student, error) {
+	in, err := as(ctx, who, courseID)
 	if err != nil {
 		return Student{}, err
 	}
@@ -71,17 +83,17 @@ func findStudent(ctx context.Context, q *query.Queries, in course.Course, person
 	}, nil
 }
 
-// instruct runs a change for somebody who instructs the course at the moment of the write.
-func (s *Store) instruct(ctx context.Context, who account.Person, courseID int64, change func(*db.Tx, course.Course) error) error {
-	in, err := s.courses.AsInstructor(ctx, who, courseID)
+// write runs a change for somebody who passes the gate, and still has that role at the moment of the write.
+func (s *Store) write(ctx context.Context, as gate, who account.Person, courseID int64, change func(*db.Tx, course.Course) error) error {
+	in, err := as(ctx, who, courseID)
 	if err != nil {
 		return err
 	}
 	return s.db.Write(ctx, func(tx *db.Tx) error {
-		if n, err := query.New(tx).CountInstructor(ctx, query.CountInstructorParams{CourseID: in.ID, Viewer: who.ID}); err != nil {
+		if n, err := query.New(tx).CountInRole(ctx, query.CountInRoleParams{CourseID: in.ID, Viewer: who.ID, Role: string(in.Role)}); err != nil {
 			return err
 		} else if n == 0 {
-			return classroom.Errorf(classroom.Forbidden, "Only the course's instructors can do this.")
+			return classroom.Errorf(classroom.Forbidden, "Your role in the course has just changed.")
 		}
 		return change(tx, in)
 	})

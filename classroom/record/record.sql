@@ -1,5 +1,5 @@
--- name: CountInstructor :one
-SELECT count(*) FROM course_role WHERE course_id = @course_id AND person_id = @viewer AND role = 'instructor';
+-- name: CountInRole :one
+SELECT count(*) FROM course_role WHERE course_id = @course_id AND person_id = @viewer AND role = @role;
 
 -- name: FindMember :one
 SELECT person.name, person.admin, member.role, member.joined_at, member.removed_at,

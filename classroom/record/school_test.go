@@ -158,7 +158,7 @@ func (s *school) wantDraft(who account.Person, in int64, want string) {
 	}
 }
 
-func TestOnlyTheCoursesInstructorsReachOnlyItsStudents(t *testing.T) {
+func TestOnlyTheCoursesStaffReachOnlyItsStudents(t *testing.T) {
 	t.Parallel()
 	s, ctx := newSchool(t), t.Context()
 	ada, bo := s.enrol(s.person("Ada"), s.here, course.Student), s.enrol(s.person("Bo"), s.here, course.Student)
@@ -172,7 +172,6 @@ func TestOnlyTheCoursesInstructorsReachOnlyItsStudents(t *testing.T) {
 		want         classroom.Code
 	}{
 		{"the student", ada, ada, s.here, classroom.Forbidden},
-		{"an assistant", assistant, ada, s.here, classroom.Forbidden},
 		{"another course's instructor", outsider, ada, s.here, classroom.NotFound},
 		{"another course's instructor, through their own", outsider, ada, s.there, classroom.NotFound},
 		{"another course's student", teacher, foreign, s.here, classroom.NotFound},
@@ -192,5 +191,12 @@ func TestOnlyTheCoursesInstructorsReachOnlyItsStudents(t *testing.T) {
 	if _, err := s.Merge(ctx, teacher, s.here, ada.ID, ada.ID); classroom.CodeOf(err) != classroom.Invalid {
 		t.Errorf("merging a student into themselves: got %v, want a refusal", err)
 	}
+	_, exported := s.Export(ctx, assistant, s.here, ada.ID)
+	_, erased := s.Erase(ctx, assistant, s.here, ada.ID)
+	if classroom.CodeOf(exported) != classroom.Forbidden || classroom.CodeOf(erased) != classroom.Forbidden {
+		t.Errorf("an assistant's export and erasure: got %v and %v, want refusals", exported, erased)
+	}
 	s.want("7", "SELECT count(*) FROM member")
+	must(s.Merge(ctx, assistant, s.here, ada.ID, bo.ID))
+	s.want("6", "SELECT count(*) FROM member")
 }

@@ -20,9 +20,23 @@ func (s *Store) changeMember(ctx context.Context, who account.Person, courseID, 
 	})
 }
 
-// Rename changes a member's name and the name that they sign in with. Only instructors may.
+// changeStudent is changeMember, but lets an assistant change a student.
+func (s *Store) changeStudent(ctx context.Context, who account.Person, courseID, personID int64, change func(edit, Member) error) error {
+	return s.assist(ctx, who, courseID, func(e edit) error {
+		m, err := e.member(ctx, personID)
+		if err != nil {
+			return err
+		}
+		if e.course.Role != course.Instructor && m.Role != course.Student {
+			return classroom.Errorf(classroom.Forbidden, "Only the course's instructors can do this to one of the staff.")
+		}
+		return change(e, m)
+	})
+}
+
+// Rename changes a member's name and the name that they sign in with.
 func (s *Store) Rename(ctx context.Context, who account.Person, courseID, personID int64, name string) error {
-	return s.changeMember(ctx, who, courseID, personID, func(e edit, m Member) error {
+	return s.changeStudent(ctx, who, courseID, personID, func(e edit, m Member) error {
 		if m.Protected != "" {
 			return classroom.Errorf(classroom.Forbidden, "You cannot change this name. %s", m.Protected)
 		}
@@ -83,9 +97,9 @@ func (e edit) stepDown(ctx context.Context, m Member) error {
 	return e.q.DeleteInvitationsBy(ctx, query.DeleteInvitationsByParams{CourseID: e.course.ID, AuthorID: m.ID})
 }
 
-// Remove takes a member out of the course, and keeps their work. Only instructors may.
+// Remove takes a member out of the course, and keeps their work.
 func (s *Store) Remove(ctx context.Context, who account.Person, courseID, personID int64) error {
-	return s.changeMember(ctx, who, courseID, personID, func(e edit, m Member) error {
+	return s.changeStudent(ctx, who, courseID, personID, func(e edit, m Member) error {
 		if m.ID == who.ID {
 			return classroom.Errorf(classroom.Conflict, "You cannot remove yourself. Ask another instructor.")
 		}
@@ -116,7 +130,7 @@ func (e edit) remove(ctx context.Context, m Member) error {
 
 // Restore undoes Remove: the member has their role, sections and password again.
 func (s *Store) Restore(ctx context.Context, who account.Person, courseID, personID int64) error {
-	return s.changeMember(ctx, who, courseID, personID, func(e edit, m Member) error {
+	return s.changeStudent(ctx, who, courseID, personID, func(e edit, m Member) error {
 		if !m.Removed {
 			return nil
 		}

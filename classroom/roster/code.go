@@ -11,9 +11,9 @@ import (
 // maxRetiredCodes bounds how often a course's code changes, since every old one is kept.
 const maxRetiredCodes = 1000
 
-// SetJoinable opens or closes the class code to new students. Only instructors may.
+// SetJoinable opens or closes the class code to new students. Staff may.
 func (s *Store) SetJoinable(ctx context.Context, who account.Person, courseID int64, open bool) error {
-	return s.instruct(ctx, who, courseID, func(e edit) error {
+	return s.assist(ctx, who, courseID, func(e edit) error {
 		row, done := query.SetJoinableParams{CourseID: e.course.ID}, "Closed"
 		if open {
 			row.Joinable, done = 1, "Opened"
@@ -25,9 +25,9 @@ func (s *Store) SetJoinable(ctx context.Context, who account.Person, courseID in
 	})
 }
 
-// ChangeCode gives the course a new class code. The old one still signs in, and no longer joins. Only instructors may.
+// ChangeCode gives the course a new class code. The old one still signs in, and no longer joins. Staff may.
 func (s *Store) ChangeCode(ctx context.Context, who account.Person, courseID int64) (code string, err error) {
-	err = s.instruct(ctx, who, courseID, func(e edit) error {
+	err = s.assist(ctx, who, courseID, func(e edit) error {
 		retired, err := e.q.CountRetiredCodes(ctx, e.course.ID)
 		if err != nil {
 			return err

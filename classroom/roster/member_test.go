@@ -127,3 +127,19 @@ func TestSectionsAndSearch(t *testing.T) {
 	check(c.DeleteSection(c.ctx, c.teacher, c.ID, a))
 	want(t, "at the end", c.students(roster.Filter{}), "Émile [C]; Łukasz []; Zoë []")
 }
+
+func TestAnAssistantLooksAfterStudentsAndTheCodeButNotStaff(t *testing.T) {
+	c := newClass(t)
+	helper, _ := c.add("Helper")
+	ada, _ := c.add("Ada")
+	check(c.SetRole(c.ctx, c.teacher, c.ID, helper.ID, course.Assistant))
+	check(c.SetJoinable(c.ctx, helper, c.ID, false))
+	must(c.ChangeCode(c.ctx, helper, c.ID))
+	check(c.Rename(c.ctx, helper, c.ID, ada.ID, "Ada Example"))
+	check(c.Remove(c.ctx, helper, c.ID, ada.ID))
+	check(c.Restore(c.ctx, helper, c.ID, ada.ID))
+	want(t, "name", must(c.Member(c.ctx, helper, c.ID, ada.ID)).Name, "Ada Example")
+	wantError(t, c.Remove(c.ctx, helper, c.ID, c.teacher.ID), classroom.Forbidden, "instructors")
+	wantError(t, c.SetRole(c.ctx, helper, c.ID, ada.ID, course.Assistant), classroom.Forbidden, "instructors")
+	wantError(t, c.Rename(c.ctx, ada, c.ID, ada.ID, "Mine"), classroom.Forbidden, "staff")
+}

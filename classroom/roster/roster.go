@@ -76,6 +76,15 @@ func (s *Store) instruct(ctx context.Context, who account.Person, courseID int64
 	return s.write(ctx, v, change)
 }
 
+// assist makes a change that any of the course's staff may.
+func (s *Store) assist(ctx context.Context, who account.Person, courseID int64, change func(edit) error) error {
+	v, err := s.asStaff(ctx, who, courseID)
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, v, change)
+}
+
 func (e edit) record(ctx context.Context, subject int64, action, format string, args ...any) error {
 	return audit.Record(ctx, e.tx, audit.Event{
 		CourseID: e.course.ID, ActorID: e.who.ID, SubjectID: subject,

@@ -14,7 +14,7 @@ import (
 var errUnconfirmed = classroom.Errorf(classroom.Invalid, "Nothing has changed. Tick the box to confirm.")
 
 func (s site) showErase(c echo.Context) error {
-	student, f, err := s.student(c)
+	student, f, err := s.student(c, s.records.Student)
 	if err != nil {
 		return err
 	}
@@ -22,7 +22,7 @@ func (s site) showErase(c echo.Context) error {
 }
 
 func (s site) erase(c echo.Context) error {
-	student, f, err := s.student(c)
+	student, f, err := s.student(c, s.records.Student)
 	if err != nil {
 		return err
 	}

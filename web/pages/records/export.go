@@ -12,7 +12,7 @@ import (
 )
 
 func (s site) showExport(c echo.Context) error {
-	student, f, err := s.student(c)
+	student, f, err := s.student(c, s.records.Student)
 	if err != nil {
 		return err
 	}
@@ -20,7 +20,7 @@ func (s site) showExport(c echo.Context) error {
 }
 
 func (s site) export(c echo.Context) error {
-	student, _, err := s.student(c)
+	student, _, err := s.student(c, s.records.Student)
 	if err != nil {
 		return err
 	}

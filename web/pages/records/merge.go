@@ -14,7 +14,7 @@ import (
 )
 
 func (s site) showMerge(c echo.Context) error {
-	from, f, err := s.student(c)
+	from, f, err := s.student(c, s.records.ToMerge)
 	if err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (s site) showMerge(c echo.Context) error {
 }
 
 func (s site) merge(c echo.Context) error {
-	from, f, err := s.student(c)
+	from, f, err := s.student(c, s.records.ToMerge)
 	if err != nil {
 		return err
 	}

@@ -1,12 +1,14 @@
-// Package records has the pages on which an instructor merges, exports and
-// erases a student. Each says what will happen before it does; the rules are package record's.
+// Package records has the pages on which staff merge, export and
+// erase a student. Each says what will happen before it does; the rules are package record's.
 package records
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 
+	"sparkler/classroom/account"
 	"sparkler/classroom/record"
 	"sparkler/web/door"
 	"sparkler/web/internal/page"
@@ -31,7 +33,7 @@ func Routes(framer page.Framer, records *record.Store) []door.Route {
 }
 
 // student returns the student whom the address names, and the frame of their course.
-func (s site) student(c echo.Context) (record.Student, page.Frame, error) {
+func (s site) student(c echo.Context, find func(context.Context, account.Person, int64, int64) (record.Student, error)) (record.Student, page.Frame, error) {
 	courseID, err := door.CourseID(c)
 	if err != nil {
 		return record.Student{}, page.Frame{}, err
@@ -40,7 +42,7 @@ func (s site) student(c echo.Context) (record.Student, page.Frame, error) {
 	if err != nil {
 		return record.Student{}, page.Frame{}, err
 	}
-	student, err := s.records.Student(c.Request().Context(), door.Person(c), courseID, id)
+	student, err := find(c.Request().Context(), door.Person(c), courseID, id)
 	if err != nil {
 		return record.Student{}, page.Frame{}, err
 	}

@@ -10,17 +10,18 @@ import (
 	"database/sql"
 )
 
-const countInstructor = `-- name: CountInstructor :one
-SELECT count(*) FROM course_role WHERE course_id = ?1 AND person_id = ?2 AND role = 'instructor'
+const countInRole = `-- name: CountInRole :one
+SELECT count(*) FROM course_role WHERE course_id = ?1 AND person_id = ?2 AND role = ?3
 `
 
-type CountInstructorParams struct {
+type CountInRoleParams struct {
 	CourseID int64
 	Viewer   int64
+	Role     string
 }
 
-func (q *Queries) CountInstructor(ctx context.Context, arg CountInstructorParams) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countInstructor, arg.CourseID, arg.Viewer)
+func (q *Queries) CountInRole(ctx context.Context, arg CountInRoleParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countInRole, arg.CourseID, arg.Viewer, arg.Role)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
