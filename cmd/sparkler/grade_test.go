@@ -66,11 +66,7 @@ func (d desk) expect(code int, inStderr, stdin string, args ...string) string {
 }
 
 func TestRunGradeAndCheck(t *testing.T) {
-	bin := t.TempDir()
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", bin+"/", "sparkler/cmd/...").CombinedOutput(); err != nil {
-		t.Fatalf("go build: %v\n%s", err, out)
-	}
-	program := filepath.Join(bin, "sparkler")
+	program := buildServerBinary(t).path
 	for name, test := range map[string]func(*testing.T, string){
 		"run passes on streams and the exit code":           runPassesOnStreams,
 		"run streams, and ends though stdin stays open":     runStreams,

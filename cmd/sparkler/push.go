@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,12 +23,14 @@ type pushCmd struct {
 	NoPublish bool     `help:"Save and check new versions, but leave students with those that they have."`
 }
 
-func (c *pushCmd) Run(ctx context.Context) error {
+func (c *pushCmd) Run(ctx context.Context) error { return c.push(ctx, os.Stdout, os.Stderr) }
+
+func (c *pushCmd) push(ctx context.Context, stdout, stderr io.Writer) error {
 	server, err := c.connect()
 	if err != nil {
 		return err
 	}
-	all, failed := loadForPush(c.Paths)
+	all, failed := loadForPush(c.Paths, stderr)
 	for _, e := range all {
 		outcome, err := server.put(ctx, e)
 		if err != nil {
@@ -35,17 +38,17 @@ func (c *pushCmd) Run(ctx context.Context) error {
 		}
 		if outcome.Exercise == nil {
 			failed = true
-			fmt.Fprintf(os.Stderr, "%s: refused\n%s\n", e.ID, outcome.Problems)
+			fmt.Fprintf(stderr, "%s: refused\n%s\n", e.ID, outcome.Problems)
 			continue
 		}
-		fmt.Printf("%s: %s\n", e.ID, describeOutcome(outcome))
+		fmt.Fprintf(stdout, "%s: %s\n", e.ID, describeOutcome(outcome))
 		if check := outcome.Exercise.Check; check != nil && !check.Passed() {
 			failed = true
-			fmt.Fprintf(os.Stderr, "%s: %s\n", e.ID, describeCheck(*check))
+			fmt.Fprintf(stderr, "%s: %s\n", e.ID, describeCheck(*check))
 		}
 	}
 	if server.course != "" {
-		fmt.Printf("Sent to “%s”.\n", printable(server.course))
+		fmt.Fprintf(stdout, "Sent to “%s”.\n", printable(server.course))
 	}
 	if failed {
 		return exitCode(1)
@@ -54,7 +57,7 @@ func (c *pushCmd) Run(ctx context.Context) error {
 }
 
 // loadForPush prints what is wrong, and returns the exercises that are sound.
-func loadForPush(paths []string) (all []*exercises.Exercise, failed bool) {
+func loadForPush(paths []string, stderr io.Writer) (all []*exercises.Exercise, failed bool) {
 	from := map[string]string{}
 	for _, path := range paths {
 		load := loadExercisesAt
@@ -73,7 +76,7 @@ func loadForPush(paths []string) (all []*exercises.Exercise, failed bool) {
 		}
 		if err != nil {
 			failed = true
-			fmt.Fprintln(os.Stderr, err)
+			fmt.Fprintln(stderr, err)
 		}
 	}
 	return all, failed

@@ -22,16 +22,9 @@ func push(t *testing.T, c pushCmd, answer string) (string, error) {
 	if err := os.WriteFile(c.Paths[0], []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	out, err := os.Create(filepath.Join(dir, "printed"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer out.Close()
-	defer func(stdout, stderr *os.File) { os.Stdout, os.Stderr = stdout, stderr }(os.Stdout, os.Stderr)
-	os.Stdout, os.Stderr = out, out
-	err = c.Run(t.Context())
-	printed, _ := os.ReadFile(out.Name())
-	return string(printed), err
+	var printed strings.Builder
+	err := c.push(t.Context(), &printed, &printed)
+	return printed.String(), err
 }
 
 func TestPushSendsChecksAndPublishes(t *testing.T) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -39,15 +38,7 @@ func TestRecoverPrintsALinkBesideAServer(t *testing.T) {
 		}
 	}
 
-	output, err := os.Create(filepath.Join(t.TempDir(), "output"))
-	check(err)
-	defer output.Close()
-	stdout := os.Stdout
-	os.Stdout = output
-	err = (&recoverCmd{Data: dir, URL: address}).Run(ctx)
-	os.Stdout = stdout
-	check(err)
-	printed, err := os.ReadFile(output.Name())
+	printed, err := buildServerBinary(t).command("recover", "--data", dir, "--url", address).Output()
 	check(err)
 	token := strings.TrimPrefix(strings.TrimSpace(string(printed)), address+"account/recover?token=")
 	if who, err := recovery.New(served, accounts).Holder(ctx, token); err != nil || who != admin.Person {

@@ -106,7 +106,7 @@ func TestServeOverHTTPS(t *testing.T) {
 
 	for _, challenge := range []string{"TLS-ALPN", "HTTP"} {
 		t.Run("a domain gets its certificate by the "+challenge+" challenge, and keeps it", func(t *testing.T) {
-			binary := serverBinary{t, binary.path, binary.agent}
+			binary := serverBinary{t, binary.path}
 			secure, plain, closed, data := freePort(t), freePort(t), freePort(t), t.TempDir()
 			api, roots := startPebble(t, map[string]int{"HTTP": plain, "TLS-ALPN": closed}[challenge], map[string]int{"HTTP": closed, "TLS-ALPN": secure}[challenge])
 			args := []string{
@@ -145,7 +145,7 @@ func TestServeOverHTTPS(t *testing.T) {
 	}
 
 	t.Run("certificate files are renewed without a restart", func(t *testing.T) {
-		binary := serverBinary{t, binary.path, binary.agent}
+		binary := serverBinary{t, binary.path}
 		dir, port := t.TempDir(), freePort(t)
 		issue := func() *http.Client {
 			key, _ := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)

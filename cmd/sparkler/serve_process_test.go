@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -12,33 +13,37 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"sparkler/vmm"
-	"sparkler/vmm/sandboxtest"
 )
 
-// serverBinary is the real program, built for one test.
+// serverBinary is the real program.
 type serverBinary struct {
-	t           testing.TB
-	path, agent string
+	t    testing.TB
+	path string
 }
+
+// buildPrograms does what "make build" does, which takes no time if that is current.
+var buildPrograms = sync.OnceValues(exec.Command("go", "build", "-o", "../../bin/", "sparkler/cmd/...").CombinedOutput)
 
 func buildServerBinary(t testing.TB) serverBinary {
 	t.Helper()
-	b := serverBinary{t, filepath.Join(t.TempDir(), "sparkler"), sandboxtest.Agent(t)}
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", b.path, ".").CombinedOutput(); err != nil {
+	output, err := buildPrograms()
+	path, absErr := filepath.Abs("../../bin/sparkler")
+	if err = errors.Join(err, absErr); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	return b
+	return serverBinary{t, path}
 }
 
 func (b serverBinary) command(args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(b.t.Context(), vmm.Scale(3*time.Minute))
 	b.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, b.path, args...)
-	cmd.Env = append(os.Environ(), "SPARKLER_AGENT="+b.agent, "SPARKLER_ISOLATION=jail", "SPARKLER_LISTEN=127.0.0.1:0")
+	cmd.Env = append(os.Environ(), "SPARKLER_ISOLATION=jail", "SPARKLER_LISTEN=127.0.0.1:0")
 	return cmd
 }
 

@@ -37,7 +37,7 @@ func TestServeAsARealProcess(t *testing.T) {
 	binary := buildServerBinary(t)
 
 	t.Run("kill -9 loses no acknowledged submission", func(t *testing.T) {
-		binary := serverBinary{t, binary.path, binary.agent}
+		binary := serverBinary{t, binary.path}
 		data := filepath.Join(t.TempDir(), "data")
 		first := binary.serve("--data", data, "--exercises", servedFolder(t, servedExercise))
 		printed, err := binary.command("key", "create", "script", "--data", data).Output()
@@ -81,7 +81,7 @@ func TestServeAsARealProcess(t *testing.T) {
 	})
 
 	t.Run("a refusal to start names its cause", func(t *testing.T) {
-		binary := serverBinary{t, binary.path, binary.agent}
+		binary := serverBinary{t, binary.path}
 		data := t.TempDir()
 		address := strings.TrimPrefix(binary.serve("--data", data).url, "http://")
 		binary.wantRefusal("is already in use", "serve", "--data", t.TempDir(), "--listen", address)
