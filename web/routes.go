@@ -9,6 +9,7 @@ import (
 	"sparkler/classroom/gradebook"
 	"sparkler/classroom/record"
 	"sparkler/classroom/recovery"
+	"sparkler/classroom/replay"
 	"sparkler/classroom/roster"
 	"sparkler/classroom/sso"
 	"sparkler/classroom/term"
@@ -29,6 +30,7 @@ import (
 	"sparkler/web/pages/marking"
 	"sparkler/web/pages/people"
 	"sparkler/web/pages/records"
+	replays "sparkler/web/pages/replay"
 	"sparkler/web/pages/wall"
 )
 
@@ -51,6 +53,7 @@ func table(c Config) []door.Route {
 		marking.Routes(c.Regrades, page.Framer{Courses: c.Courses, Grader: c.Grader}),
 		courses.Routes(terms, page.Framer{Courses: c.Courses, Grader: c.Grader}),
 		records.Routes(page.Framer{Courses: c.Courses, Grader: c.Grader}, record.New(c.DB, c.Courses)),
+		replays.Routes(page.Framer{Courses: c.Courses, Grader: c.Grader}, replay.New(c.DB, c.Courses, c.Submissions), c.History),
 		backups.Routes(c.Backups, page.Framer{Courses: c.Courses, Grader: c.Grader}),
 		accounts.Routes(accounts.Config{
 			Accounts: c.Accounts, Recovery: recovery.New(c.DB, c.Accounts), Links: sso.New(c.DB, c.Accounts),

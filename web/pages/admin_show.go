@@ -13,5 +13,5 @@ func (s site) showAdmin(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return page.Render(c, http.StatusOK, adminPage(f, s.Isolation, s.Pool.Stats()))
+	return page.Render(c, http.StatusOK, adminPage(f, s.Isolation, s.Pool.Stats(), s.History))
 }
