@@ -194,6 +194,9 @@ func (e *Editor) Save(ctx context.Context, batch Batch, cursor *Cursor) (Answer,
 	d.version = answer.Version
 	if e.token != batch.Draft {
 		e.token, e.sent = batch.Draft, batch.Version+int64(len(answer.Entries))
+		if answer.Origin != nil {
+			e.sent += answer.Origin.Version - batch.Version
+		}
 		if len(d.editors) > 1 || e.sent < d.version {
 			e.wake()
 		}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"sparkler/classroom/db"
-	"sparkler/classroom/draft/internal/query"
 	"sparkler/exercises"
 )
 
@@ -109,12 +108,10 @@ func TestAClientOnAPrunedVersionGetsTheOrigin(t *testing.T) {
 	s.save(change(`[3,[0,"c"]]`))
 	s.prune(cutoff, 3)
 
-	q := query.New(s.db)
-	row, err := q.FindDraft(t.Context(), query.FindDraftParams{Owner: s.student.ID, ExerciseID: s.exerciseID()})
+	answer, err := s.saveOn(stale, change(`[1,[0,"z"]]`))
 	s.must(err)
-	o, entries, err := catchUp(t.Context(), q, row, stale.Version)
-	s.must(err)
-	if o == nil || o.Version != 3 || contents(o.Files)["main.py"] != "#ab" || !slices.Equal(o.Confirmed, []Confirmation{{"tab", 2}}) || len(entries) != 1 {
+	o, entries := answer.Origin, answer.Entries
+	if answer.Accepted || o == nil || o.Version != 3 || contents(o.Files)["main.py"] != "#ab" || !slices.Equal(o.Confirmed, []Confirmation{{"tab", 2}}) || len(entries) != 1 {
 		t.Errorf("got %+v and %d entries, want #ab at version 3 with the tab's edits confirmed, and 1", o, len(entries))
 	}
 }

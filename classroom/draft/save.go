@@ -44,6 +44,8 @@ type Answer struct {
 	Version int64 `json:"version"`
 	// Entries are the log after the batch's version, accepted edits included.
 	Entries []Edit `json:"entries"`
+	// Origin is set if the batch's version has been pruned. Entries then follow it.
+	Origin *Origin `json:"origin,omitempty"`
 }
 
 // Save is SaveAt for a person's own draft.
@@ -84,8 +86,8 @@ func (d *desk) save(ctx context.Context, who account.Person, exercise course.Exe
 		case batch.Version < 0 || batch.Version > row.Version:
 			return Answer{}, refuse(Diverged, 0, fmt.Errorf("the draft has no version %d; its latest is %d", batch.Version, row.Version))
 		case batch.Version < row.Version || len(batch.Edits) == 0:
-			entries, err := readPage(ctx, query.New(d.store.db), row, batch.Version)
-			return Answer{Accepted: batch.Version == row.Version, Version: row.Version, Entries: entries}, err
+			origin, entries, err := catchUp(ctx, query.New(d.store.db), row, batch.Version)
+			return Answer{Accepted: batch.Version == row.Version, Version: row.Version, Entries: entries, Origin: origin}, err
 		}
 		h, err := d.load(ctx, row)
 		if err != nil {

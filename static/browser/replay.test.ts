@@ -17,6 +17,8 @@ test("a teacher scrubs through how a draft was written", async (t) => {
   const w = await Workspace.open(student, "square");
   await w.write("x");
   await student.keyboard.type("yz");
+  await w.press("Run");
+  await shows(w.output, "NameError");
   await w.press("Submit");
   const receipt = await w.results.getByRole("link", { name: /^Receipt/ }).getAttribute("href");
   await w.write(PASTE);
@@ -30,9 +32,15 @@ test("a teacher scrubs through how a draft was written", async (t) => {
   await shows(what, "Attempt 1: ");
   await shows(code, /^xyz$/);
   await shows(teacher.getByRole("region", { name: "Latest outcome" }), "tests passed");
-  await shows(teacher.locator(".heading"), /Ada <b> · 8 edits.* 1 submission · 1 large paste/);
+  await shows(
+    teacher.locator(".heading"),
+    /Ada <b> · 8 edits.* 1 run · 1 submission · 1 large paste/,
+  );
 
-  await teacher.keyboard.press("PageDown");
+  await teacher.keyboard.press("PageUp");
+  await shows(what, /^Run: .*NameError/);
+  await shows(teacher.locator("#replay-outcome pre"), "'xyz' is not defined");
+  for (const key of ["PageDown", "PageDown"]) await teacher.keyboard.press(key);
   await shows(what, "Pasted 2 lines in main.py");
   assert.equal((await code.locator("ins").allInnerTexts()).join("\n"), PASTE.trim());
   await teacher.keyboard.press("End");

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"sparkler/classroom/account"
 	"sparkler/classroom/course"
@@ -80,6 +81,11 @@ func serve(t *testing.T, people int) site {
 	mux.Handle("/", handler)
 	mux.HandleFunc("/page", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, `<script type="module" src="/page.js"></script>`)
+	})
+	mux.HandleFunc("/prune", func(http.ResponseWriter, *http.Request) {
+		if _, err := draft.Prune(t.Context(), d, d.Now().Add(time.Second)); err != nil {
+			t.Error(err)
+		}
 	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)

@@ -21,8 +21,10 @@ export async function deliver(
   const exchange = async (batch: readonly Edit[]) => {
     const since = replica.version;
     const answer = await server.exchange(replica, batch);
-    receiveAll(replica, since, answer.entries);
-    if (answer.entries.length > 0) own?.onProgress();
+    const { origin, entries } = answer;
+    if (origin && origin.version > replica.version) replica.leap(origin);
+    receiveAll(replica, origin?.version ?? since, entries);
+    if (origin || entries.length > 0) own?.onProgress();
     return answer;
   };
   let limit = maxBatchEdits;
@@ -47,7 +49,8 @@ export async function deliver(
       // editing. Edits stay as typed where they can, since other tabs may hold copies of them.
       if (whole && error.code === "too_large") throw error;
       // A request refused for its bulk brings no news, and another tab may have mended the cause.
-      if ((await exchange([])).entries.length > 0) continue;
+      const news = await exchange([]);
+      if (news.origin || news.entries.length > 0) continue;
       if (!own || !replica.squash()) throw error;
       own.onProgress();
     }

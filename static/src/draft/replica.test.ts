@@ -89,3 +89,19 @@ test("an entry that does not fit changes nothing", () => {
   );
   assert.equal(JSON.stringify(replica), before);
 });
+
+test("a replica that leaps over pruned edits ends with the log's text", () => {
+  for (let seed = 1; seed <= 1000; seed++) {
+    const random = new Random(seed);
+    const stale = edited(random, "p");
+    const sent = stale.pending.slice(0, random.below(3));
+    const log = new Replica(snapshot);
+    for (const entry of sent) log.receive(entry);
+    for (const entry of edited(random, "q", reloaded(log)).pending) log.receive(entry);
+    const unsent = stale.pending.length - sent.length;
+    stale.leap({ version: log.version, files: listOf(log.screen), confirmed: sent.slice(-1) });
+    assert.equal(stale.pending.length, unsent, `seed ${seed}`);
+    for (const entry of stale.pending) log.receive(entry);
+    assert.deepEqual(contents(stale.screen), contents(log.screen), `seed ${seed}`);
+  }
+});

@@ -12,6 +12,7 @@ import {
   type Op,
   parseEdit,
 } from "./edit.ts";
+import { closeDifference, type Origin } from "./leap.ts";
 import { rebase, squash } from "./rebase.ts";
 
 /** A draft at one version. `draft` is the server's name for it, which no other person's shares. */
@@ -47,15 +48,33 @@ export class Replica {
   /** Takes the log's next entry. Throws a RangeError, and changes nothing, if it does not fit. */
   receive(entry: Edit): void {
     const after = apply(this.#base, entry);
-    const rest = this.pending.findIndex(
-      (edit) => edit.client !== entry.client || edit.seq > entry.seq,
+    const isConfirmed = (edit: Edit) => edit.client === entry.client && edit.seq <= entry.seq;
+    // Our own edit is on screen already, unless the tab that sent it had squashed it.
+    this.#advance(this.version + 1, after, isConfirmed, (before, ours) =>
+      ours ? difference(before, after) : [entry],
     );
+  }
+
+  /** Goes to a later version by its files alone, since the edits that led there were pruned. */
+  leap({ version, files, confirmed }: Origin): void {
+    const after = filesOf(files);
+    const isConfirmed = (edit: Edit) =>
+      confirmed.some(({ client, seq }) => edit.client === client && edit.seq <= seq);
+    this.#advance(version, after, isConfirmed, (before) => closeDifference(before, after));
+  }
+
+  /** `news` leads to `after` from the old base with the confirmed edits, if any were `ours`. */
+  #advance(
+    version: number,
+    after: Files,
+    isConfirmed: (edit: Edit) => boolean,
+    news: (before: Files, ours: boolean) => Op[],
+  ): void {
+    const rest = this.pending.findIndex((edit) => !isConfirmed(edit));
     const confirmed = rest < 0 ? this.pending : this.pending.slice(0, rest);
     let before = confirmed.reduce(apply, this.#base);
     let pending = this.pending.slice(confirmed.length);
-    // Our own edit is on screen already, unless the tab that sent it had squashed it.
-    const news = confirmed.length > 0 ? difference(before, after) : [entry];
-    const shown = news.map((op) => {
+    const shown = news(before, confirmed.length > 0).map((op) => {
       let onScreen: Op;
       [pending, onScreen] = rebase(before, pending, op);
       before = apply(before, op);
@@ -63,7 +82,7 @@ export class Replica {
     });
     this.#base = after;
     this.pending = pending;
-    this.version++;
+    this.version = version;
     for (const op of shown) this.#show(op);
   }
 

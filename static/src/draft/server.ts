@@ -1,6 +1,7 @@
 // The two requests of the draft protocol, and the ways in which they fail.
 
 import { type Edit, type EditJSON, parseEdit } from "./edit.ts";
+import type { Origin } from "./leap.ts";
 import type { Link } from "./link.ts";
 import type { Cursor } from "./peers.ts";
 import type { Replica, Snapshot } from "./replica.ts";
@@ -22,7 +23,7 @@ export class Failure extends Error {
   }
 }
 
-export type Answer = { accepted: boolean; version: number; entries: Edit[] };
+export type Answer = { accepted: boolean; version: number; entries: Edit[]; origin?: Origin };
 type AnswerJSON = Omit<Answer, "entries"> & { entries: EditJSON[] };
 
 export class Server {

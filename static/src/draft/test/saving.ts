@@ -8,6 +8,7 @@ import {
   offline,
   online,
   saved,
+  server,
   Tab,
 } from "./browser.ts";
 
@@ -264,3 +265,22 @@ scenario(
     assert.deepEqual(await saved(person), { "main.py": "# later\na" });
   },
 );
+
+scenario("edits on a pruned version merge in place, each once", async (tab, browser, person) => {
+  tab.network = losingAnswers;
+  tab.type("sent");
+  await tab.flush();
+  tab.network = offline;
+  tab.type("[", "main.py", 2);
+  tab.crash();
+  const elsewhere = await new Browser(person).open();
+  elsewhere.type("top\n", "main.py", 0);
+  elsewhere.type("\nend");
+  await elsewhere.flush();
+  await fetch(new URL("/prune", server.url));
+  elsewhere.type("!");
+  await elsewhere.flush();
+  const reopened = await browser.open();
+  assert.equal(reopened.screen["main.py"], "top\n# [start\nsent\nend!");
+  assert.deepEqual(await saved(person), reopened.screen);
+});
