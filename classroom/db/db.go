@@ -27,8 +27,12 @@ const (
 	// shared are the settings of every connection. The timeout covers another
 	// process's write, such as a new key's.
 	shared     = "_busy_timeout=10000&_foreign_keys=on&_synchronous=FULL&_stmt_cache_size=128"
-	forWriting = shared + "&_journal_mode=WAL&_txlock=immediate&_secure_delete=on"
+	// Each person who is typing keeps a page of their own busy, hence 16 MB of cache.
+	forWriting = shared + "&_journal_mode=WAL&_txlock=immediate&_secure_delete=on&_cache_size=-16384"
 	forReading = shared + "&_query_only=on"
+	// A checkpoint stalls every write while it copies each changed page once, however
+	// often that changed. By default a large class would cause five a second.
+	rareCheckpoints = "PRAGMA wal_autocheckpoint = 16000"
 )
 
 // DB is an open data folder. Its query methods, which are those that sqlc's
@@ -99,6 +103,9 @@ func open(ctx context.Context, dir string, serving bool) (_ *DB, err error) {
 		if err := migrate(ctx, d.writer); err != nil {
 			return nil, fmt.Errorf("migrate %s: %w", path, err)
 		}
+	}
+	if _, err := d.writer.ExecContext(ctx, rareCheckpoints); err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
 	if !serving && d.lock != nil {
 		_ = d.lock.Close()

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"time"
 
 	"github.com/mattn/go-sqlite3"
 
@@ -14,6 +15,10 @@ import (
 
 // maxBatch bounds the writes that share a commit, and so the first one's wait.
 const maxBatch = 256
+
+// busyGap is the least time from one shared commit to the next. Without it a
+// fast disk is kept busy, and a core with it, by commits of two or three writes.
+const busyGap = 5 * time.Millisecond
 
 var errClosed = classroom.Errorf(classroom.Unavailable, "The server is stopping. Try again in a moment.")
 
@@ -46,12 +51,17 @@ func (d *DB) Write(ctx context.Context, change func(tx *Tx) error) error {
 
 func (d *DB) writeBatches(ctx context.Context) {
 	defer close(d.stopped)
+	var next time.Time
 	for {
 		select {
 		case <-d.closing:
 			return
 		case first := <-d.writes:
+			time.Sleep(time.Until(next))
 			batch := d.gather(first)
+			if len(batch) > 1 {
+				next = time.Now().Add(busyGap)
+			}
 			err := d.commit(ctx, batch)
 			for _, w := range batch {
 				// A refusal may rest on an earlier write of the batch, so a

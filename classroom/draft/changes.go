@@ -98,7 +98,7 @@ func (c changeSet) apply(text Text) (Text, error) {
 }
 
 // follow returns where a position is after the changes, as CodeMirror's mapPos
-// does: it stays before text that is inserted at it.
+// does: it stays before text that is inserted at it or in its place.
 func (c changeSet) follow(position int) int {
 	var before, after int
 	for _, s := range c {
@@ -108,10 +108,8 @@ func (c changeSet) follow(position int) int {
 			return after + position - before
 		case !s.replaced:
 			after += s.length
-		case position == before:
+		case position == before || end > position:
 			return after
-		case end > position:
-			return after + len(s.insert)
 		default:
 			after += len(s.insert)
 		}

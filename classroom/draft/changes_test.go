@@ -42,6 +42,7 @@ func TestChangesApplyExactlyAsInCodeMirror(t *testing.T) {
 		}
 		var results []struct {
 			Changes json.RawMessage
+			Mapped  []int
 			Text    Text
 			Units   []uint16
 		}
@@ -56,6 +57,11 @@ func TestChangesApplyExactlyAsInCodeMirror(t *testing.T) {
 			}
 			if err != nil || !slices.Equal(text, want.Units) {
 				t.Fatalf("after %s got %x, %v; want %x", want.Changes, []uint16(text), err, want.Units)
+			}
+			for position, moved := range want.Mapped {
+				if got := changes.follow(position); got != moved {
+					t.Fatalf("%s moves a cursor from %d to %d, want %d", want.Changes, position, got, moved)
+				}
 			}
 			if !slices.Equal(want.Text, want.Units) {
 				t.Fatalf("read JavaScript's string as %x, want %x", []uint16(want.Text), want.Units)

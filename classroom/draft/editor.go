@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
@@ -87,7 +88,9 @@ func (s *Store) Attach(ctx context.Context, who account.Person, at Address) (*Ed
 	}
 	at.CourseID = exercise.CourseID
 	d := s.take(k)
-	e := &Editor{desk: d, who: who, at: at, wakeUp: make(chan struct{}, 1), checked: s.db.Now(), exercise: exercise}
+	e := &Editor{desk: d, who: who, at: at, wakeUp: make(chan struct{}, 1), exercise: exercise}
+	// Spread out, so that a class that connects at once is not checked at once ever after.
+	e.checked = s.db.Now().Add(-rand.N(rightsLast))
 	full := false
 	d.changeEditors(e, func() {
 		alike := 0

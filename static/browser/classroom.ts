@@ -21,6 +21,22 @@ function findChromium(): string {
   return found;
 }
 
+/** A Chromium that can reach the server and nothing else. */
+export function launchChromium(): Promise<Browser> {
+  return chromium.launch({
+    executablePath: findChromium(),
+    args: [
+      `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
+      "--no-proxy-server",
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-domain-reliability",
+      "--disable-sync",
+      "--no-pings",
+    ],
+  });
+}
+
 export interface Visit extends BrowserContextOptions {
   /** The test makes requests fail, so Chromium's reports of that are no errors. */
   failingRequests?: boolean;
@@ -32,18 +48,7 @@ export class Classroom {
   private students = 0;
 
   async open(): Promise<void> {
-    this.browser = await chromium.launch({
-      executablePath: findChromium(),
-      args: [
-        `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
-        "--no-proxy-server",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-domain-reliability",
-        "--disable-sync",
-        "--no-pings",
-      ],
-    });
+    this.browser = await launchChromium();
     await this.server.start();
   }
 
@@ -91,10 +96,15 @@ export class Classroom {
 }
 
 /** Fills in and sends the form that sets up, joins or signs in. */
-export async function identify(page: Page, name: string, button: string): Promise<void> {
+export async function identify(
+  page: Page,
+  name: string,
+  button: string,
+  password = PASSWORD,
+): Promise<void> {
   const form = page.url();
   await page.getByLabel("Your name").fill(name);
-  await page.getByLabel("password").fill(PASSWORD);
+  await page.getByLabel("password").fill(password);
   await page.getByRole("button", { name: button }).click();
   await page.waitForURL((url) => url.href !== form);
 }

@@ -150,8 +150,10 @@ test("an open workspace carries on after the server is killed", async (t) => {
 });
 
 test("each of two files keeps its text through delayed saves, a reload and a stale tab", async (t) => {
-  const w = await open(t);
-  const profile = w.page.context();
+  const page = await classroom.join(t, t.name, { failingRequests: true });
+  const profile = page.context();
+  await profile.routeWebSocket(DRAFT, (socket) => socket.close()); // As a school's filter may.
+  const w = await Workspace.open(page, "square");
   await w.press("New file");
   await w.type("helper.py");
   await w.write("# helper");
@@ -179,4 +181,23 @@ test("each of two files keeps its text through delayed saves, a reload and a sta
   await holds(stale, /^# first and stale$/);
   await stale.saved();
   await holds(await open(t), /^# first and stale$/);
+});
+
+test("killing the server between two keys loses neither, and the sockets resume", async (t) => {
+  const [w, other] = [await open(t), await open(t)];
+  // With no requests to go by, the other computer hears only what its socket brings.
+  await other.page.route(DRAFT, (route) => route.abort());
+  await w.write("# ");
+  await shows(other.editor, /^# $/);
+
+  const text = "0123456789 😀 abcdefghijklmnopqrstuvwxyz";
+  const typing = w.page.keyboard.type(text, { delay: 20 });
+  await shows(other.editor, "# 012");
+  await classroom.server.stop("SIGKILL");
+  await typing;
+  await w.page.keyboard.type("!");
+  await shows(w.saveState, "Not saved: offline");
+  await classroom.server.start();
+  await w.saved();
+  await shows(other.editor, new RegExp(`^# ${text}!$`));
 });

@@ -10,7 +10,8 @@ import { promisify } from "node:util";
 /** Not localhost, which browsers treat as a secure context even over plain HTTP. */
 export const HOST = "sparkler.test";
 
-const binary = process.env.SPARKLER_TEST_BINARY ?? join(import.meta.dirname, "../../bin/sparkler");
+export const binary =
+  process.env.SPARKLER_TEST_BINARY ?? join(import.meta.dirname, "../../bin/sparkler");
 
 export class Server {
   classCode = "";
