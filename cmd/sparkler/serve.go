@@ -46,7 +46,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	if c.BackupKeep < 1 || c.BackupEvery != 0 && c.BackupEvery < time.Minute {
 		return errors.New("--backup-keep must be at least 1, and --backup-every at least 1m or else 0")
 	}
-	if err := c.historyFlags.check(); err != nil {
+	if err := c.checkHistory(); err != nil {
 		return err
 	}
 	if err := openid.Config(c.OIDC).Check(); err != nil {

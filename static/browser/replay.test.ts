@@ -37,6 +37,8 @@ test("a teacher scrubs through how a draft was written", async (t) => {
     /Ada <b> · 8 edits.* 1 run · 1 submission · 1 large paste/,
   );
 
+  await shows(teacher.getByRole("main"), "History is kept for 365 days.");
+
   await teacher.keyboard.press("PageUp");
   await shows(what, /^Run: .*NameError/);
   await shows(teacher.locator("#replay-outcome pre"), "'xyz' is not defined");

@@ -80,7 +80,7 @@ export function showReplay(timeline: Timeline, nonce: string): void {
     if (
       playing ||
       timeline.nearest(slider.valueAsNumber / Number(slider.max)) !== index ||
-      index % last === 0
+      [0, last].includes(index)
     ) {
       slider.valueAsNumber = moment.place * Number(slider.max);
     }
