@@ -9,7 +9,7 @@ import (
 const compilerSays = "Does not compile: "
 
 var (
-	gccError  = regexp.MustCompile(`(?m)(?:: (?:fatal )?error: (.*)|((?:undefined reference to|multiple definition of) .*?'))`)
+	gccError  = regexp.MustCompile(`(?m)(?:: (?:fatal )?error: (.*)|((?:undefined reference to|multiple definition of) '.*?'))`)
 	gccQuotes = strings.NewReplacer("‘", "'", "’", "'", "`", "'")
 	gccAdvice = regexp.MustCompile(`; did you mean .*| \[-[Wf].*\]$| \(first use in this function\)| \{aka .*?\}| \((operand types are|have) .*`)
 	gccKept   = regexp.MustCompile(`^(main|else|if|operator\W+|[^\pL\pN_\s]{1,3})$`)

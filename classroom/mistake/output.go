@@ -13,15 +13,22 @@ import (
 // many of them come before the first that differs.
 const maxQuoted, maxLead = 40, 24
 
-// printed returns a test's output. A hidden test keeps only its transcript, from
-// which the typed lines go, each with its prompt.
+// printed returns a test's output. Where all that is kept is a transcript, as of
+// a hidden test, the typed lines go from it, each with its prompt.
 func printed(t grader.TestResult) string {
-	if !t.Hidden {
+	transcript := t.Transcript
+	if !t.Hidden && transcript != "" {
 		return t.ActualOutput
+	} else if !t.Hidden {
+		transcript = t.ActualOutput
+	}
+	shown, want, typed := lines(transcript), lines(t.ExpectedOutput), lines(t.Input)
+	if len(shown) > 0 && len(want) > 0 && len(typed) > 0 && shown[0] == want[0] && shown[0] != typed[0] {
+		// The author wrote down the prompts too.
+		return transcript
 	}
 	var kept []string
-	typed := lines(t.Input)
-	for _, line := range lines(t.Transcript) {
+	for _, line := range shown {
 		if len(typed) > 0 && strings.HasSuffix(line, typed[0]) {
 			typed = typed[1:]
 		} else {

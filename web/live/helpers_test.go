@@ -96,7 +96,8 @@ func (p *page) next(want string) (m incoming) {
 	maps.DeleteFunc(p.Rows, func(_ int64, row *live.Row) bool { return row == nil })
 	maps.DeleteFunc(p.Tiles, func(_ int64, tile *live.Tile) bool { return tile == nil })
 	if p.updates = m.N; !p.stalled {
-		p.socket.Send(webtest.Message{"type": "seen", "n": m.N})
+		// If the server has closed the socket, the next read says so.
+		_ = p.socket.WriteJSON(webtest.Message{"type": "seen", "n": m.N})
 	}
 	return m
 }

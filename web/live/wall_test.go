@@ -61,7 +61,9 @@ func TestTheWallFollowsAClassThroughARestart(t *testing.T) {
 		}
 	}
 	settle(w)
+	now := s.DB.Now()
 	s.Restart()
+	s.DB.Clock().Set(now)
 	w = wall(t, teacher, class)
 	w.ask("show", show)
 	settle(w)
