@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"time"
 
 	"sparkler/classroom/account"
 	"sparkler/classroom/course"
@@ -23,6 +24,7 @@ type Console struct {
 	hub      *Hub
 	at       place
 	language string
+	began    time.Time
 
 	mu     sync.Mutex
 	output []byte
@@ -40,7 +42,7 @@ type ConsoleState struct {
 
 // Console begins a run. The caller writes its output, and then calls End.
 func (h *Hub) Console(who account.Person, exercise course.Exercise) *Console {
-	c := &Console{hub: h, at: place{who.ID, exercise.ID}, language: exercise.Language}
+	c := &Console{hub: h, at: place{who.ID, exercise.ID}, language: exercise.Language, began: h.db.Now()}
 	h.mu.Lock()
 	h.consoles[c.at] = c
 	h.mu.Unlock()
@@ -75,7 +77,7 @@ func (c *Console) End(ctx context.Context, outcome *grader.Outcome) {
 	c.output, c.ended, c.ending = []byte(tail(output, shownOutput)), true, cmp.Or(e.Mistake.Text, ending)
 	c.mu.Unlock()
 	c.changed()
-	c.hub.happen(ctx, e, cmp.Or(e.Mistake.Text, ending))
+	c.hub.happen(ctx, e, c.began, cmp.Or(e.Mistake.Text, ending))
 }
 
 func (c *Console) changed() {

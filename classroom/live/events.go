@@ -76,7 +76,7 @@ func (h *Hub) Tried(ctx context.Context, who account.Person, exercise course.Exe
 	}
 	e.Output = tail(cmp.Or(result.CompileOutput, strings.Join(failures, "\n")), keptOutput)
 	summary := fmt.Sprintf("%d of %d tests passed.", len(result.Tests)-len(failures), len(result.Tests))
-	h.happen(ctx, e, summary+" "+e.Mistake.ForStudent(false))
+	h.happen(ctx, e, e.at, summary+" "+e.Mistake.ForStudent(false))
 }
 
 // Graded takes in a submission's result. It is for submission.Config.OnGraded.
@@ -115,7 +115,7 @@ func tested(at place, kind eventKind, when time.Time, whole *exercises.Exercise,
 
 // happen records a run or a try and shows it. A failure is logged, since the
 // student has their answer already.
-func (h *Hub) happen(ctx context.Context, e event, summary string) {
+func (h *Hub) happen(ctx context.Context, e event, began time.Time, summary string) {
 	ctx = context.WithoutCancel(ctx)
 	h.loading.RLock()
 	defer h.loading.RUnlock()
@@ -123,7 +123,7 @@ func (h *Hub) happen(ctx context.Context, e event, summary string) {
 	text, err := json.Marshal(e.detail)
 	if err == nil {
 		err = activity.Record(ctx, h.db, activity.Event{
-			PersonID: e.personID, ExerciseID: e.exerciseID, Kind: activity.Kind(e.kind), At: e.at, OK: e.ok, Summary: summary, Detail: text,
+			PersonID: e.personID, ExerciseID: e.exerciseID, Kind: activity.Kind(e.kind), At: began, OK: e.ok, Summary: summary, Detail: text,
 		})
 	}
 	if err != nil {

@@ -24,6 +24,8 @@ const (
 	// reloadEvery is how often rosters, scores and rights are read again, and
 	// reloadGap the least time between two readings for newcomers.
 	reloadEvery, reloadGap = 5 * time.Second, 250 * time.Millisecond
+	// deskCheckEvery is how often a desk's rights are. Its class is lost sooner, with the roster.
+	deskCheckEvery = 30 * time.Second
 )
 
 // Config is what a Hub needs.
@@ -101,7 +103,7 @@ func (h *Hub) tend(ctx context.Context) {
 			h.tick()
 			continue
 		case <-again.C:
-			h.checkWalls(ctx)
+			h.checkViews(ctx)
 		case <-h.newcomer:
 		}
 		if err := h.reload(ctx); err != nil && ctx.Err() == nil {

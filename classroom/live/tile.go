@@ -11,7 +11,7 @@ import (
 
 // How much of a file a tile gets: lines before and after the last edit's, and
 // UTF-16 units of each.
-const linesBefore, linesAfter, lineLength = 8, 8, 100
+const linesBefore, linesAfter, lineLength = 12, 8, 100
 
 // Tile is what a wall shows of a student who is on screen.
 type Tile struct {

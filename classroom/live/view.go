@@ -21,6 +21,7 @@ type View struct {
 	role     course.Role
 	// A wall has a classID, and a desk an exerciseID.
 	classID, exerciseID int64
+	slug                string
 	openedAt            time.Time
 	parts               []part
 	actions             map[string]action
@@ -30,8 +31,9 @@ type View struct {
 	dirty map[string]bool
 	// seen counts the updates that the page has taken in.
 	seen int64
-	// refusal ends the view.
-	refusal error
+	// refusal ends the view. checkedAt is when a desk's rights were last checked.
+	refusal   error
+	checkedAt time.Time
 	// shown are the students whose tiles are on screen, opened the one whose tile
 	// is open, and focus the one exercise that the wall is narrowed to.
 	shown         map[int64]bool
@@ -73,6 +75,7 @@ func (h *Hub) Desk(ctx context.Context, who account.Person, courseID int64, slug
 	}
 	v := h.newView(who, deskParts, deskActions)
 	v.courseID, v.role, v.exerciseID = exercise.CourseID, exercise.Role, exercise.ID
+	v.slug, v.checkedAt = slug, v.openedAt
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.desks[who.ID] == nil {
@@ -145,13 +148,24 @@ func (v *View) room() (found *room) {
 	return found
 }
 
-// checkWalls ends the walls of those who are no longer staff.
-func (h *Hub) checkWalls(ctx context.Context) {
+// checkViews ends the views of those who have lost their class or exercise, or have another role.
+func (h *Hub) checkViews(ctx context.Context) {
+	now := h.db.Now()
 	h.mu.Lock()
-	walls := slices.Collect(maps.Keys(h.walls))
+	views := slices.Collect(maps.Keys(h.walls))
+	for _, own := range h.desks {
+		for v := range own {
+			if now.Sub(v.checkedAt) >= deskCheckEvery {
+				views, v.checkedAt = append(views, v), now
+			}
+		}
+	}
 	h.mu.Unlock()
-	for _, v := range walls {
-		_, err := h.courses.AsStaff(ctx, v.who, v.courseID)
+	for _, v := range views {
+		role, err := v.presentRole(ctx)
+		if err == nil && role != v.role {
+			err = classroom.Errorf(classroom.Forbidden, "Your role in this course has changed.")
+		}
 		if code := classroom.CodeOf(err); code == classroom.Forbidden || code == classroom.NotFound {
 			h.mu.Lock()
 			v.refusal = err
@@ -159,6 +173,15 @@ func (h *Hub) checkWalls(ctx context.Context) {
 			signal(v.wake)
 		}
 	}
+}
+
+func (v *View) presentRole(ctx context.Context) (course.Role, error) {
+	if v.classID != 0 {
+		in, err := v.hub.courses.AsStaff(ctx, v.who, v.courseID)
+		return in.Role, err
+	}
+	exercise, err := v.hub.courses.Exercise(ctx, v.who, v.courseID, v.slug)
+	return exercise.Role, err
 }
 
 // Do carries out the action that a page's message names, and returns its result.

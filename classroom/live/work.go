@@ -126,7 +126,7 @@ func (r *room) trouble(s *student, w *work, now time.Time) (reason string, need 
 		return min(now.Sub(t), now.Sub(s.arrivedAt), now.Sub(r.resumedAt))
 	}
 	if w.repeats >= tooOften {
-		add(2*w.repeats, "Same mistake %d times", w.repeats)
+		add(2*w.repeats, "Same error ×%d", w.repeats)
 	}
 	if stuck := since(w.failingSince); !w.failingSince.IsZero() && stuck >= stuckAfter {
 		add(int(stuck.Minutes()), "Stuck for %d min", int(stuck.Minutes()))

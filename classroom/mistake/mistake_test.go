@@ -144,7 +144,7 @@ func TestWrongOutputIsNamedByTheFirstTestThatShowsIt(t *testing.T) {
 		{"print(int(input()) // 5)", "Test 3 prints 2, not 5.", ""},
 		{"print('Half:', int(input()) // 2)", "Test 2 prints “Half: 0”, not 0.", ""},
 		{"", "Test 2 prints nothing.", ""},
-		{"print(0)\nprint('Bye')", "Test 2 prints an extra line, “Bye”.", ""},
+		{"print(input())\nprint('Bye')", "Test 2 prints an extra line, “Bye”.", ""},
 		{"print(min(5, int(input('Number? '))))", "Test 1 prints 5, not 7.", "The hidden test “Secret” does not pass."},
 		{"print(input()[0] == '1' and 5 or 0)", "Test 1 prints 5, not 7.", ""},
 		{"print({'0': 0, '10': 5}[input()])", "KeyError: '14'", "The hidden test “Secret” does not pass."},

@@ -16,16 +16,17 @@ const maxQuoted, maxLead = 40, 24
 // printed returns a test's output. Where all that is kept is a transcript, as of
 // a hidden test, the typed lines go from it, each with its prompt.
 func printed(t grader.TestResult) string {
-	transcript := t.Transcript
-	if !t.Hidden && transcript != "" {
-		return t.ActualOutput
-	} else if !t.Hidden {
-		transcript = t.ActualOutput
+	output := t.ActualOutput
+	if t.Hidden {
+		output = t.Transcript
 	}
-	shown, want, typed := lines(transcript), lines(t.ExpectedOutput), lines(t.Input)
-	if len(shown) > 0 && len(want) > 0 && len(typed) > 0 && shown[0] == want[0] && shown[0] != typed[0] {
-		// The author wrote down the prompts too.
-		return transcript
+	shown, want, typed := lines(output), lines(t.ExpectedOutput), lines(t.Input)
+	startsRight := len(shown) > 0 && len(want) > 0 && len(typed) > 0 && shown[0] == want[0]
+	// A visible test's output is its transcript when the typed line happens to be the expected one.
+	echoed := startsRight && shown[0] == typed[0] && (t.Hidden || t.Transcript == "")
+	// A transcript that starts right otherwise is of a test whose author wrote down the prompts too.
+	if !echoed && (!t.Hidden || startsRight) {
+		return output
 	}
 	var kept []string
 	for _, line := range shown {

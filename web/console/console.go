@@ -39,6 +39,8 @@ type request struct {
 	course.Run
 	Content string `json:"content"`
 	Stream  bool   `json:"stream"`
+	// Copy says that the code is somebody else's, so that the run is not the caller's work.
+	Copy bool `json:"copy"`
 }
 
 // notice is a message that has only its type.

@@ -100,7 +100,7 @@ func (e *executor) start(message request) error {
 	if err != nil {
 		return err
 	}
-	shared, err := e.share(message.Exercise)
+	shared, err := e.share(message)
 	if err != nil {
 		return err
 	}
@@ -133,11 +133,11 @@ func (e *executor) start(message request) error {
 
 // share returns where the run of an exercise is shown to a live class and kept
 // on record. A key's runs, which may be for anybody, have no such place.
-func (e *executor) share(slug string) (*live.Console, error) {
-	if slug == "" || e.byKey {
+func (e *executor) share(message request) (*live.Console, error) {
+	if message.Exercise == "" || message.Copy || e.byKey {
 		return nil, nil
 	}
-	exercise, err := e.courses.Exercise(e.socket.Context(), e.who, e.courseID, slug)
+	exercise, err := e.courses.Exercise(e.socket.Context(), e.who, e.courseID, message.Exercise)
 	if err != nil {
 		return nil, err
 	}

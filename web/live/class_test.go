@@ -65,7 +65,7 @@ func TestASectionsClassOnAnAssignmentIsForThatSectionAlone(t *testing.T) {
 	submit(ada, "print(input())")
 	w.until("Ada's result", func() bool { return w.row(ada).Completed })
 	echo := w.row(ada).Exercise
-	desk(t, ada, "fibonacci")
+	adas := desk(t, ada, "fibonacci")
 	w.until("Ada on the next exercise", func() bool { return w.row(ada).Exercise != echo && w.Figures.Enrolled == 2 })
 	if w.row(ada).Completed || w.Figures.Completed != 0 || w.Rows[bo.Person.ID] != nil {
 		t.Errorf("got %+v and %+v, want half of the assignment done, and no Bo", w.row(ada), w.Figures)
@@ -76,9 +76,14 @@ func TestASectionsClassOnAnAssignmentIsForThatSectionAlone(t *testing.T) {
 	if err := s.Courses.SetRole(ctx, teacher.Person, s.Course.ID, helper.Person.ID, course.Student); err != nil {
 		t.Fatal(err)
 	}
+	if err := assignment.New(s.DB, s.Courses).Publish(ctx, teacher.Person, week, false); err != nil {
+		t.Fatal(err)
+	}
 	s.DB.Clock().Advance(live.MaxLength)
 	w.until("the class to end by itself", func() bool { return w.Class == nil })
-	for helpers.next("a refusal").Code != "forbidden" {
-		continue
+	for p, want := range map[*page]string{helpers: "forbidden", adas: "not_found"} {
+		for code := ""; code != want; {
+			code = p.next("the refusal " + want).Code
+		}
 	}
 }

@@ -44,7 +44,7 @@ func TestTheWallFollowsAClassThroughARestart(t *testing.T) {
 	if got := w.Opened.Console.Output; !strings.HasPrefix(got, "before\nTraceback") {
 		t.Errorf("got the console %q, want the output and the traceback", got)
 	}
-	w.until("the repeat", func() bool { return w.row(bo).Trouble == "Same mistake 3 times" })
+	w.until("the repeat", func() bool { return w.row(bo).Trouble == "Same error ×3" })
 	submit(bo, "print('hello')")
 
 	settle := func(w *page) {

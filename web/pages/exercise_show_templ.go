@@ -440,35 +440,48 @@ func taskPane(f page.Frame, w workspace) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "</p>")
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, "</div><div id=\"results-panel\" class=\"reading\" role=\"tabpanel\" aria-labelledby=\"results-tab\" tabindex=\"0\" hidden><h2 class=\"unseen\">Results</h2><div id=\"results\" class=\"stack\"><p><strong>No results yet.</strong></p><p>Press <strong>Try tests</strong> to check your program on the visible tests, as often as you like. Press <strong>Submit</strong> to hand it in.</p></div>")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		if w.next != nil {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, "<p class=\"next\"><a class=\"button primary\" href=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, " <a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var23 string
-			templ_7745c5c3_Var23, templ_7745c5c3_Err = templruntime.NewAttributeExpression(f.ExerciseLink(*w.next)).ResolveURL(ctx)
+			templ_7745c5c3_Var23, templ_7745c5c3_Err = templruntime.NewAttributeExpression(f.Link("/replay", "exercise", w.Slug)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `pages/exercise_show.templ`, Line: 100, Col: 76}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `pages/exercise_show.templ`, Line: 90, Col: 165}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var23)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 35, "\">Next exercise</a></p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, "\">Replay it</a></p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 36, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 34, "</div><div id=\"results-panel\" class=\"reading\" role=\"tabpanel\" aria-labelledby=\"results-tab\" tabindex=\"0\" hidden><h2 class=\"unseen\">Results</h2><div id=\"results\" class=\"stack\"><p><strong>No results yet.</strong></p><p>Press <strong>Try tests</strong> to check your program on the visible tests, as often as you like. Press <strong>Submit</strong> to hand it in.</p></div>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		if w.next != nil {
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 35, "<p class=\"next\"><a class=\"button primary\" href=\"")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var24 string
+			templ_7745c5c3_Var24, templ_7745c5c3_Err = templruntime.NewAttributeExpression(f.ExerciseLink(*w.next)).ResolveURL(ctx)
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `pages/exercise_show.templ`, Line: 100, Col: 76}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var24)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 36, "\">Next exercise</a></p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -478,7 +491,7 @@ func taskPane(f page.Frame, w workspace) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "</section>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 38, "</section>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -503,7 +516,7 @@ func editorPane() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 38, "<section class=\"pane\" aria-label=\"Editor\"><div class=\"pane-bar\"><div id=\"file-tabs\" role=\"tablist\" aria-label=\"Files\"></div><button id=\"add-file\" class=\"button small quiet\" disabled>New file</button> <button id=\"remove-file\" class=\"button small quiet\" hidden>Delete file</button></div><div id=\"editors\"><p class=\"reading working\">Opening your draft…</p></div><p id=\"editor-keys\"><kbd>Ctrl</kbd> + <kbd>Enter</kbd> runs. <kbd>Tab</kbd> indents. <kbd>Esc</kbd> then <kbd>Tab</kbd> leaves the editor.</p></section>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 39, "<section class=\"pane\" aria-label=\"Editor\"><div class=\"pane-bar\"><div id=\"file-tabs\" role=\"tablist\" aria-label=\"Files\"></div><button id=\"add-file\" class=\"button small quiet\" disabled>New file</button> <button id=\"remove-file\" class=\"button small quiet\" hidden>Delete file</button></div><div id=\"editors\"><p class=\"reading working\">Opening your draft…</p></div><p id=\"editor-keys\"><kbd>Ctrl</kbd> + <kbd>Enter</kbd> runs. <kbd>Tab</kbd> indents. <kbd>Esc</kbd> then <kbd>Tab</kbd> leaves the editor.</p></section>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -528,7 +541,7 @@ func consolePane(w workspace) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 39, "<section class=\"pane\" aria-label=\"Console\"><div class=\"pane-bar\"><div id=\"console-tabs\" role=\"tablist\" aria-label=\"Console\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 40, "<section class=\"pane\" aria-label=\"Console\"><div class=\"pane-bar\"><div id=\"console-tabs\" role=\"tablist\" aria-label=\"Console\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -542,7 +555,7 @@ func consolePane(w workspace) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 40, "</div><span id=\"run-state\" class=\"working\" hidden>Running</span></div><div id=\"output-panel\" class=\"console\" role=\"tabpanel\" aria-labelledby=\"output-tab\"><div id=\"output\" class=\"screen\" role=\"log\" aria-label=\"Program output\" tabindex=\"0\"></div><form id=\"input-form\" class=\"prompt\"><input id=\"input\" disabled aria-label=\"Input for the program\" placeholder=\"Input for a running program\" autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\" enterkeyhint=\"send\"> <button id=\"end-input\" type=\"button\" class=\"button small quiet\" disabled title=\"Tell the program that no more input will come (Ctrl+D)\">End input</button></form></div><div id=\"repl-panel\" class=\"console\" role=\"tabpanel\" aria-label=\"REPL\" hidden><div id=\"repl-output\" class=\"screen\" role=\"log\" aria-label=\"REPL output\" tabindex=\"0\"></div><div class=\"prompt\"><span id=\"repl-prompt\" aria-hidden=\"true\"></span> <textarea id=\"repl-entry\" rows=\"1\" aria-label=\"REPL entry\" autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\"></textarea> <button id=\"repl-interrupt\" class=\"button small quiet\" disabled title=\"Stop the running entry and keep the variables (Ctrl+C)\">Interrupt</button> <button id=\"repl-reset\" class=\"button small quiet\" title=\"Forget all variables\">Reset</button></div></div></section>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "</div><span id=\"run-state\" class=\"working\" hidden>Running</span></div><div id=\"output-panel\" class=\"console\" role=\"tabpanel\" aria-labelledby=\"output-tab\"><div id=\"output\" class=\"screen\" role=\"log\" aria-label=\"Program output\" tabindex=\"0\"></div><form id=\"input-form\" class=\"prompt\"><input id=\"input\" disabled aria-label=\"Input for the program\" placeholder=\"Input for a running program\" autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\" enterkeyhint=\"send\"> <button id=\"end-input\" type=\"button\" class=\"button small quiet\" disabled title=\"Tell the program that no more input will come (Ctrl+D)\">End input</button></form></div><div id=\"repl-panel\" class=\"console\" role=\"tabpanel\" aria-label=\"REPL\" hidden><div id=\"repl-output\" class=\"screen\" role=\"log\" aria-label=\"REPL output\" tabindex=\"0\"></div><div class=\"prompt\"><span id=\"repl-prompt\" aria-hidden=\"true\"></span> <textarea id=\"repl-entry\" rows=\"1\" aria-label=\"REPL entry\" autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\"></textarea> <button id=\"repl-interrupt\" class=\"button small quiet\" disabled title=\"Stop the running entry and keep the variables (Ctrl+C)\">Interrupt</button> <button id=\"repl-reset\" class=\"button small quiet\" title=\"Forget all variables\">Reset</button></div></div></section>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -567,20 +580,20 @@ func fileDialogs() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "<dialog id=\"add-file-dialog\" aria-labelledby=\"add-file-title\"><form class=\"stack\"><h2 id=\"add-file-title\">New file</h2><div class=\"field\"><label for=\"new-file-name\">File name</label> <input id=\"new-file-name\" required maxlength=\"60\" pattern=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "<dialog id=\"add-file-dialog\" aria-labelledby=\"add-file-title\"><form class=\"stack\"><h2 id=\"add-file-title\">New file</h2><div class=\"field\"><label for=\"new-file-name\">File name</label> <input id=\"new-file-name\" required maxlength=\"60\" pattern=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		var templ_7745c5c3_Var27 string
-		templ_7745c5c3_Var27, templ_7745c5c3_Err = templruntime.NewAttributeExpression(fileNamePattern).Resolve(ctx)
+		var templ_7745c5c3_Var28 string
+		templ_7745c5c3_Var28, templ_7745c5c3_Err = templruntime.NewAttributeExpression(fileNamePattern).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `pages/exercise_show.templ`, Line: 157, Col: 79}
 		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var27)
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var28)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "\" autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\" aria-describedby=\"new-file-help\"> <small id=\"new-file-help\">Letters, digits, dots, dashes and underscores, as in helpers.py.</small></div><div class=\"row\"><button class=\"button primary\">Add</button> <button id=\"add-file-cancel\" type=\"button\" class=\"button\">Cancel</button></div></form></dialog> <dialog id=\"remove-file-dialog\" aria-labelledby=\"remove-file-title\"><form class=\"stack\"><h2 id=\"remove-file-title\">Delete <span id=\"removed-file-name\"></span>?</h2><p>This cannot be undone. Submissions keep their own copy.</p><div class=\"row\"><button class=\"button primary\">Delete</button> <button id=\"remove-file-cancel\" type=\"button\" class=\"button\" autofocus>Cancel</button></div></form></dialog>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 43, "\" autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\" aria-describedby=\"new-file-help\"> <small id=\"new-file-help\">Letters, digits, dots, dashes and underscores, as in helpers.py.</small></div><div class=\"row\"><button class=\"button primary\">Add</button> <button id=\"add-file-cancel\" type=\"button\" class=\"button\">Cancel</button></div></form></dialog> <dialog id=\"remove-file-dialog\" aria-labelledby=\"remove-file-title\"><form class=\"stack\"><h2 id=\"remove-file-title\">Delete <span id=\"removed-file-name\"></span>?</h2><p>This cannot be undone. Submissions keep their own copy.</p><div class=\"row\"><button class=\"button primary\">Delete</button> <button id=\"remove-file-cancel\" type=\"button\" class=\"button\" autofocus>Cancel</button></div></form></dialog>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -49,6 +49,10 @@ export class Choice {
     const again = () => this.choose(this.filter, this.group);
     this.find.oninput = again;
     this.sort.onchange = again;
+    byId("wall-begin").onclick = () => {
+      again();
+      this.chips[0]?.focus();
+    };
     wall.onRedraw(() => this.update());
   }
 
@@ -66,6 +70,7 @@ export class Choice {
     note.hidden = !group;
     fill(note, h("span", { class: "mistake-text" }, group?.heading), all);
     this.steady.reset();
+    byId("wall-waiting").hidden = true;
     byId("wall-scroll").scrollTop = 0;
     this.wall.redraw();
   }
@@ -87,9 +92,11 @@ export class Choice {
       .sort((a, b) => order?.(a, b) || names.compare(wall.nameOf(a), wall.nameOf(b)) || a.id - b.id)
       .map((s) => s.id);
     const shown = this.steady.order(wanted, (id) => wall.students.has(id));
-    const waiting = this.filter === 0 && students.every((s) => s.presence === "absent");
-    byId("wall-waiting").hidden = !waiting;
-    byId("wall-none").hidden = waiting || shown.length > 0;
+    // The way in stays up when the first student comes, since the others are still reading it.
+    const nobody = students.every((s) => s.presence === "absent");
+    if (nobody && this.filter === 0 && wall.channel.state.rows) byId("wall-waiting").hidden = false;
+    byId("wall-begin").hidden = nobody;
+    byId("wall-none").hidden = shown.length > 0 || !byId("wall-waiting").hidden;
     byId("wall-held").hidden = !this.steady.stale;
     this.grid.set(shown);
   }

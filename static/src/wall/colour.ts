@@ -25,11 +25,12 @@ function kindOf([text, comment, quoted, number]: RegExpMatchArray, python: boole
   return !python && TYPES.has(text) ? "typeName" : "";
 }
 
-/** The pieces of a line of the named file, with a caret at the column unless that is negative. */
-export function colourLine(line: string, file: string, caret = -1): Child[] {
+/** The pieces of a line of the named file from a column on, with a caret unless that is negative. */
+export function colourLine(line: string, file: string, caret = -1, from = 0): Child[] {
   const pieces: Child[] = [];
-  let at = 0;
+  let at = from;
   const add = (to: number, kind: string) => {
+    if (to < at) return;
     const holdsCaret = caret >= at && (caret < to || to === line.length);
     const content = holdsCaret
       ? [line.slice(at, caret), h("i", { class: "caret" }), line.slice(caret, to)]

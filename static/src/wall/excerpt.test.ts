@@ -4,8 +4,10 @@ import { excerpt } from "./excerpt.ts";
 
 const shown = (code: string, line: number, column: number, rows: number) =>
   excerpt({ file: "main.py", code, first: 10, line, column }, rows, 12).map(
-    ({ number, text, caret }) =>
-      `${number} ${caret < 0 ? text : `${text.slice(0, caret)}|${text.slice(caret)}`}`,
+    ({ number, text, caret, from, cut }) => {
+      const marked = caret < 0 ? text : `${text.slice(0, caret)}|${text.slice(caret)}`;
+      return `${number} ${cut ? "…" : ""}${marked.slice(from)}`;
+    },
   );
 
 test("a tile has the lines around the edit, without blank ones and the shared indent", () => {

@@ -6,6 +6,9 @@ export interface Line {
   text: string;
   /** The caret's column, or -1. */
   caret: number;
+  /** The first column to show, and whether more than indent lies before it. */
+  from: number;
+  cut: boolean;
 }
 
 /** The lines nearest the last edit that say something, without the indent that they share. */
@@ -18,15 +21,8 @@ export function excerpt(tile: Tile, rows: number, columns: number): Line[] {
   const end = edited < 0 ? lines.length : Math.max(rows, edited + 1 + Math.floor(rows / 3));
   const shown = lines.slice(0, end).slice(-rows);
   const indent = Math.min(...shown.map((line) => line.text.search(/\S|$/)));
-  return shown.map(({ number, text, caret }) => {
-    const past = caret - indent - columns + 2;
-    if (past <= 0)
-      return {
-        number,
-        text: text.slice(indent),
-        caret: caret < 0 ? -1 : Math.max(0, caret - indent),
-      };
-    const from = indent + past + 1;
-    return { number, text: `…${text.slice(from)}`, caret: caret - from + 1 };
+  return shown.map((line) => {
+    const cut = line.caret - indent > columns - 2;
+    return { ...line, from: cut ? line.caret - columns + 3 : indent, cut };
   });
 }

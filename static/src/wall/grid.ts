@@ -9,8 +9,6 @@ const MARGIN_ROWS = 2;
 const MAX_SHOWN = 300;
 /** A character's width in the tiles' monospace type, as a share of its size. */
 const CHARACTER_WIDTH = 0.602;
-/** The characters' worth of a tile that the line numbers and padding take. */
-const GUTTER = 6;
 
 export class Grid {
   private readonly list = byId("tiles");
@@ -48,6 +46,7 @@ export class Grid {
     this.order = order;
     this.place();
     for (const view of this.views.values()) view.drawStudent();
+    this.drawSoon();
   }
 
   /** Reads the sizes that the style sheet gives. */
@@ -56,7 +55,8 @@ export class Grid {
     const widths = style.gridTemplateColumns.split(" ");
     const rows = Number(style.getPropertyValue("--code-lines"));
     const character = Number.parseFloat(style.fontSize) * CHARACTER_WIDTH;
-    const columns = Math.floor(Number.parseFloat(widths[0] ?? "") / character) - GUTTER;
+    const gutter = Number(style.getPropertyValue("--gutter"));
+    const columns = Math.floor(Number.parseFloat(widths[0] ?? "") / character) - gutter;
     this.columns = widths.length;
     this.pitch = Number.parseFloat(style.gridAutoRows) + Number.parseFloat(style.rowGap);
     if (rows !== this.room.rows || columns !== this.room.columns) this.room = { rows, columns };

@@ -28,9 +28,10 @@ class Card {
   );
   readonly element = h(
     "li",
-    { class: "group" },
-    h("div", { class: "group-head" }, this.size, this.kept, this.write),
+    { class: "group-card" },
+    h("div", { class: "group-head" }, this.size, this.write),
     this.pick,
+    this.kept,
   );
 
   draw(wall: Wall, choice: Choice, group: Group): void {
@@ -100,7 +101,7 @@ export function showHints(wall: Wall): void {
     const given = `Given to ${count(hint.given, "student")}`;
     return h(
       "li",
-      { class: "group hint" },
+      { class: "group-card hint" },
       h("div", { class: "group-head" }, h("strong", {}, given), remove),
       h("span", { class: "mistake-text" }, hint.heading),
       h("span", { class: "group-detail" }, wall.exerciseLabel(hint.exercise)),

@@ -43,9 +43,9 @@ export function marks(wall: Wall, student: Student): HTMLElement {
 /** Why the student needs help, or else their score. */
 export function standing(student: Student): Child {
   const score = formatScore(student.score ?? 0);
-  if (student.trouble) return h("span", { class: "standing bad" }, student.trouble);
-  if (student.completed) return h("span", { class: "standing good" }, `Done, ${score}`);
-  return student.submitted === true && h("span", { class: "standing plain" }, score);
+  if (student.trouble) return h("span", { class: "tile-standing bad" }, student.trouble);
+  if (student.completed) return h("span", { class: "tile-standing good" }, `Done, ${score}`);
+  return student.submitted === true && h("span", { class: "tile-standing plain" }, score);
 }
 
 export class TileView {
@@ -59,6 +59,7 @@ export class TileView {
   private tile: Tile | undefined;
   private room: Room | undefined;
   private live: unknown;
+  private typing = false;
   private lines: string[] = [];
 
   constructor(
@@ -90,22 +91,25 @@ export class TileView {
 
   drawCode(room: Room): void {
     const tile = this.wall.tiles.get(this.id);
-    if (tile === this.tile && room === this.room) return;
+    const typing = this.student?.presence === "typing";
+    if (tile === this.tile && room === this.room && typing === this.typing) return;
     if (tile?.output !== this.tile?.output || tile?.status !== this.tile?.status) {
       this.output.className = `tile-output ${tile?.status ?? ""}`;
+      this.output.title = tile?.output ?? "";
       this.output.textContent = tile?.output || (tile?.status === "running" ? "Running" : "");
     }
     this.tile = tile;
     this.room = room;
+    this.typing = typing;
     const rows = room.rows - (this.code.dataset.exercise ? 1 : 0);
-    const lines = tile ? excerpt(tile, rows, room.columns) : [];
+    const lines = tile ? excerpt(tile, rows, typing ? room.columns : Number.POSITIVE_INFINITY) : [];
     while (this.code.children.length > lines.length) this.code.lastChild?.remove();
-    this.lines = lines.map(({ number, text, caret }, i) => {
-      const key = `${number} ${caret} ${text}`;
+    this.lines = lines.map(({ number, text, caret, from, cut }, i) => {
+      const key = `${number} ${caret} ${from} ${text}`;
       if (key === this.lines[i]) return key;
       const line = this.code.children[i] ?? this.code.appendChild(h("div"));
       line.setAttribute("data-line", String(number));
-      fill(line, ...colourLine(text, tile?.file ?? "", caret));
+      fill(line, cut && "…", ...colourLine(text, tile?.file ?? "", caret, from));
       return key;
     });
   }
