@@ -63,6 +63,10 @@ sql:
     gen: {go: {package: query, out: classroom/roster/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/signed
+    gen: {go: {package: query, out: classroom/signed/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/sso
     gen: {go: {package: query, out: classroom/sso/internal/query, omit_unused_structs: true}}
   - engine: sqlite

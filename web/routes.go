@@ -11,6 +11,7 @@ import (
 	"sparkler/classroom/recovery"
 	"sparkler/classroom/replay"
 	"sparkler/classroom/roster"
+	inbox "sparkler/classroom/signed"
 	"sparkler/classroom/sso"
 	"sparkler/classroom/term"
 	"sparkler/web/api"
@@ -32,6 +33,7 @@ import (
 	"sparkler/web/pages/records"
 	replays "sparkler/web/pages/replay"
 	"sparkler/web/pages/wall"
+	"sparkler/web/signed"
 )
 
 // table is the server's one route table. An address that is not here does not
@@ -42,6 +44,10 @@ func table(c Config) []door.Route {
 		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Live: c.Live, Grader: c.Grader, Pool: c.Pool}),
 		console.Routes(c.Courses, c.Grader, c.Live),
 		library.Routes(authoring.New(c.DB, c.Courses, c.Grader), c.Courses, c.Grader),
+		signed.Routes(
+			inbox.New(inbox.Config{DB: c.DB, Accounts: c.Accounts, Courses: c.Courses, Submissions: c.Submissions, Secret: c.LMSSecret}),
+			page.Framer{Courses: c.Courses, Grader: c.Grader}, c.ClassURL,
+		),
 		drafts.Routes(c.Drafts),
 		live.Routes(c.Live),
 		wall.Routes(c.Live, page.Framer{Courses: c.Courses, Grader: c.Grader}, c.ClassURL),

@@ -56,6 +56,8 @@ type Config struct {
 	Log         *slog.Logger
 	// ClassURL is the server's address as other computers reach it, or empty.
 	ClassURL string
+	// LMSSecret signs submissions to every course, unless it is empty.
+	LMSSecret string
 	// OIDC is the provider of single sign-on, if there is one.
 	OIDC    openid.Config
 	Backups *backup.Shelf

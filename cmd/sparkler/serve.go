@@ -33,6 +33,7 @@ type serveCmd struct {
 	BackupKeep  int           `group:"Backups" default:"7" help:"How many of those backups are kept."`
 	BackupDir   string        `group:"Backups" placeholder:"DIR" help:"Where they go (default: backups in the data folder)."`
 	historyFlags
+	outsideFlags
 	httpsFlags
 	OIDC oidcFlags `embed:"" group:"Single sign-on"`
 	sandboxFlags
@@ -118,6 +119,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	return web.Serve(ctx, listener, web.Config{
 		DB: database, Accounts: accounts, Courses: courses, Drafts: drafts, Live: hub, Submissions: submissions, Regrades: regrades,
 		Grader: boxes.Grader, Pool: boxes.Pool, Isolation: boxes.Isolation, Log: log, ClassURL: classURL,
-		Backups: shelf, History: c.KeepHistory, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
+		LMSSecret: c.LMSSecret,
+		Backups:   shelf, History: c.KeepHistory, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
 	})
 }

@@ -19,14 +19,20 @@ import (
 // ReadJSON decodes the request's body into v, whatever its Content-Type says.
 // Unknown fields are ignored.
 func ReadJSON(c echo.Context, v any) error {
-	body, err := io.ReadAll(c.Request().Body)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+	body, err := ReadBody(c)
+	if err != nil {
 		return err
 	}
-	if err != nil {
-		return classroom.Errorf(classroom.Invalid, "The request's body did not arrive whole.")
-	}
 	return decode(body, v)
+}
+
+// ReadBody returns the bytes of the request's body.
+func ReadBody(c echo.Context) ([]byte, error) {
+	body, err := io.ReadAll(c.Request().Body)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && !tooLarge {
+		return nil, classroom.Errorf(classroom.Invalid, "The request's body did not arrive whole.")
+	}
+	return body, err
 }
 
 func decode(text []byte, v any) error {
