@@ -118,6 +118,11 @@ func TestAnOpenEditorLosesItsRightsWithItsPerson(t *testing.T) {
 	}
 	s.exec("UPDATE member SET removed_at = 1 WHERE person_id = ?", s.student.ID)
 	s.db.Clock().Advance(rightsLast)
+	s.must(own.send(nil))
+	if news, err := own.next(); classroom.CodeOf(err) != classroom.NotFound {
+		t.Errorf("a removed student heard %+v, %v; want %s", news, err, classroom.NotFound)
+	}
+	s.db.Clock().Advance(ownRightsLast)
 	if err := own.send(nil, change(`[[9]]`)); classroom.CodeOf(err) != classroom.NotFound {
 		t.Errorf("a removed student's edit got %v, want %s", err, classroom.NotFound)
 	}

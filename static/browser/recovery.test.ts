@@ -56,7 +56,11 @@ test("a tab left open never submits for the next person", async (t) => {
   await w.write(SOLUTION);
   await w.saved();
   const next = await w.page.context().newPage();
-  await next.goto(`/join?code=${classroom.server.classCode}`);
+  const join = `/join?code=${classroom.server.classCode}`;
+  await next.goto(join);
+  await next.getByRole("button", { name: "Not you? Sign out" }).click();
+  await next.getByLabel("Your name").waitFor();
+  await next.goto(join);
   await identify(next, "The next student", "Join");
   await w.press("Submit");
   await shows(w.results, "No receipt yet.You are signed out.");
