@@ -115,7 +115,7 @@ const look = EditorView.baseTheme({
     font: "600 0.6875rem/1.35 var(--sans)",
     background: "var(--peer)",
     color: "var(--surface)",
-    // The name would hide the code behind it, so it shrinks once its cursor rests.
+    // The name would hide the code behind it, so it shrinks to a flag once its cursor rests.
     transformOrigin: "bottom left",
     animation: "cm-peer-rest 0.2s 2.5s forwards",
   },
@@ -125,7 +125,7 @@ const look = EditorView.baseTheme({
     borderRadius: "0 0.25rem 0.25rem",
     transformOrigin: "top left",
   },
-  "@keyframes cm-peer-rest": { to: { transform: "scale(0.75)" } },
+  "@keyframes cm-peer-rest": { to: { transform: "scale(0.3)" } },
   ".cm-peer-selection": { background: "color-mix(in srgb, var(--peer) 18%, transparent)" },
 });
 
