@@ -31,7 +31,14 @@ const (
 	partHints    = "hints"
 	partMessages = "messages"
 	partWatchers = "watchers"
+	partComments = "comments"
+	partHelp     = "help"
+	partFront    = "front"
+	partMoves    = "moves"
 )
+
+// The actions that answerHand tells apart.
+const actionClaim, actionRelease = "claim", "release"
 
 // overviewGap spares a large class from being summed up at each of its events.
 const overviewGap = 250 * time.Millisecond
@@ -46,11 +53,28 @@ var (
 		{name: partOpened, render: (*View).openedTile},
 		{name: partGroups, render: (*View).groups, gap: overviewGap},
 		{name: partHints, render: (*View).hints},
+		{name: partComments, render: (*View).comments, gap: overviewGap},
+		{name: partHelp, render: (*View).hands, gap: overviewGap},
+		{name: partFront, render: (*View).presenter},
 	}
 	wallActions = map[string]action{
 		"show":    (*View).show,
 		"message": (*View).sendMessage,
 		"forget":  (*View).forgetHint,
+
+		"step":    (*View).stepIn,
+		"comment": (*View).addComment,
+		"resolve": (*View).resolveComment,
+
+		actionClaim:   (*View).answerHand,
+		actionRelease: (*View).answerHand,
+		"helped":      (*View).answerHand,
+
+		"present":      (*View).present,
+		"withdraw":     (*View).stopPresenting,
+		"pause":        (*View).pause,
+		"destinations": (*View).destinations,
+		"move":         (*View).moveClass,
 	}
 )
 
@@ -60,11 +84,18 @@ var (
 		{name: partClass, render: (*View).deskClass},
 		{name: partWatchers, render: (*View).watchers, gap: overviewGap},
 		{name: partMessages, render: (*View).messages},
+		{name: partComments, render: (*View).comments, gap: overviewGap},
+		{name: partHelp, render: (*View).turn, gap: overviewGap},
+		{name: partFront, render: (*View).screen, gap: 2 * frontGap},
+		{name: partMoves, render: (*View).moves},
 	}
 	deskActions = map[string]action{
-		"read": (*View).readMessage,
+		"read":    (*View).readMessage,
+		"resolve": (*View).resolveComment,
+		"raise":   (*View).raiseHand,
+		"lower":   (*View).lowerHand,
 	}
 )
 
 // onChange hear, while Hub.mu is held, of each edit of any draft and each output of any console.
-var onChange []func(h *Hub, at place)
+var onChange = []func(h *Hub, at place){moveComments, showFront}

@@ -15,6 +15,8 @@ type room struct {
 	resumedAt time.Time
 	// mistakes has those that walls were shown, so that a hint can be kept for a group that has dissolved.
 	mistakes map[groupID]mistake.Mistake
+	// front is nil until a view asks for it.
+	front *front
 }
 
 // student is one of the people whom a class is for.

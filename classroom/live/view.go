@@ -38,6 +38,8 @@ type View struct {
 	// is open, and focus the one exercise that the wall is narrowed to.
 	shown         map[int64]bool
 	opened, focus int64
+	// steppedIn is the draft whose comments a wall shows. commented is that, or a desk's own, while it has any.
+	steppedIn, commented place
 
 	// These belong to Run.
 	sentRows  map[int64]Row

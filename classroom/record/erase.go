@@ -41,7 +41,9 @@ func erase(ctx context.Context, q *query.Queries, s Student) error {
 	for _, step := range []func(context.Context, place) error{
 		at(q.EraseSubmissions), at(q.EraseDrafts), at(q.EraseProgress), at(q.EraseOverrides), at(q.EraseExtensions),
 		at(q.EraseActivity), at(q.EraseMessages), at(q.EraseSeenVersions), at(q.ErasePlaces), at(q.EraseLog), at(q.EraseMember),
+		at(q.EraseDraftComments), at(q.EraseHands),
 		// A student may once have been one of the staff.
+		at(q.UnsignDraftComments), at(q.ReleaseHands), at(q.ErasePresenter),
 		at(q.EraseUnsavedExercises), at(q.EraseInvitations),
 		at(q.UnsignComments), at(q.UnsignOverrides), at(q.UnsignVersions), at(q.UnsignMessages), at(q.UnsignLog),
 	} {

@@ -63,6 +63,8 @@ func TestExportHasTheStudentsDataAndNoSecrets(t *testing.T) {
 		"submissions/echo/12/submission.json":   {`"score": 40`, "output of Ada", "Unseen", "earlier_results", "comment for Ada"},
 		"runs/echo.json":                        {"run of Ada", "Ada ran"},
 		"messages.json":                         {"message for Ada"},
+		"comments.json":                         {"remark for Ada", "main.py"},
+		"questions.json":                        {"question of Ada"},
 		"drafts/echo/files/main.py":             {"#Ada"},
 		"drafts/echo/history.jsonl":             {`"kind":"add"`, `[1,[0,"Ada"]]`},
 	})

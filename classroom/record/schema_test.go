@@ -41,6 +41,8 @@ var handlings = map[string]handling{
 	"draft_origin.draft_id":         {"joined", "oldest/", deleted},
 	"activity.person_id":            {moved, "runs/", deleted},
 	"live_message.person_id":        {moved, "messages.json", deleted},
+	"draft_comment.person_id":       {moved, "comments.json", deleted},
+	"raised_hand.person_id":         {"moved where the other has none", "questions.json", deleted},
 	"seen_version.person_id":        {"moved where the other has none", "left out: it only says whether a notice was shown", deleted},
 	"score_override.person_id":      {"the later stays, and the other is logged", "grades.json", deleted},
 	"extension.person_id":           {"the more generous of each limit", "extensions.json", deleted},
@@ -51,6 +53,9 @@ var handlings = map[string]handling{
 	"score_override.author_id":   {"credited to the other", asStaff, unsigned},
 	"version_author.author_id":   {moved, asStaff, unsigned},
 	"live_message.author_id":     {moved, asStaff, unsigned},
+	"draft_comment.author_id":    {moved, asStaff, unsigned},
+	"raised_hand.helper_id":      {"put back in the queue", asStaff, "put back in the queue"},
+	"presenter.person_id":        {deleted, asStaff, deleted},
 	"invitation.author_id":       {deleted, asStaff, deleted},
 	"unsaved_exercise.person_id": {"moved where the other has none", asStaff, deleted},
 }

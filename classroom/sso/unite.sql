@@ -64,3 +64,18 @@ UPDATE version_author SET author_id = CAST(@into_id AS INTEGER) WHERE author_id 
 
 -- name: DeletePerson :exec
 DELETE FROM person WHERE id = @id;
+
+-- name: MoveDraftComments :exec
+UPDATE draft_comment SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveDraftCommentsBy :exec
+UPDATE draft_comment SET author_id = CAST(@into_id AS INTEGER) WHERE author_id = CAST(@from_id AS INTEGER);
+
+-- name: MoveHands :exec
+UPDATE raised_hand SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveClaims :exec
+UPDATE raised_hand SET helper_id = CAST(@into_id AS INTEGER) WHERE helper_id = CAST(@from_id AS INTEGER);
+
+-- name: MovePresenter :exec
+UPDATE presenter SET person_id = @into_id WHERE person_id = @from_id;

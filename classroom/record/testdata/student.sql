@@ -39,3 +39,7 @@ INSERT INTO audit_entry (course_id, actor_id, action, detail, created_at) VALUES
 UPDATE line_comment SET author_id = $P WHERE submission_id = $C$P;
 UPDATE score_override SET author_id = $P WHERE exercise_id = $E AND person_id = $P;
 UPDATE live_message SET author_id = $P WHERE exercise_id = $E AND person_id = $P;
+INSERT INTO draft_comment (person_id, exercise_id, author_id, pin, body, created_at) VALUES ($P, $E, $P, '{"file":"main.py","line":1}', 'remark for $M', 0);
+INSERT INTO live_class (id, course_id, exercise_id, started_at) VALUES ($C$P, $C, $E, 0);
+INSERT INTO raised_hand (class_id, person_id, helper_id, question, raised_at) VALUES ($C$P, $P, $P, 'question of $M', 0);
+INSERT INTO presenter (class_id, person_id) VALUES ($C$P, $P);

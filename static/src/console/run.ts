@@ -32,6 +32,7 @@ export class Runner {
   private readonly endInput = byId<HTMLButtonElement>("end-input");
   private readonly socket: Socket<Message>;
   private running = false;
+  private label = "Run";
   /** Where the keyboard goes back to when the program stops taking input. */
   private origin: Element | null = null;
 
@@ -85,6 +86,18 @@ export class Runner {
     this.send({ type: "execute", ...this.program() });
   }
 
+  stop(): void {
+    if (this.running) this.toggle();
+  }
+
+  /** Clears the console for another use. `label` is what the button says while nothing runs. */
+  reset(label: string, note: string): void {
+    this.label = label;
+    this.view.clear();
+    this.view.writeLine(note, "note");
+    this.setRunning(this.running);
+  }
+
   private type(end: string): void {
     const content = this.input.value + end;
     this.input.value = "";
@@ -117,7 +130,7 @@ export class Runner {
 
   private setRunning(running: boolean): void {
     this.running = running;
-    this.button.textContent = running ? "Stop" : "Run";
+    this.button.textContent = running ? "Stop" : this.label;
     this.button.classList.toggle("running", running);
     byId("run-state").hidden = !running;
     this.allowInput(running);

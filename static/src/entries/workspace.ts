@@ -4,6 +4,9 @@ import { Repl } from "../console/repl.ts";
 import { Runner } from "../console/run.ts";
 import { byId } from "../dom.ts";
 import { openDraft, type SaveState } from "../draft/index.ts";
+import { remarks, showComments } from "../live/comments.ts";
+import { showFront } from "../live/front.ts";
+import { Lead } from "../live/lead.ts";
 import { enableTabs } from "../tabs.ts";
 import { FileTabs } from "../workspace/files.ts";
 import { Grading } from "../workspace/grading.ts";
@@ -28,16 +31,21 @@ followPublished(root);
 
 let saveState: SaveState = "saved";
 let files: FileTabs | undefined;
+let lead: Lead | undefined;
 const draft = await openDraft({
   url: route("draft"),
   storageKey: owner,
   onState(state, detail) {
     saveState = state;
     showSaveState(state, detail);
+    lead?.update();
   },
   onFiles: () => files?.update(),
 });
-files = new FileTabs(draft, main, root.nonce ?? "");
+files = new FileTabs(draft, main, root.nonce ?? "", (name) => remarks.extension(name));
+lead = new Lead(draft, () => saveState === "saved");
+showComments(draft, files);
+showFront(draft, files, owner);
 // Saving is what shows the way to sign in again, and what notices when that is done.
 session.addEventListener("signed-out", () => void draft.flush());
 

@@ -1,5 +1,5 @@
 // The draft's files: a tab and an editor for each, and adding and removing them.
-import { StateEffect } from "@codemirror/state";
+import { type Extension, StateEffect } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { byId, h } from "../dom.ts";
 import type { Draft } from "../draft/index.ts";
@@ -25,11 +25,12 @@ export class FileTabs {
   private selected = "";
   private serial = 0;
 
-  /** main names the file to show first. */
+  /** main names the file to show first. extend gives what its editor has besides the usual. */
   constructor(
     private readonly draft: Draft,
     private readonly main: string,
     private readonly nonce: string,
+    private readonly extend: (name: string) => Extension = () => [],
   ) {
     byId("editors").replaceChildren();
     enableTabs(this.list, (tab) => this.show(tab.textContent ?? ""));
@@ -76,7 +77,8 @@ export class FileTabs {
     selectTab(file.tab);
     this.draft.choose(name);
     if (file.view) return;
-    const view = this.draft.attach(name, file.panel, editorSetup(name, this.nonce));
+    const extensions = [editorSetup(name, this.nonce), this.extend(name)];
+    const view = this.draft.attach(name, file.panel, extensions);
     file.view = view;
     void loadLanguage(name).then((language) => {
       if (language) view.dispatch({ effects: StateEffect.appendConfig.of(language) });

@@ -32,6 +32,20 @@ func (q *Queries) MoveActivity(ctx context.Context, arg MoveActivityParams) erro
 	return err
 }
 
+const moveClaims = `-- name: MoveClaims :exec
+UPDATE raised_hand SET helper_id = CAST(?1 AS INTEGER) WHERE helper_id = CAST(?2 AS INTEGER)
+`
+
+type MoveClaimsParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveClaims(ctx context.Context, arg MoveClaimsParams) error {
+	_, err := q.db.ExecContext(ctx, moveClaims, arg.IntoID, arg.FromID)
+	return err
+}
+
 const moveCommentsBy = `-- name: MoveCommentsBy :exec
 UPDATE line_comment SET author_id = CAST(?1 AS INTEGER) WHERE author_id = CAST(?2 AS INTEGER)
 `
@@ -43,6 +57,34 @@ type MoveCommentsByParams struct {
 
 func (q *Queries) MoveCommentsBy(ctx context.Context, arg MoveCommentsByParams) error {
 	_, err := q.db.ExecContext(ctx, moveCommentsBy, arg.IntoID, arg.FromID)
+	return err
+}
+
+const moveDraftComments = `-- name: MoveDraftComments :exec
+UPDATE draft_comment SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MoveDraftCommentsParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveDraftComments(ctx context.Context, arg MoveDraftCommentsParams) error {
+	_, err := q.db.ExecContext(ctx, moveDraftComments, arg.IntoID, arg.FromID)
+	return err
+}
+
+const moveDraftCommentsBy = `-- name: MoveDraftCommentsBy :exec
+UPDATE draft_comment SET author_id = CAST(?1 AS INTEGER) WHERE author_id = CAST(?2 AS INTEGER)
+`
+
+type MoveDraftCommentsByParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveDraftCommentsBy(ctx context.Context, arg MoveDraftCommentsByParams) error {
+	_, err := q.db.ExecContext(ctx, moveDraftCommentsBy, arg.IntoID, arg.FromID)
 	return err
 }
 
@@ -71,6 +113,20 @@ type MoveExtensionsParams struct {
 
 func (q *Queries) MoveExtensions(ctx context.Context, arg MoveExtensionsParams) error {
 	_, err := q.db.ExecContext(ctx, moveExtensions, arg.IntoID, arg.FromID)
+	return err
+}
+
+const moveHands = `-- name: MoveHands :exec
+UPDATE raised_hand SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MoveHandsParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveHands(ctx context.Context, arg MoveHandsParams) error {
+	_, err := q.db.ExecContext(ctx, moveHands, arg.IntoID, arg.FromID)
 	return err
 }
 
@@ -198,6 +254,20 @@ type MovePlacesParams struct {
 
 func (q *Queries) MovePlaces(ctx context.Context, arg MovePlacesParams) error {
 	_, err := q.db.ExecContext(ctx, movePlaces, arg.IntoID, arg.FromID)
+	return err
+}
+
+const movePresenter = `-- name: MovePresenter :exec
+UPDATE presenter SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MovePresenterParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MovePresenter(ctx context.Context, arg MovePresenterParams) error {
+	_, err := q.db.ExecContext(ctx, movePresenter, arg.IntoID, arg.FromID)
 	return err
 }
 

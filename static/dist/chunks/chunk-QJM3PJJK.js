@@ -1,2 +1,0 @@
-/*! Third-party licences: licenses.txt */
-var o=async()=>(await import("./dist-HTY67DGL.js")).python(),p=async()=>(await import("./dist-VJF2AXWR.js")).javascript(),c=async()=>(await import("./dist-TDSQ3WFH.js")).java(),r=async()=>(await import("./dist-J7ZFDBPO.js")).cpp(),s=[[/\.py$/,o],[/\.([cm]?js|json)$/,p],[/\.java$/,c],[/\.(c|cc|cpp|cxx|h|hpp)$/,r]];async function i(a){let t=s.find(([n])=>n.test(a))?.[1];return t?.().catch(()=>{})}export{i as a};

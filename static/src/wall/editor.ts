@@ -1,0 +1,120 @@
+// A draft on the wall: a student's, or the teacher's own.
+import { type Extension, StateEffect } from "@codemirror/state";
+import type { EditorView } from "@codemirror/view";
+import { sentence } from "../api.ts";
+import { fill, h } from "../dom.ts";
+import { type Draft, openDraft } from "../draft/index.ts";
+import { loadLanguage } from "../editor/language.ts";
+import { editorSetup } from "../editor/setup.ts";
+import type { Exercise } from "../live/desk.ts";
+import { enableTabs, selectTab } from "../tabs.ts";
+import { arrange } from "./steady.ts";
+import type { Wall } from "./wall.ts";
+
+export interface Choice {
+  exercise: Exercise;
+  /** Whose draft it is, unless the teacher's own. A student's opens to be read, and follows them. */
+  student?: number;
+  /** What each file's editor has besides the usual. */
+  extend?(file: string): Extension;
+  /** Whether the file that is shown must stay, wherever the student goes. */
+  held?(): boolean;
+  /** Another file is shown. */
+  onShow?(): void;
+  closed: AbortSignal;
+}
+
+let serial = 0;
+
+export class DraftEditor {
+  private readonly list = h("div", { role: "tablist", "aria-label": "Files" });
+  private readonly editors = h("div", { class: "editors" });
+  private readonly trouble = h("p", { class: "notice warn", role: "alert", hidden: "" });
+  readonly bar = h("div", { class: "pane-bar" }, this.list);
+  readonly element = h("section", { class: "bench" }, this.bar, this.trouble, this.editors);
+  /** It never settles if the editor is closed first. */
+  readonly opened: Promise<Draft>;
+  /** The file that is shown. */
+  file = "";
+  private draft: Draft | undefined;
+  private readonly tabs = new Map<string, { tab: HTMLElement; panel: HTMLElement }>();
+
+  constructor(
+    private readonly wall: Wall,
+    private readonly choice: Choice,
+  ) {
+    fill(this.editors, h("p", { class: "reading working" }, "Opening the draft…"));
+    enableTabs(this.list, (tab) => this.show(tab.textContent ?? ""));
+    // Escape lets Tab leave the editor, and must not close the dialog as well.
+    this.editors.onkeydown = (event) => {
+      if (event.key === "Escape") event.preventDefault();
+    };
+    this.opened = new Promise((resolve) => void this.open(resolve));
+  }
+
+  get view(): EditorView | undefined {
+    return this.draft?.view(this.file);
+  }
+
+  private async open(onOpen: (draft: Draft) => void): Promise<void> {
+    const { exercise, student, closed } = this.choice;
+    const { course, person } = this.wall.root.dataset;
+    const whose = student ? `&student=${student}` : "";
+    const draft = await openDraft({
+      url: `/api/exercises/${encodeURIComponent(exercise.slug)}/draft?course=${course}${whose}`,
+      storageKey: `${person}/${course}/${exercise.slug}${student ? `/of-${student}` : ""}`,
+      onState: (state, detail = "The connection was lost") => {
+        this.trouble.hidden = state === "saved" || state === "saving";
+        this.trouble.textContent = sentence(detail);
+      },
+      onFiles: () => this.update(),
+      follow: student ? (name) => this.choice.held?.() || this.show(name) : undefined,
+    });
+    if (closed.aborted) return draft.close();
+    closed.addEventListener("abort", () => void draft.close());
+    draft.readOnly = Boolean(student);
+    this.draft = draft;
+    this.update();
+    onOpen(draft);
+  }
+
+  private update(): void {
+    if (!this.draft) return;
+    const names = this.draft.names();
+    for (const name of this.tabs.keys()) if (!names.includes(name)) this.tabs.delete(name);
+    const tabs = names.map((name) => this.tabs.get(name) ?? this.add(name));
+    arrange(
+      this.list,
+      tabs.map(({ tab }) => tab),
+    );
+    arrange(
+      this.editors,
+      tabs.map(({ panel }) => panel),
+    );
+    const main = names.find((name) => /^main\./i.test(name)) ?? names[0] ?? "";
+    this.show(names.includes(this.file) ? this.file : main);
+  }
+
+  private add(name: string): { tab: HTMLElement; panel: HTMLElement } {
+    const id = `draft-file-${serial++}`;
+    const tab = h("button", { type: "button", role: "tab", "aria-controls": id }, name);
+    const entry = { tab, panel: h("div", { role: "tabpanel", id, "aria-label": name }) };
+    this.tabs.set(name, entry);
+    return entry;
+  }
+
+  private show(name: string): void {
+    const entry = this.tabs.get(name);
+    if (!entry || !this.draft) return;
+    this.file = name;
+    selectTab(entry.tab);
+    if (!this.draft.view(name)) {
+      const setup = editorSetup(name, this.wall.root.nonce ?? "");
+      const view = this.draft.attach(name, entry.panel, [setup, this.choice.extend?.(name) ?? []]);
+      void loadLanguage(name).then((language) => {
+        if (language) view.dispatch({ effects: StateEffect.appendConfig.of(language) });
+      });
+    }
+    this.choice.onShow?.();
+  }
+}
