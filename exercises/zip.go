@@ -42,7 +42,17 @@ func Unpack(name string, data []byte) ([]Found, error) {
 	if top, err := fs.ReadDir(archive, "."); err == nil && isExerciseFolder(top) {
 		base = stem(name)
 	}
-	return search(archive, base, "."), nil
+	found := search(archive, base, ".")
+	// What is wrong with the archive's top is told under the archive's name.
+	if last := &found[len(found)-1]; last.Path == "." {
+		last.Path = name
+		for i, problem := range last.Problems {
+			if problem.File == "." {
+				last.Problems[i].File = name
+			}
+		}
+	}
+	return found, nil
 }
 
 var driveLetter = regexp.MustCompile(`^[A-Za-z]:`)

@@ -52,7 +52,7 @@ func TestUploadsAreReadAsPeopleMakeThem(t *testing.T) {
 		{"mac.zip", namedZip(t, "sum/exercise.yaml", "sum/data/cafe\u0301", "sum/.DS_Store", "__MACOSX/sum/._exercise.yaml"), "sum café"},
 		{"one.YAML", []byte(smallManifest), "one"},
 		{"mixed.zip", namedZip(t, "a.yaml", "b/exercise.yaml", "b/tests/1.in", "c.yaml"), "a refused:b c"},
-		{"none.zip", namedZip(t, "notes.txt"), "refused:."},
+		{"none.zip", namedZip(t, "notes.txt"), "refused:none.zip"},
 		{"lying.zip", zipOf(t, zip.FileHeader{Name: "a/exercise.yaml", UncompressedSize64: 5}), "refused:a"},
 	} {
 		found, err := Unpack(c.name, c.data)
@@ -107,4 +107,10 @@ func TestAPackedExerciseComesBackWithItsImages(t *testing.T) {
 	found, err = Unpack("b.zip", data.Bytes())
 	equal(t, "error", err, nil)
 	equal(t, "digest", found[0].Exercise.Digest(), e.Digest())
+}
+
+func TestAZipWithNoExerciseIsNamed(t *testing.T) {
+	found, err := Unpack("notes.zip", namedZip(t, "week1/notes.txt"))
+	equal(t, "error", err, nil)
+	wantProblems(t, found[0].Problems, "notes.zip: holds no exercise")
 }

@@ -36,6 +36,7 @@ func (c *Client) Handshake(path string) (*Socket, Response) {
 	conn, response, err := new(websocket.Dialer).DialContext(s.t.Context(), "ws"+strings.TrimPrefix(s.URL, "http")+path, c.Header)
 	if response == nil {
 		s.t.Fatal(err)
+		return nil, Response{}
 	}
 	defer response.Body.Close()
 	body, _ := io.ReadAll(response.Body)
