@@ -5,6 +5,8 @@ import { type Room, TileView } from "./tile.ts";
 import type { Wall } from "./wall.ts";
 
 const MARGIN_ROWS = 2;
+/** While the wall scrolls, code that is already drawn is brought up to date only this often. */
+const SCROLLING_GAP_MS = 200;
 /** The most tiles whose code the server sends at once. */
 const MAX_SHOWN = 300;
 /** A character's width in the tiles' monospace type, as a share of its size. */
@@ -19,6 +21,7 @@ export class Grid {
   private room: Room = { rows: 1, columns: 1 };
   private shown = "";
   private frame = 0;
+  private scrolling = 0;
 
   constructor(
     private readonly wall: Wall,
@@ -29,7 +32,7 @@ export class Grid {
       if (tile) onOpen(Number(tile.dataset.student));
     });
     // On a phone it is the page that scrolls.
-    document.addEventListener("scroll", () => this.place(), { capture: true, passive: true });
+    document.addEventListener("scroll", () => this.scrolled(), { capture: true, passive: true });
     new ResizeObserver(() => this.measure()).observe(byId("wall-scroll"));
     wall.channel.on("tiles", () => this.drawSoon());
     const size = byId<HTMLSelectElement>("wall-size");
@@ -63,6 +66,14 @@ export class Grid {
     // A change of height from inside the observer would be reported as a loop.
     requestAnimationFrame(() => this.place());
     this.drawSoon();
+  }
+
+  private scrolled(): void {
+    this.place();
+    this.scrolling ||= window.setTimeout(() => {
+      this.scrolling = 0;
+      this.draw();
+    }, SCROLLING_GAP_MS);
   }
 
   private place(): void {
@@ -103,7 +114,13 @@ export class Grid {
   private drawSoon(): void {
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
-      for (const view of this.views.values()) view.drawCode(this.room);
+      this.draw();
     });
+  }
+
+  private draw(): void {
+    for (const view of this.views.values()) {
+      if (!this.scrolling || !view.hasCode) view.drawCode(this.room);
+    }
   }
 }

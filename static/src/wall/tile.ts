@@ -89,6 +89,10 @@ export class TileView {
     fill(this.foot, marks(wall, student), standing(student));
   }
 
+  get hasCode(): boolean {
+    return this.tile !== undefined;
+  }
+
   drawCode(room: Room): void {
     const tile = this.wall.tiles.get(this.id);
     const typing = this.student?.presence === "typing";
