@@ -43,7 +43,7 @@ func (s *Store) Pin(ctx context.Context, personID, exerciseID int64, file string
 // Follow returns where a pin is in now, which is that person's draft. Where the
 // edits between are not kept, it goes by the line's text. It checks no rights.
 func (s *Store) Follow(ctx context.Context, personID, exerciseID int64, p Pin, now Snapshot) (Pin, error) {
-	if p.Draft != now.Draft || p.Version > now.Version {
+	if p.Draft != now.Draft || p.Version > now.Version || fileSet(now.Files).index(p.File) < 0 {
 		return p.settle(now, false, true), nil
 	}
 	history, err := OpenHistory(ctx, s.db, personID, exerciseID)

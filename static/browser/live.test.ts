@@ -258,6 +258,9 @@ test("a live class", async (t) => {
     await teacher.reload();
     await shows(teacher.locator(".tile", { hasText: "# by •••" }), /Student \d/);
     assert.ok((await size()) > small * 1.2, "the type is no larger");
+    await cy.write("print('Hello, Bo')");
+    await cy.press("Try tests");
+    await shows(teacher.locator("#groups-panel"), "Hello, ••");
     await nameless();
     await teacher.getByRole("tab", { name: "Help" }).click();
     await nameless();
@@ -265,7 +268,7 @@ test("a live class", async (t) => {
     await press(teacher, "Compare");
     const id = async (text: string) => await tile(text).getAttribute("data-student");
     await dialog.getByLabel("First student").selectOption(await id("# by"));
-    await dialog.getByLabel("Second student").selectOption(await id("** 2.0"));
+    await dialog.getByLabel("Second student").selectOption(await id("print('Hello"));
     await shows(editor.first(), "# by •••");
     await cy.write(SOLUTION);
     await shows(editor.last(), SOLUTION);

@@ -32,4 +32,4 @@ enableTabs(byId("side-tabs"));
 enablePresenting(wall, terminal, projector);
 enableComparing(wall, projector);
 enableLead(wall);
-projector.enable(grid);
+projector.enable(grid, choice);

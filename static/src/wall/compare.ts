@@ -52,7 +52,7 @@ class Side {
       exercise,
       student: student.id,
       closed: this.shown.signal,
-      extend: () => this.projector.extension(student),
+      extend: () => this.projector.extension(),
     });
     fill(this.place, editor.element);
   }

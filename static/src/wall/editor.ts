@@ -1,6 +1,6 @@
 // A draft on the wall: a student's, or the teacher's own.
 import { type Extension, StateEffect } from "@codemirror/state";
-import type { EditorView } from "@codemirror/view";
+import { EditorView } from "@codemirror/view";
 import { sentence } from "../api.ts";
 import { fill, h } from "../dom.ts";
 import { type Draft, openDraft } from "../draft/index.ts";
@@ -109,7 +109,7 @@ export class DraftEditor {
     this.file = name;
     selectTab(entry.tab);
     if (!this.draft.view(name)) {
-      const setup = editorSetup(name, this.wall.root.nonce ?? "");
+      const setup = [editorSetup(name, this.wall.root.nonce ?? ""), EditorView.lineWrapping];
       const view = this.draft.attach(name, entry.panel, [setup, this.choice.extend?.(name) ?? []]);
       void loadLanguage(name).then((language) => {
         if (language) view.dispatch({ effects: StateEffect.appendConfig.of(language) });

@@ -66,7 +66,7 @@ class Card {
     const focused = this.claim === document.activeElement;
     if (this.name.tagName === "BUTTON") say(this.name, this.wall.nameOf(student));
     say(this.waited, (minutes < 1 ? "just now" : `${minutes} min`) + gone);
-    say(this.question, this.projector.mask(student, hand.question));
+    say(this.question, this.projector.mask(hand.question));
     say(this.state, hand.helper ? `Claimed by ${helper}` : "Waiting");
     this.state.className = `badge ${hand.helper ? "info" : "warn"}`;
     this.claim.hidden = Boolean(hand.helper);

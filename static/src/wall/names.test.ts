@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { maskName } from "./names.ts";
+import { hide, wordsOf } from "./names.ts";
 
 test("a name is hidden where it stands alone, in any script", () => {
   const cases = [
-    ["Max Sample", "# by Max SAMPLE\nmax(Maxima)", "# by ••• ••••••\nmax(Maxima)"],
+    ["max Sample", "# by Max SAMPLE\nmax(Maxima)", "# by ••• ••••••\nmax(Maxima)"],
     ["Zoë O'Example (2b)", "print('Zoë_Example')", "print('•••_•••••••')"],
     ["山田 太郎", "# 山田", "# ••"],
     [".* 7", "x = 7.*", "x = 7.*"],
   ] as const;
-  for (const [name, text, want] of cases) assert.equal(maskName(name, text), want);
+  for (const [name, text, want] of cases) assert.equal(hide(wordsOf([name]), text), want);
 });

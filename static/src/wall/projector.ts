@@ -2,9 +2,10 @@
 import type { Extension } from "@codemirror/state";
 import { Decoration, MatchDecorator, ViewPlugin, WidgetType } from "@codemirror/view";
 import { byId, h } from "../dom.ts";
+import type { Choice } from "./choice.ts";
 import { button } from "./controls.ts";
 import type { Grid } from "./grid.ts";
-import { dots, maskName, WORD, wordsOf } from "./names.ts";
+import { dots, hide, WORD, wordsOf } from "./names.ts";
 import type { Student, Tile } from "./types.ts";
 import type { Wall } from "./wall.ts";
 
@@ -27,8 +28,16 @@ export class Projector {
   private readonly numbers = new Map<number, number>();
   /** The tiles as they came, of which the wall holds masked copies. */
   private readonly tiles = new Map<number, Tile>();
+  /** Likewise the headings of mistakes, which may quote a program's output. */
+  private readonly headings = new WeakMap<object, string>();
+  private words: Set<string> | undefined;
 
+  /** Make it before whatever draws the wall's parts, so that it hears of them first. */
   constructor(private readonly wall: Wall) {
+    wall.channel.on("rows", () => {
+      this.words = undefined;
+    });
+    wall.channel.on("groups", () => this.maskHeadings());
     wall.nameOf = (student) => (this.on ? `Student ${this.number(student)}` : student.name);
     wall.channel.on("tiles", (changes) => {
       for (const [id, tile] of Object.entries(changes)) {
@@ -39,11 +48,13 @@ export class Projector {
   }
 
   /** Adds the button. */
-  enable(grid: Grid): void {
+  enable(grid: Grid, choice: Choice): void {
     const apply = () => {
       toggle.ariaPressed = String(this.on);
       document.documentElement.classList.toggle("projector", this.on);
       for (const [id, tile] of this.tiles) this.setTile(id, tile);
+      this.maskHeadings();
+      if (choice.group) choice.narrow(undefined);
       // What is sought is a name.
       const find = byId<HTMLInputElement>("wall-find");
       find.value = "";
@@ -61,15 +72,15 @@ export class Projector {
     apply();
   }
 
-  /** A student's text as it may be shown. */
-  mask(student: Student, text: string): string {
-    return this.on ? maskName(student.name, text) : text;
+  /** A text as it may be shown. */
+  mask(text: string): string {
+    return this.on ? hide(this.names, text) : text;
   }
 
-  /** Hides a student's name in an editor. The mode cannot change while one is open. */
-  extension(student: Student): Extension {
+  /** Hides names in an editor. The mode cannot change while one is open. */
+  extension(): Extension {
     if (!this.on) return [];
-    const words = wordsOf(student.name);
+    const words = this.names;
     const matcher = new MatchDecorator({
       regexp: new RegExp(WORD),
       decoration: ([word]) =>
@@ -86,14 +97,23 @@ export class Projector {
     );
   }
 
+  private get names(): Set<string> {
+    this.words ??= wordsOf([...this.wall.students.values()].map((student) => student.name));
+    return this.words;
+  }
+
   private setTile(id: number, tile: Tile): void {
     this.tiles.set(id, tile);
-    const name = this.on ? this.wall.students.get(id)?.name : undefined;
-    const masked = name && {
-      code: maskName(name, tile.code),
-      output: tile.output && maskName(name, tile.output),
-    };
-    this.wall.tiles.set(id, masked ? { ...tile, ...masked } : tile);
+    const output = tile.output && this.mask(tile.output);
+    this.wall.tiles.set(id, { ...tile, code: this.mask(tile.code), output });
+  }
+
+  private maskHeadings(): void {
+    for (const group of this.wall.channel.state.groups ?? []) {
+      const heading = this.headings.get(group) ?? group.heading;
+      this.headings.set(group, heading);
+      group.heading = this.mask(heading);
+    }
   }
 
   /** Numbers are dealt at random, since the order of a class list would give the names away. */

@@ -3,7 +3,7 @@ import { EditorView, lineNumbers } from "@codemirror/view";
 import { explain } from "../api.ts";
 import { h } from "../dom.ts";
 import { showConsole } from "../live/console.ts";
-import { type Comments, MAX_QUOTE, Remarks } from "../live/remarks.ts";
+import { type Comment, type Comments, MAX_QUOTE, Remarks } from "../live/remarks.ts";
 import { button } from "./controls.ts";
 import { DraftEditor } from "./editor.ts";
 import { showQuestion } from "./help.ts";
@@ -120,7 +120,7 @@ export function stepIn(wall: Wall, terminal: Terminal, projector: Projector): Op
       onShow: () => composer.update(),
       extend: (file) => [
         remarks.extension(file),
-        projector.extension(student),
+        projector.extension(),
         chooseLine,
         EditorView.updateListener.of(() => composer.update()),
       ],
@@ -144,13 +144,14 @@ export function stepIn(wall: Wall, terminal: Terminal, projector: Projector): Op
     const href = `/replay?${query}&exercise=${encodeURIComponent(exercise.slug)}`;
     tools.append(h("a", { class: "button small named", href, target: "_blank" }, "Replay"));
 
-    channel.on("comments", (part) => isThis(part) && remarks.show(part.list), closed);
+    const masked = (comment: Comment) => ({ ...comment, body: projector.mask(comment.body) });
+    channel.on("comments", (part) => isThis(part) && remarks.show(part.list.map(masked)), closed);
     channel.on(
       "opened",
       (opened) => {
         if (!opened || !isThis(opened)) return;
-        const output = projector.mask(student, opened.console.output);
-        const ending = opened.console.ending && projector.mask(student, opened.console.ending);
+        const output = projector.mask(opened.console.output);
+        const ending = opened.console.ending && projector.mask(opened.console.ending);
         showConsole(terminal.theirs, { ...opened.console, output, ending });
       },
       closed,
