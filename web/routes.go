@@ -19,6 +19,7 @@ import (
 	"sparkler/web/door"
 	"sparkler/web/drafts"
 	"sparkler/web/internal/page"
+	"sparkler/web/jobe"
 	"sparkler/web/live"
 	"sparkler/web/openid"
 	"sparkler/web/pages"
@@ -44,6 +45,7 @@ func table(c Config) []door.Route {
 		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Live: c.Live, Grader: c.Grader, Pool: c.Pool}),
 		console.Routes(c.Courses, c.Grader, c.Live),
 		library.Routes(authoring.New(c.DB, c.Courses, c.Grader), c.Courses, c.Grader),
+		jobe.Routes(jobe.Config{Accounts: c.Accounts, Grader: c.Grader, Clock: c.DB.Clock(), Allowed: c.JobeAllowed}),
 		signed.Routes(
 			inbox.New(inbox.Config{DB: c.DB, Accounts: c.Accounts, Courses: c.Courses, Submissions: c.Submissions, Secret: c.LMSSecret}),
 			page.Framer{Courses: c.Courses, Grader: c.Grader}, c.ClassURL,

@@ -58,6 +58,8 @@ type Config struct {
 	ClassURL string
 	// LMSSecret signs submissions to every course, unless it is empty.
 	LMSSecret string
+	// JobeAllowed are the addresses that may use Jobe's API without a key.
+	JobeAllowed []netip.Prefix
 	// OIDC is the provider of single sign-on, if there is one.
 	OIDC    openid.Config
 	Backups *backup.Shelf

@@ -53,6 +53,10 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	if err := openid.Config(c.OIDC).Check(); err != nil {
 		return err
 	}
+	jobeAllowed, err := parseRanges("--jobe-allow", c.JobeAllow)
+	if err != nil {
+		return err
+	}
 	var own []*exercises.Exercise
 	if c.Exercises != "" {
 		if own, err = exercises.LoadAll(c.Exercises); err != nil {
@@ -119,7 +123,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	return web.Serve(ctx, listener, web.Config{
 		DB: database, Accounts: accounts, Courses: courses, Drafts: drafts, Live: hub, Submissions: submissions, Regrades: regrades,
 		Grader: boxes.Grader, Pool: boxes.Pool, Isolation: boxes.Isolation, Log: log, ClassURL: classURL,
-		LMSSecret: c.LMSSecret,
-		Backups:   shelf, History: c.KeepHistory, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
+		LMSSecret: c.LMSSecret, JobeAllowed: jobeAllowed,
+		Backups: shelf, History: c.KeepHistory, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
 	})
 }

@@ -39,7 +39,7 @@ type entrance struct {
 }
 
 func (c *serveCmd) openEntrance(ctx context.Context, log *slog.Logger) (e entrance, err error) {
-	if e.proxies, err = parseProxies(c.TrustProxy); err != nil {
+	if e.proxies, err = parseRanges("--trust-proxy", c.TrustProxy); err != nil {
 		return e, err
 	}
 	config, name, issuer, err := c.certificate(log)
@@ -130,16 +130,16 @@ func (c *serveCmd) beginACME(ctx context.Context, issuer *https.Issuer, origin s
 	}
 }
 
-func parseProxies(texts []string) (proxies []netip.Prefix, err error) {
+func parseRanges(flag string, texts []string) (ranges []netip.Prefix, err error) {
 	for _, text := range texts {
 		prefix, err := netip.ParsePrefix(text)
 		if address, single := netip.ParseAddr(text); single == nil {
 			prefix, err = address.Prefix(address.BitLen())
 		}
 		if err != nil {
-			return nil, fmt.Errorf("--trust-proxy takes an IP address or a range, such as 127.0.0.1 or 10.0.0.0/8, not %q", text)
+			return nil, fmt.Errorf("%s takes an IP address or a range, such as 127.0.0.1 or 10.0.0.0/8, not %q", flag, text)
 		}
-		proxies = append(proxies, prefix)
+		ranges = append(ranges, prefix)
 	}
-	return proxies, nil
+	return ranges, nil
 }

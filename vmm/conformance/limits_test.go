@@ -115,6 +115,14 @@ func TestProcessLimitEndsAForkBomb(t *testing.T) {
 	})
 }
 
+func TestARefusedForkNeedNotEndTheProcess(t *testing.T) {
+	const forks = "import os, time\ntry:\n for _ in range(200): os.fork() or os.execlp('sleep', 'sleep', '60')\n" +
+		"except BlockingIOError:\n time.sleep(0.1)\n print('refused')"
+	each(t, func(_ *testing.T, b box) {
+		b.prints(limited(python(forks), vmm.Limits{Processes: 8, Memory: 2048 * vmm.MB, RefuseForks: true}), "refused\n")
+	})
+}
+
 func TestDiskLimitCoversEveryWritableFolderTogether(t *testing.T) {
 	const fill = `for d in /work /tmp /dev/shm; do head -c 3000000 /dev/zero > $d/fill 2>/dev/null && echo ok || echo full; done`
 	each(t, func(_ *testing.T, b box) {

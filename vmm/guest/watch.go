@@ -98,7 +98,7 @@ func (p *process) check(view view) (limit wire.Limit, overtime bool) {
 	switch {
 	case usage.Killed:
 		return wire.MemoryLimit, false
-	case usage.ForkRefused:
+	case usage.ForkRefused && !p.start.Limits.RefuseForks:
 		return wire.ProcessLimit, false
 	case cpu > limits.CPU && !p.start.HostClock:
 		return wire.CPULimit, false
@@ -166,7 +166,7 @@ func (p *process) settle(status unix.WaitStatus, reaped unix.Rusage) (wire.Exit,
 	case exit.Limit != "":
 	case usage.Killed:
 		exit.Limit = wire.MemoryLimit
-	case usage.ForkRefused:
+	case usage.ForkRefused && !p.start.Limits.RefuseForks:
 		exit.Limit = wire.ProcessLimit
 	case exit.CPU > p.start.Limits.CPU && !p.start.HostClock:
 		exit.Limit = wire.CPULimit

@@ -114,6 +114,9 @@ type Limits struct {
 	Disk      int64         `json:"disk,omitempty"`      // bytes
 	Output    int64         `json:"output,omitempty"`    // bytes, stdout and stderr together
 	Processes int           `json:"processes,omitempty"` // threads count too
+	// RefuseForks lets a process go on when a fork has failed at the limit. Without
+	// cgroups, forks then fail only some tens of processes past it.
+	RefuseForks bool `json:"refuse_forks,omitempty"`
 }
 
 // Patience is how long, by the clock, a process may be kept from running

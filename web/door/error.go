@@ -87,6 +87,8 @@ func (d *Door) answerError(err error, c echo.Context) {
 	}
 	// If the answer cannot be written, nobody is left to tell.
 	switch {
+	case strings.HasPrefix(r.URL.Path, "/jobe/"):
+		_ = c.JSON(status, shown.Message)
 	case r.URL.Path == "/lms/submit":
 		_ = c.JSON(status, map[string]string{"error": shown.Message, "code": string(shown.Code)})
 	case strings.HasPrefix(r.URL.Path, "/api/"), strings.HasPrefix(r.URL.Path, "/ws/"):
