@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -17,6 +18,9 @@ const (
 	startTimeout = 2 * time.Minute
 	tendEvery    = 250 * time.Millisecond
 	retryAfter   = 5 * time.Second
+	// maxSample is how many sandboxes one round measures while memory is ample.
+	// A lecture hall has a thousand, nearly all idle.
+	maxSample = 128
 )
 
 // shelf holds the ready sandboxes of one spec.
@@ -209,8 +213,12 @@ func (p *Pool) tend() {
 // stay far below those, and a class would not fit otherwise.
 func (p *Pool) measure() {
 	p.mu.Lock()
-	leases := slices.Collect(maps.Keys(p.leases))
+	leases, ample := slices.Collect(maps.Keys(p.leases)), p.memory < p.config.Budget/2
 	p.mu.Unlock()
+	if ample && len(leases) > maxSample {
+		rand.Shuffle(len(leases), func(i, j int) { leases[i], leases[j] = leases[j], leases[i] })
+		leases = leases[:maxSample]
+	}
 	for _, l := range leases {
 		used := max(l.Memory(), p.footprint)
 		p.mu.Lock()
