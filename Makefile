@@ -3,9 +3,13 @@
 TOOLS := $(CURDIR)/.tools
 GO_INSTALL := GOBIN=$(TOOLS) CGO_ENABLED=0 go install
 NODE_MODULES := static/node_modules/.package-lock.json
-GENERATED = git ls-files -co --exclude-standard '*_templ.go' '*.sql.go' '*/db.go' '*/models.go' static/dist | sort | xargs sha256sum
+GENERATED = git ls-files -co --exclude-standard '*_templ.go' '*.sql.go' '*/db.go' '*/models.go' .sqlc.sum static/dist | sort | xargs sha256sum
 
-.PHONY: help run build test test-vm lint generate bench needs tools
+# SQL_SUM covers the queries, the schema and the code made from them, so that sqlc, which takes
+# minutes to build, runs only when one of them has changed.
+SQL_SUM = git ls-files -co --exclude-standard .sqlc.yaml 'classroom/*.sql' 'classroom/*/internal/query/*' ':!*/testdata/*' | LC_ALL=C sort | xargs sha256sum | sha256sum
+
+.PHONY: help run build test test-vm lint generate queries bench needs tools
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
@@ -18,7 +22,7 @@ build: ## Build bin/sparkler and its agent
 	CGO_ENABLED=1 go build -o bin/ ./cmd/...
 
 test: needs $(NODE_MODULES) build ## Run the tests, after installing what they need
-	CGO_ENABLED=1 go test -race -vet=off ./...
+	CGO_ENABLED=1 go test -race -vet=off -p $$(($$(nproc) + 1)) ./...
 	npm --prefix static test
 
 test-vm: ## Run the sandbox tests on Firecracker (see docs/firecracker.md)
@@ -34,15 +38,21 @@ lint: tools ## Lint, check types, and check that generated files are current
 	@$(MAKE) --no-print-directory generate
 	@$(GENERATED) | diff $(TOOLS)/generated.sums - || { echo "Generated files were stale. They are now remade: commit them."; exit 1; }
 
-generate: $(NODE_MODULES) $(TOOLS)/templ $(TOOLS)/sqlc ## Remake the pages, the queries and the browser bundle
+generate: $(NODE_MODULES) $(TOOLS)/templ ## Remake the pages, the queries and the browser bundle
 	$(TOOLS)/templ generate -path web
-	$(TOOLS)/sqlc generate -f .sqlc.yaml
+	@$(SQL_SUM) | cmp -s - .sqlc.sum || $(MAKE) --no-print-directory queries
 	npm --prefix static run --silent build
 
-bench: needs build ## Measure Run against bare Python, idle memory, and verdicts under load
-	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 30m ./cmd/sparkler ./grader
+queries: $(TOOLS)/sqlc
+	$(TOOLS)/sqlc generate -f .sqlc.yaml
+	@$(SQL_SUM) > .sqlc.sum
 
-tools: needs $(NODE_MODULES) $(TOOLS)/golangci-lint $(TOOLS)/python/installed $(TOOLS)/templ $(TOOLS)/sqlc
+bench: needs $(NODE_MODULES) build ## Measure runs, grading, the gradebook and a live class (see docs/performance.md)
+	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 30m ./cmd/sparkler ./grader ./classroom/gradebook
+	bin/sparkler bench class
+	cd static && node --import tsx bench/wall.ts
+
+tools: needs $(NODE_MODULES) $(TOOLS)/golangci-lint $(TOOLS)/python/installed $(TOOLS)/templ
 
 needs:
 	@.ci/needs

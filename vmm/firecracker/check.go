@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"strings"
 	"time"
 
 	"sparkler/vmm"
@@ -27,9 +26,6 @@ func Check(ctx context.Context, config Config) []vmm.Finding {
 	}
 	status, err := describe(ctx, config.dir())
 	if err != nil {
-		if strings.Contains(err.Error(), "sparkler setup") {
-			return []vmm.Finding{{What: err.Error()}}
-		}
 		return []vmm.Finding{{What: err.Error(), Fix: "Run: sudo sparkler setup"}}
 	}
 	findings := []vmm.Finding{{
