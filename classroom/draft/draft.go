@@ -12,7 +12,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"sparkler/classroom"
 	"sparkler/classroom/account"
@@ -44,7 +43,7 @@ type Store struct {
 func New(d *db.DB, courses *course.Catalog) *Store {
 	return &Store{
 		db: d, courses: courses, desks: map[key]*desk{},
-		growth: throttle.New(d.Clock(), "large edits", growthBurst, time.Second),
+		growth: throttle.New(d.Clock(), "large edits", growthBurst, growthEvery),
 		pace:   throttle.New(d.Clock(), "edits", editBurst, editEvery),
 	}
 }

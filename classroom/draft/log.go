@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/bits"
 	"time"
 
 	"sparkler/classroom/draft/internal/query"
@@ -163,6 +164,14 @@ func (x extension) write(ctx context.Context, q *query.Queries) error {
 	}
 	if x.checkpoint == "" {
 		return nil
+	}
+	// Each stretch of the log keeps only its last checkpoint, and the larger the draft, the
+	// longer the stretch. Otherwise every few keystrokes would store all the files again.
+	if stretch := int64(1) << bits.Len(uint(len(x.checkpoint)/freeBytes)); stretch > checkpointEdits {
+		err := q.DeleteCheckpointsFrom(ctx, query.DeleteCheckpointsFromParams{DraftID: x.advance.ID, Version: x.advance.Next - x.advance.Next%stretch})
+		if err != nil {
+			return err
+		}
 	}
 	return q.CreateCheckpoint(ctx, query.CreateCheckpointParams{DraftID: x.advance.ID, Version: x.advance.Next, Files: x.checkpoint})
 }

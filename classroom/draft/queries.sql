@@ -31,6 +31,11 @@ SELECT DISTINCT file FROM draft_edit WHERE draft_id = @draft_id AND kind = 'add'
 -- name: CreateCheckpoint :exec
 INSERT INTO draft_checkpoint (draft_id, version, files) VALUES (@draft_id, @version, @files);
 
+-- name: DeleteCheckpointsFrom :exec
+-- The one at which a pruned log starts must stay.
+DELETE FROM draft_checkpoint WHERE draft_checkpoint.draft_id = @draft_id AND draft_checkpoint.version >= @version
+    AND NOT EXISTS (SELECT 1 FROM draft_origin WHERE draft_origin.draft_id = draft_checkpoint.draft_id AND draft_origin.version = draft_checkpoint.version);
+
 -- name: FindCheckpoint :one
 SELECT version, files FROM draft_checkpoint
 WHERE draft_id = @draft_id AND version <= @until

@@ -15,7 +15,9 @@ import (
 
 const (
 	// A person's logs may grow by 16 MB at once, and then by 8 KB a second.
-	growthUnit, growthBurst = 8 << 10, 2048
+	growthUnit, growthBurst, growthEvery = 1 << 10, 16 << 10, time.Second / 8
+	// freeBytes of each edit do not count towards that. A keystroke has fewer.
+	freeBytes = 256
 	// A person may save an hour's typing at once, and then 100 edits a second.
 	editBurst, editEvery = 20_000, 10 * time.Millisecond
 )
@@ -118,8 +120,9 @@ func (d *desk) append(ctx context.Context, who account.Person, exercise course.E
 	if err := spend(s.pace, who, len(edits)); err != nil {
 		return Answer{}, err
 	}
-	// Keystrokes go free, and large pastes are rationed.
-	if err := spend(s.growth, who, min(x.size()/growthUnit, growthBurst)); err != nil {
+	// Keystrokes go free, and pastes are rationed.
+	pasted := max(0, x.size()-freeBytes*len(edits))
+	if err := spend(s.growth, who, min((pasted+growthUnit-1)/growthUnit, growthBurst)); err != nil {
 		return Answer{}, err
 	}
 	if err := s.commit(ctx, x); err != nil {

@@ -114,6 +114,22 @@ func (q *Queries) CreateEdit(ctx context.Context, arg CreateEditParams) error {
 	return err
 }
 
+const deleteCheckpointsFrom = `-- name: DeleteCheckpointsFrom :exec
+DELETE FROM draft_checkpoint WHERE draft_checkpoint.draft_id = ?1 AND draft_checkpoint.version >= ?2
+    AND NOT EXISTS (SELECT 1 FROM draft_origin WHERE draft_origin.draft_id = draft_checkpoint.draft_id AND draft_origin.version = draft_checkpoint.version)
+`
+
+type DeleteCheckpointsFromParams struct {
+	DraftID int64
+	Version int64
+}
+
+// The one at which a pruned log starts must stay.
+func (q *Queries) DeleteCheckpointsFrom(ctx context.Context, arg DeleteCheckpointsFromParams) error {
+	_, err := q.db.ExecContext(ctx, deleteCheckpointsFrom, arg.DraftID, arg.Version)
+	return err
+}
+
 const findCheckpoint = `-- name: FindCheckpoint :one
 SELECT version, files FROM draft_checkpoint
 WHERE draft_id = ?1 AND version <= ?2
