@@ -213,12 +213,16 @@ func (j *judge) report(test exercises.Test, a attempt) TestResult {
 	if test.Hidden || a.transcript != a.output {
 		r.Transcript = excerpt(a.transcript, j.room)
 	}
+	if test.Hidden && r.Verdict == WrongAnswer {
+		r.HiddenOutput = r.ActualOutput
+	}
 	if test.Hidden {
 		r.ActualOutput = hiddenOutput
 	}
 	switch {
 	case r.Verdict == WrongAnswer:
 		r.Message = difference(a.output, test.ExpectedOutput)
+		r.Echoed = a.output == a.transcript && a.output != a.talk.output.String()
 	case r.Verdict == RuntimeError && r.Message == "" && a.matches:
 		r.Message = fmt.Sprintf("The output is right, but the program ended with exit code %d instead of 0.", r.ExitCode)
 	case r.Verdict == RuntimeError && r.Message == "":

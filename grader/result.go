@@ -61,7 +61,11 @@ type TestResult struct {
 	// included. It is empty where ActualOutput says it all, so for a hidden test
 	// it is where staff find the output.
 	Transcript string `json:"transcript,omitempty"`
-	Stderr     string `json:"stderr,omitempty"`
+	// HiddenOutput is what ActualOutput would be, for a hidden test's wrong answer.
+	HiddenOutput string `json:"hidden_output,omitempty"`
+	// Echoed says that a wrong answer was compared with the typed lines in it.
+	Echoed bool   `json:"echoed,omitempty"`
+	Stderr string `json:"stderr,omitempty"`
 	// Message says in a sentence why the test failed.
 	Message  string `json:"message,omitempty"`
 	ExitCode int    `json:"exit_code,omitempty"`

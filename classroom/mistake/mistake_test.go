@@ -166,6 +166,24 @@ func TestWrongOutputIsNamedByTheFirstTestThatShowsIt(t *testing.T) {
 	}
 }
 
+func TestAWrongOutputIsNamedByWhatWasPrintedAndNotByWhatWasTyped(t *testing.T) {
+	t.Parallel()
+	g := gradertest.New(t)
+	for _, c := range []struct{ input, expected, code, text string }{
+		{"4", "2", "print(14)", "Test 1 prints 14, not 2."},
+		{"a\nb", "a\nb", "print('a\\nc')", "Test 1 prints “c” on line 2, not “b”."},
+		{"a\nb", "a\nb", "for _ in 1, 2: print(input().upper())", "Test 1 prints “A” on line 1, not “a”."},
+		{"3", "Side? 3\n9", "print(int(input('Side? ')) * 2)", "Test 1 prints 6 on line 2, not 9."},
+	} {
+		for _, hidden := range []bool{false, true} {
+			e := exercise("python", exercises.Test{Name: "One", Input: c.input, ExpectedOutput: c.expected, Points: 1, Hidden: hidden})
+			if got := graded(t, g, e, c.code).Text; got != c.text {
+				t.Errorf("%q, hidden %t: got %q, want %q", c.code, hidden, got, c.text)
+			}
+		}
+	}
+}
+
 func TestALongLineIsQuotedWhereItDiffers(t *testing.T) {
 	t.Parallel()
 	start := "Total\n" + strings.Repeat("é", 100)

@@ -13,19 +13,16 @@ import (
 // many of them come before the first that differs.
 const maxQuoted, maxLead = 40, 24
 
-// printed returns a test's output. Where all that is kept is a transcript, as of
-// a hidden test, the typed lines go from it, each with its prompt.
+// printed returns a test's output as it was compared. That has the typed lines
+// in it if the first of them happens to be the expected one, and then they go.
 func printed(t grader.TestResult) string {
 	output := t.ActualOutput
 	if t.Hidden {
-		output = t.Transcript
+		output = t.HiddenOutput
 	}
-	shown, want, typed := lines(output), lines(t.ExpectedOutput), lines(t.Input)
-	startsRight := len(shown) > 0 && len(want) > 0 && len(typed) > 0 && shown[0] == want[0]
-	// A visible test's output is its transcript when the typed line happens to be the expected one.
-	echoed := startsRight && shown[0] == typed[0] && (t.Hidden || t.Transcript == "")
-	// A transcript that starts right otherwise is of a test whose author wrote down the prompts too.
-	if !echoed && (!t.Hidden || startsRight) {
+	shown, typed := lines(output), lines(t.Input)
+	// Where a prompt comes first, the test's author wrote down the whole dialogue.
+	if !t.Echoed || len(shown) == 0 || len(typed) == 0 || shown[0] != typed[0] {
 		return output
 	}
 	var kept []string
