@@ -13,7 +13,7 @@ import (
 
 // Held lists up to MaxListed of a course's held submissions, oldest first, for its staff.
 func (q *Queue) Held(ctx context.Context, who account.Person, courseID int64) ([]Receipt, error) {
-	in, err := q.staffCourse(ctx, who, courseID)
+	in, err := q.courses.AsStaff(ctx, who, courseID)
 	if err != nil {
 		return nil, err
 	}
@@ -44,12 +44,4 @@ func (q *Queue) Requeue(ctx context.Context, who account.Person, id int64) error
 		}
 		return query.New(tx).Requeue(ctx, id)
 	})
-}
-
-func (q *Queue) staffCourse(ctx context.Context, who account.Person, id int64) (course.Course, error) {
-	in, err := q.courses.Course(ctx, who, id)
-	if err == nil && !in.Role.Staff() {
-		err = classroom.Errorf(classroom.Forbidden, "Only the course's staff can see this.")
-	}
-	return in, err
 }

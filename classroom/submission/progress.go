@@ -82,7 +82,7 @@ func (q *Queue) Progress(ctx context.Context, who account.Person, courseID, pers
 
 // Class returns every student's totals, by name, to the course's staff.
 func (q *Queue) Class(ctx context.Context, who account.Person, courseID int64) ([]Totals, error) {
-	in, err := q.staffCourse(ctx, who, courseID)
+	in, err := q.courses.AsStaff(ctx, who, courseID)
 	if err != nil {
 		return nil, err
 	}
