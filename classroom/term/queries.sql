@@ -67,3 +67,7 @@ INSERT INTO section_dates (assignment_id, section_id, opens_at, due_at, closes_a
 SELECT person.id, person.name, person.admin, member.role FROM member JOIN person ON person.id = member.person_id
 WHERE member.course_id = @course_id AND member.role <> 'student' AND member.removed_at IS NULL AND person.id <> @but_id
 ORDER BY lower(person.name), person.id;
+
+-- name: CopyHints :exec
+INSERT INTO kept_hint (exercise_id, mistake, heading, body, created_at)
+SELECT @exercise_id, old.mistake, old.heading, old.body, old.created_at FROM kept_hint AS old WHERE old.exercise_id = @old_id ORDER BY old.id;

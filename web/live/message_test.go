@@ -8,6 +8,7 @@ import (
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/course"
 	"sparkler/classroom/live"
+	"sparkler/classroom/term"
 	"sparkler/web/webtest"
 )
 
@@ -71,6 +72,12 @@ func TestAMessageReachesAGroupAndItsHintThoseWhoComeLater(t *testing.T) {
 	w = wall(t, teacher, must(s.Live.Begin(t.Context(), teacher.Person, 0, live.Plan{Slug: "echo"})))
 	if len(w.Hints) != 1 || w.Hints[0].Given != 3 {
 		t.Fatalf("got %+v, want one hint that 3 have had", w.Hints)
+	}
+	next := must(term.New(s.DB, s.Accounts, s.Courses).Copy(t.Context(), teacher.Person, s.Course.ID, term.Next{Settings: term.Settings{Title: "Next", TimeZone: "UTC"}}))
+	copied := wall(t, teacher, must(s.Live.Begin(t.Context(), teacher.Person, next, live.Plan{Slug: "echo"}))).Hints
+	_, key, _ := strings.Cut(group.ID, "/")
+	if len(copied) != 1 || copied[0].Body != sent.Body || !strings.HasSuffix(copied[0].Group, key) || copied[0].Given != 0 {
+		t.Errorf("got %+v in a copy of the course, want the hint for the same mistake, given to nobody yet", copied)
 	}
 	w.ask("forget", webtest.Message{"hint": w.Hints[0].ID})
 	w.until("no hint", func() bool { return len(w.Hints) == 0 })

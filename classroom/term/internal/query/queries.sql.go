@@ -80,6 +80,21 @@ func (q *Queries) CopyFiles(ctx context.Context, arg CopyFilesParams) error {
 	return err
 }
 
+const copyHints = `-- name: CopyHints :exec
+INSERT INTO kept_hint (exercise_id, mistake, heading, body, created_at)
+SELECT ?1, old.mistake, old.heading, old.body, old.created_at FROM kept_hint AS old WHERE old.exercise_id = ?2 ORDER BY old.id
+`
+
+type CopyHintsParams struct {
+	ExerciseID int64
+	OldID      int64
+}
+
+func (q *Queries) CopyHints(ctx context.Context, arg CopyHintsParams) error {
+	_, err := q.db.ExecContext(ctx, copyHints, arg.ExerciseID, arg.OldID)
+	return err
+}
+
 const copyVersion = `-- name: CopyVersion :one
 INSERT INTO exercise_version (exercise_id, number, digest, title, language, created_at)
 SELECT ?1, 1, old.digest, old.title, old.language, ?2 FROM exercise_version AS old WHERE old.id = ?3
