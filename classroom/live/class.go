@@ -235,8 +235,6 @@ func (h *Hub) Admit(ctx context.Context, who account.Person, in course.Course) [
 	if classes := h.Running(who, in); len(classes) > 0 || len(h.Running(who, course.Course{ID: in.ID, Role: course.Instructor})) == 0 {
 		return classes
 	}
-	if err := h.reload(ctx); err != nil && ctx.Err() == nil {
-		h.log.Error("cannot read the live classes", "error", err)
-	}
+	h.awaitReload(ctx)
 	return h.Running(who, in)
 }

@@ -37,6 +37,7 @@ func (h *Hub) edited(u draft.Update) {
 			if now.Sub(w.typedAt) >= typingFor || s.exerciseID != u.ExerciseID {
 				h.markWalls(r.ID, partRows, partFigures)
 			}
+			h.follows(s, at)
 			r.note(s, event{place: at, kind: typed, at: now})
 		}
 		h.showChange(r, s)
@@ -136,6 +137,7 @@ func (h *Hub) show(e event, also func(*work)) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.seats(e.place, func(r *room, s *student) {
+		h.follows(s, e.place)
 		r.note(s, e)
 		also(s.in(e.exerciseID))
 		h.markWalls(r.ID, partRows, partFigures, partGroups)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"sparkler/classroom"
+	"sparkler/classroom/db"
 	"sparkler/classroom/draft"
 	"sparkler/classroom/live/internal/query"
 )
@@ -75,6 +76,19 @@ func showFront(h *Hub, at place) {
 	}
 }
 
+// findPresenter returns a class's presenter, or the zero row. It takes down one who is no longer of the staff.
+func (h *Hub) findPresenter(ctx context.Context, classID int64) (query.FindPresenterRow, error) {
+	row, err := query.New(h.db).FindPresenter(ctx, classID)
+	if errors.Is(err, sql.ErrNoRows) {
+		return query.FindPresenterRow{}, nil
+	} else if err != nil || row.Staff == 1 {
+		return row, err
+	}
+	return query.FindPresenterRow{}, h.db.Write(ctx, func(tx *db.Tx) error {
+		return query.New(tx).DeleteThisPresenter(ctx, query.DeleteThisPresenterParams{ClassID: classID, PersonID: row.ID})
+	})
+}
+
 // withFront calls use with the front of the view's class, while it holds reading. If nobody presents, the result is nil.
 func (v *View) withFront(ctx context.Context, use func(*front) (any, error)) (any, error) {
 	var f *front
@@ -91,8 +105,8 @@ func (v *View) withFront(ctx context.Context, use func(*front) (any, error)) (an
 	f.reading.Lock()
 	defer f.reading.Unlock()
 	if !f.loaded {
-		row, err := query.New(v.hub.db).FindPresenter(ctx, classID)
-		if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		row, err := v.hub.findPresenter(ctx, classID)
+		if err != nil {
 			return nil, err
 		}
 		v.hub.mu.Lock()

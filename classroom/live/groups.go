@@ -56,8 +56,12 @@ func (v *View) groups(context.Context) (any, error) {
 				g = &Group{ID: id.String(), Exercise: at.exerciseID, Heading: m.Text, Test: m.Test, Hidden: m.Hidden}
 				byID[id], r.mistakes[id] = g, m
 			}
+			// One wrong output can be worded in two ways, and the choice must not depend on the map's order.
+			if m.General < r.mistakes[id].General {
+				r.mistakes[id], g.Heading = m, m.General
+			}
 			if g.Students = append(g.Students, s.id); g.Heading != m.Text {
-				g.Heading = m.General
+				g.Heading = r.mistakes[id].General
 			}
 			if g.Test != m.Test {
 				g.Test = ""

@@ -60,6 +60,8 @@ type Hub struct {
 	consoles map[place]*Console
 	// watchers names the staff who have a draft open.
 	watchers map[place][]string
+	// reloaded is closed when the next reading that tend begins has ended.
+	reloaded chan struct{}
 
 	newcomer chan struct{}
 	stop     context.CancelFunc
@@ -72,7 +74,7 @@ func Start(ctx context.Context, config Config) (*Hub, error) {
 		db: config.DB, courses: config.Courses, drafts: config.Drafts, log: config.Log,
 		rooms: map[int64]*room{}, desks: map[int64]map[*View]bool{}, walls: map[*View]bool{},
 		consoles: map[place]*Console{}, watchers: map[place][]string{},
-		newcomer: make(chan struct{}, 1), stopped: make(chan struct{}),
+		reloaded: make(chan struct{}), newcomer: make(chan struct{}, 1), stopped: make(chan struct{}),
 	}
 	if err := h.reload(ctx); err != nil {
 		return nil, err
@@ -106,13 +108,32 @@ func (h *Hub) tend(ctx context.Context) {
 			h.checkViews(ctx)
 		case <-h.newcomer:
 		}
+		h.mu.Lock()
+		reloaded := h.reloaded
+		h.reloaded = make(chan struct{})
+		h.mu.Unlock()
 		if err := h.reload(ctx); err != nil && ctx.Err() == nil {
 			h.log.Error("cannot read the live classes", "error", err)
 		}
+		close(reloaded)
 		select {
 		case <-ctx.Done():
 		case <-time.After(reloadGap):
 		}
+	}
+}
+
+// awaitReload is reload for students. A reading holds up every run and result,
+// so all who ask share one, and however often they ask, reloadGap lies between two.
+func (h *Hub) awaitReload(ctx context.Context) {
+	h.mu.Lock()
+	reloaded := h.reloaded
+	h.mu.Unlock()
+	signal(h.newcomer)
+	select {
+	case <-reloaded:
+	case <-h.stopped:
+	case <-ctx.Done():
 	}
 }
 

@@ -37,6 +37,9 @@ const (
 	partMoves    = "moves"
 )
 
+// actionShow comes ten times a second while a wall scrolls, and changes only its own view.
+const actionShow = "show"
+
 // The actions that answerHand tells apart.
 const actionClaim, actionRelease = "claim", "release"
 
@@ -58,9 +61,9 @@ var (
 		{name: partFront, render: (*View).presenter},
 	}
 	wallActions = map[string]action{
-		"show":    (*View).show,
-		"message": (*View).sendMessage,
-		"forget":  (*View).forgetHint,
+		actionShow: (*View).show,
+		"message":  (*View).sendMessage,
+		"forget":   (*View).forgetHint,
 
 		"step":    (*View).stepIn,
 		"comment": (*View).addComment,

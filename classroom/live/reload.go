@@ -24,9 +24,10 @@ const (
 
 // reading is what the database says of a class.
 type reading struct {
-	class    Class
-	students []query.ListStudentsRow
-	progress map[int64][]query.ListProgressRow
+	class     Class
+	students  []query.ListStudentsRow
+	progress  map[int64][]query.ListProgressRow
+	presenter query.FindPresenterRow
 	// past is of the exercises that the room does not have yet, oldest first.
 	past []event
 }
@@ -100,6 +101,9 @@ func (h *Hub) read(ctx context.Context, row query.ListRunningRow) (read reading,
 	class.Current, _ = class.exercise(row.ExerciseID)
 	class.Title = cmp.Or(row.Assignment.String, class.Current.Title)
 	read.class = class
+	if read.presenter, err = h.findPresenter(ctx, row.ID); err != nil {
+		return read, err
+	}
 	read.students, err = q.ListStudents(ctx, query.ListStudentsParams{ID: row.ID, Now: h.db.Now().UnixMilli()})
 	return read, err
 }
@@ -149,6 +153,17 @@ func (h *Hub) apply(read reading) {
 		r.resumedAt = h.db.Now()
 	}
 	changed := !reflect.DeepEqual(r.Class, read.class)
+	if f := r.front; f != nil && f.personID != 0 && f.personID != read.presenter.ID {
+		r.front, changed = f.again(), true
+	}
+	for _, e := range r.Exercises {
+		// Nothing more is heard of an exercise that the class leaves. If it returns, all is read anew.
+		if _, stays := read.class.exercise(e.ID); !stays {
+			for _, s := range r.students {
+				delete(s.work, e.ID)
+			}
+		}
+	}
 	r.Class = read.class
 
 	before := r.students

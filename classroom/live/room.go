@@ -104,3 +104,10 @@ func (h *Hub) showChange(r *room, s *student) {
 		}
 	}
 }
+
+// follows tells a student's pages if their tile is about to turn to another exercise. The caller holds mu.
+func (h *Hub) follows(s *student, to place) {
+	if s.exerciseID != to.exerciseID {
+		h.markDesks(s.id, partWatchers)
+	}
+}

@@ -27,6 +27,8 @@ type Tile struct {
 	// Status is running, error, output or passed, and Output the one line that goes with it.
 	Status string `json:"status,omitempty"`
 	Output string `json:"output,omitempty"`
+	// Hidden says that Output may quote a hidden test.
+	Hidden bool `json:"hidden,omitempty"`
 }
 
 // glance is what rendering needs of a student's work, taken so that Hub.mu can be let go.
@@ -81,6 +83,7 @@ func (v *View) changedTiles(ctx context.Context) (any, error) {
 	for _, g := range found {
 		t := g.code.excerpt()
 		t.Status, t.Output = g.status()
+		t.Hidden = t.Status == "error" && g.last.Mistake.Hidden
 		tiles[g.personID] = t
 	}
 	changed := changes(v.sentTiles, tiles)
@@ -88,7 +91,7 @@ func (v *View) changedTiles(ctx context.Context) (any, error) {
 	return changed, err
 }
 
-// openedTile is the whole of one student's work, or nil.
+// openedTile is one student's console, or nil. Their code comes by its draft's socket.
 func (v *View) openedTile(ctx context.Context) (any, error) {
 	found, err := v.glances(ctx, func() []int64 { return []int64{v.opened} })
 	if len(found) == 0 {
@@ -102,12 +105,8 @@ func (v *View) openedTile(ctx context.Context) (any, error) {
 	return struct {
 		Student  int64        `json:"student"`
 		Exercise int64        `json:"exercise"`
-		Files    []draft.File `json:"files"`
-		File     string       `json:"file"`
-		Position int          `json:"position"`
 		Console  ConsoleState `json:"console"`
-		Mistake  string       `json:"mistake"`
-	}{g.personID, g.exerciseID, append([]draft.File{}, g.code.files...), g.code.current().Name, g.code.position, console, g.mistake.Text}, nil
+	}{g.personID, g.exerciseID, console}, nil
 }
 
 // current returns the file of the last edit, or else the likeliest.

@@ -117,6 +117,7 @@ func (h *Hub) moved(personID int64) {
 				s.leftAt = h.db.Now()
 			}
 			h.markWalls(r.ID, partRows, partFigures, partGroups)
+			h.markDesks(personID, partWatchers)
 			h.showChange(r, s)
 		}
 	}
@@ -164,10 +165,7 @@ func (h *Hub) checkViews(ctx context.Context) {
 	}
 	h.mu.Unlock()
 	for _, v := range views {
-		role, err := v.presentRole(ctx)
-		if err == nil && role != v.role {
-			err = classroom.Errorf(classroom.Forbidden, "Your role in this course has changed.")
-		}
+		err := v.check(ctx)
 		if code := classroom.CodeOf(err); code == classroom.Forbidden || code == classroom.NotFound {
 			h.mu.Lock()
 			v.refusal = err
@@ -175,6 +173,15 @@ func (h *Hub) checkViews(ctx context.Context) {
 			signal(v.wake)
 		}
 	}
+}
+
+// check returns an error unless the viewer still has the role in which they opened the view.
+func (v *View) check(ctx context.Context) error {
+	role, err := v.presentRole(ctx)
+	if err == nil && role != v.role {
+		return classroom.Errorf(classroom.Forbidden, "Your role in this course has changed.")
+	}
+	return err
 }
 
 func (v *View) presentRole(ctx context.Context) (course.Role, error) {
@@ -191,10 +198,17 @@ func (v *View) Do(ctx context.Context, name string, request json.RawMessage) (an
 	if name == "seen" {
 		return nil, v.confirm(request)
 	}
-	if do := v.actions[name]; do != nil {
-		return do(v, ctx, request)
+	do := v.actions[name]
+	if do == nil {
+		return nil, classroom.Errorf(classroom.Invalid, "Unknown message type %.40q.", name)
 	}
-	return nil, classroom.Errorf(classroom.Invalid, "Unknown message type %.40q.", name)
+	// A refusal ends only Run, which a page that does not read can hold up.
+	if name != actionShow {
+		if err := v.check(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return do(v, ctx, request)
 }
 
 // decode reads an action's request.

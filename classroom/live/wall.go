@@ -208,6 +208,10 @@ func (v *View) show(_ context.Context, request json.RawMessage) (any, error) {
 	defer v.hub.mu.Unlock()
 	if v.look(shown, screen.Opened); v.focus != screen.Exercise {
 		v.focus = screen.Exercise
+		for id := range shown {
+			v.hub.markDesks(id, partWatchers)
+		}
+		v.hub.markDesks(v.opened, partWatchers)
 		v.mark(partRows, partFigures, partGroups)
 	}
 	v.mark(partTiles, partOpened)

@@ -56,6 +56,7 @@ func TestTheWallFollowsAClassThroughARestart(t *testing.T) {
 			return w.tile(ada).Output == "All tests pass." && strings.Contains(w.tile(ada).Code, "🎆")
 		})
 		w.group(`Test 1 prints “hello”, not “`+webtest.HiddenMarker+`”.`, 1)
+		w.until("Bo's tile to say that it quotes a hidden test", func() bool { return w.tile(bo).Hidden && !w.tile(ada).Hidden })
 		if strings.Contains(w.heard.String(), "homework") {
 			t.Error("the wall was sent the code of a student who is not in the class")
 		}

@@ -103,7 +103,8 @@ export function showHints(wall: Wall): void {
       "li",
       { class: "group-card hint" },
       h("div", { class: "group-head" }, h("strong", {}, given), remove),
-      h("span", { class: "mistake-text" }, hint.heading),
+      // It may quote a name or a hidden test, and so is not for a projector.
+      h("span", { class: "mistake-text named" }, hint.heading),
       h("span", { class: "group-detail" }, wall.exerciseLabel(hint.exercise)),
       h("blockquote", {}, hint.body),
     );

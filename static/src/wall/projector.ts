@@ -1,4 +1,5 @@
-// Projector mode: large type and no names. It is in the address, so that a reload shows none either.
+// Projector mode: large type, no names and nothing that a hidden test holds. It is in the address,
+// so that a reload shows none either.
 import type { Extension } from "@codemirror/state";
 import { Decoration, MatchDecorator, ViewPlugin, WidgetType } from "@codemirror/view";
 import { byId, h } from "../dom.ts";
@@ -102,9 +103,14 @@ export class Projector {
     return this.words;
   }
 
+  /** A hidden test's mistake may quote its input or its expected output. */
+  private maskMistake(text: string, hidden = false): string {
+    return this.on && hidden ? "Fails a hidden test." : this.mask(text);
+  }
+
   private setTile(id: number, tile: Tile): void {
     this.tiles.set(id, tile);
-    const output = tile.output && this.mask(tile.output);
+    const output = tile.output && this.maskMistake(tile.output, tile.hidden);
     this.wall.tiles.set(id, { ...tile, code: this.mask(tile.code), output });
   }
 
@@ -112,7 +118,7 @@ export class Projector {
     for (const group of this.wall.channel.state.groups ?? []) {
       const heading = this.headings.get(group) ?? group.heading;
       this.headings.set(group, heading);
-      group.heading = this.mask(heading);
+      group.heading = this.maskMistake(heading, group.hidden);
     }
   }
 

@@ -48,6 +48,7 @@ export interface Tile {
   column: number;
   status?: "running" | "error" | "output" | "passed";
   output?: string;
+  hidden?: boolean;
 }
 
 export interface ConsoleState {
@@ -59,11 +60,7 @@ export interface ConsoleState {
 export interface Opened {
   student: number;
   exercise: number;
-  files: { name: string; content: string }[];
-  file: string;
-  position: number;
   console: ConsoleState;
-  mistake: string;
 }
 
 export interface Group {

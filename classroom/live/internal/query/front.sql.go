@@ -32,6 +32,20 @@ func (q *Queries) DeletePresenterUnlessOn(ctx context.Context, arg DeletePresent
 	return err
 }
 
+const deleteThisPresenter = `-- name: DeleteThisPresenter :exec
+DELETE FROM presenter WHERE class_id = ?1 AND person_id = ?2
+`
+
+type DeleteThisPresenterParams struct {
+	ClassID  int64
+	PersonID int64
+}
+
+func (q *Queries) DeleteThisPresenter(ctx context.Context, arg DeleteThisPresenterParams) error {
+	_, err := q.db.ExecContext(ctx, deleteThisPresenter, arg.ClassID, arg.PersonID)
+	return err
+}
+
 const findMoves = `-- name: FindMoves :one
 SELECT live_class.moves, exercise.slug
 FROM live_class JOIN exercise ON exercise.id = live_class.exercise_id WHERE live_class.id = ?1
@@ -50,7 +64,9 @@ func (q *Queries) FindMoves(ctx context.Context, id int64) (FindMovesRow, error)
 }
 
 const findPresenter = `-- name: FindPresenter :one
-SELECT person.id, person.name, live_class.exercise_id
+SELECT person.id, person.name, live_class.exercise_id,
+    CAST(EXISTS (SELECT 1 FROM course_role WHERE course_role.course_id = live_class.course_id
+        AND course_role.person_id = person.id AND course_role.role <> 'student') AS INTEGER) AS staff
 FROM presenter JOIN person ON person.id = presenter.person_id JOIN live_class ON live_class.id = presenter.class_id
 WHERE presenter.class_id = ?1
 `
@@ -59,12 +75,18 @@ type FindPresenterRow struct {
 	ID         int64
 	Name       string
 	ExerciseID int64
+	Staff      int64
 }
 
 func (q *Queries) FindPresenter(ctx context.Context, classID int64) (FindPresenterRow, error) {
 	row := q.db.QueryRowContext(ctx, findPresenter, classID)
 	var i FindPresenterRow
-	err := row.Scan(&i.ID, &i.Name, &i.ExerciseID)
+	err := row.Scan(
+		&i.ID,
+		&i.Name,
+		&i.ExerciseID,
+		&i.Staff,
+	)
 	return i, err
 }
 
