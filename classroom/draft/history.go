@@ -2,7 +2,6 @@ package draft
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"sparkler/classroom"
@@ -71,13 +70,7 @@ func (h History) Steps(ctx context.Context, since int64) ([]Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	until, total := since, int64(0)
-	for _, size := range sizes {
-		if total += size; total > maxPageBytes && until > since {
-			break
-		}
-		until++
-	}
+	until := pageEnd(since, sizes)
 	rows, err := h.q.ListSteps(ctx, query.ListStepsParams{DraftID: h.row.ID, Since: since, Until: until})
 	if err != nil {
 		return nil, err
@@ -88,12 +81,8 @@ func (h History) Steps(ctx context.Context, since int64) ([]Step, error) {
 	steps := make([]Step, len(rows))
 	for i, row := range rows {
 		steps[i] = Step{Edit{Kind: Kind(row.Kind), File: row.File, Client: row.Client, Seq: row.Seq, At: row.TypedAt}, row.AuthorID.Int64}
-		if steps[i].Kind == Change {
-			steps[i].Changes = json.RawMessage(row.Body)
-		} else if steps[i].Kind != Skip {
-			if err := steps[i].Content.UnmarshalJSON([]byte(row.Body)); err != nil {
-				return nil, err
-			}
+		if err := steps[i].setBody(row.Body); err != nil {
+			return nil, err
 		}
 	}
 	return steps, nil

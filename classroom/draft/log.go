@@ -68,6 +68,11 @@ func readPage(ctx context.Context, q *query.Queries, row query.FindDraftRow, sin
 	if err != nil {
 		return nil, err
 	}
+	return readEdits(ctx, q, row.ID, since, pageEnd(since, sizes))
+}
+
+// pageEnd returns the last version of a page that starts after since, given its edits' sizes.
+func pageEnd(since int64, sizes []int64) int64 {
 	until, total := since, int64(0)
 	for _, size := range sizes {
 		if total += size; total > maxPageBytes && until > since {
@@ -75,7 +80,7 @@ func readPage(ctx context.Context, q *query.Queries, row query.FindDraftRow, sin
 		}
 		until++
 	}
-	return readEdits(ctx, q, row.ID, since, until)
+	return until
 }
 
 func readEdits(ctx context.Context, q *query.Queries, id, since, until int64) ([]Edit, error) {
@@ -89,17 +94,23 @@ func readEdits(ctx context.Context, q *query.Queries, id, since, until int64) ([
 	edits := make([]Edit, len(rows))
 	for i, row := range rows {
 		edits[i] = Edit{Kind: Kind(row.Kind), File: row.File, Client: row.Client, Seq: row.Seq, At: row.TypedAt}
-		switch edits[i].Kind {
-		case Change:
-			edits[i].Changes = json.RawMessage(row.Body)
-		case Add, Remove:
-			if err := edits[i].Content.UnmarshalJSON([]byte(row.Body)); err != nil {
-				return nil, fmt.Errorf("read version %d of draft %d: %w", since+int64(i)+1, id, err)
-			}
-		case Skip:
+		if err := edits[i].setBody(row.Body); err != nil {
+			return nil, fmt.Errorf("read version %d of draft %d: %w", since+int64(i)+1, id, err)
 		}
 	}
 	return edits, nil
+}
+
+// setBody reads what the log stores of an edit of e's kind.
+func (e *Edit) setBody(body string) error {
+	switch e.Kind {
+	case Change:
+		e.Changes = json.RawMessage(body)
+	case Add, Remove:
+		return e.Content.UnmarshalJSON([]byte(body))
+	case Skip:
+	}
+	return nil
 }
 
 // extension is what one write adds to a log. It is encoded beforehand, to keep

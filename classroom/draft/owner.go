@@ -148,9 +148,5 @@ func (fs fileSet) withCopy(f File) (fileSet, bool) {
 		name = fmt.Sprintf("%s.merged-%d.txt", f.Name, n)
 	}
 	more := append(slices.Clone(fs), File{name, f.Content})
-	program := make([]exercises.File, len(more))
-	for i, f := range more {
-		program[i] = exercises.File{Name: f.Name, Content: f.Content.String()}
-	}
-	return more, exercises.CheckFiles(program) == nil
+	return more, exercises.CheckFiles(more.program()) == nil
 }
