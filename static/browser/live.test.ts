@@ -262,6 +262,11 @@ test("a live class", async (t) => {
     await cy.press("Try tests");
     await shows(teacher.locator("#groups-panel"), "Hello, ••");
     await nameless();
+    await ada.write("# by Ada\nprint(4)");
+    await ada.press("Submit");
+    await shows(teacher.locator("#groups-panel"), "Fails a hidden test.");
+    await shows(tile("# by"), "Fails a hidden test.");
+    assert.doesNotMatch(await teacher.locator("body").innerText(), /not 9/);
     await teacher.getByRole("tab", { name: "Help" }).click();
     await nameless();
 
