@@ -43,6 +43,10 @@ sql:
     gen: {go: {package: query, out: classroom/live/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/lti
+    gen: {go: {package: query, out: classroom/lti/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/record
     gen: {go: {package: query, out: classroom/record/internal/query, omit_unused_structs: true}}
   - engine: sqlite

@@ -29,6 +29,7 @@ import (
 	"sparkler/web/pages/courses"
 	grades "sparkler/web/pages/gradebook"
 	"sparkler/web/pages/library"
+	"sparkler/web/pages/lms"
 	"sparkler/web/pages/marking"
 	"sparkler/web/pages/people"
 	"sparkler/web/pages/records"
@@ -62,6 +63,7 @@ func table(c Config) []door.Route {
 		courses.Routes(terms, page.Framer{Courses: c.Courses, Grader: c.Grader}),
 		records.Routes(page.Framer{Courses: c.Courses, Grader: c.Grader}, record.New(c.DB, c.Courses)),
 		replays.Routes(page.Framer{Courses: c.Courses, Grader: c.Grader}, replay.New(c.DB, c.Courses, c.Submissions), c.History),
+		lms.Routes(c.LMS, page.Framer{Courses: c.Courses, Grader: c.Grader}),
 		backups.Routes(c.Backups, page.Framer{Courses: c.Courses, Grader: c.Grader}),
 		accounts.Routes(accounts.Config{
 			Accounts: c.Accounts, Recovery: recovery.New(c.DB, c.Accounts), Links: sso.New(c.DB, c.Accounts),

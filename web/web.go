@@ -27,6 +27,7 @@ import (
 	"sparkler/vmm"
 	"sparkler/vmm/pool"
 	"sparkler/web/door"
+	"sparkler/web/lti"
 	"sparkler/web/openid"
 )
 
@@ -62,6 +63,7 @@ type Config struct {
 	JobeAllowed []netip.Prefix
 	// OIDC is the provider of single sign-on, if there is one.
 	OIDC    openid.Config
+	LMS     *lti.Tool
 	Backups *backup.Shelf
 	// History is how long edits and runs are kept.
 	History replay.Retention

@@ -34,7 +34,7 @@ VALUES (@token_hash, @person_id, @now, @expires_at);
 -- name: FindSession :one
 SELECT person.id, person.name, person.admin
 FROM session JOIN person ON person.id = session.person_id
-WHERE session.token_hash = @token_hash AND session.expires_at > @now;
+WHERE session.token_hash = @token_hash AND session.expires_at > @now AND session.platform_id IS NULL;
 
 -- name: DeleteSession :exec
 DELETE FROM session WHERE token_hash = @token_hash;

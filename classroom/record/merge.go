@@ -78,6 +78,7 @@ func (s *Store) moveWork(ctx context.Context, tx *db.Tx, p Plan) error {
 		between(q.CreditComments), between(q.CreditOverrides), between(q.CreditVersions), between(q.CreditLog),
 		between(q.CreditMessages), between(q.CreditEdits),
 		between(q.MoveDraftComments), between(q.CreditDraftComments), between(q.MoveHands),
+		between(q.MoveLMSUsers),
 	} {
 		if err := step(ctx, pair{p.Into.ID, p.From.ID, p.Into.Course.ID}); err != nil {
 			return err

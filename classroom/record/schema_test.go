@@ -46,6 +46,8 @@ var handlings = map[string]handling{
 	"seen_version.person_id":        {"moved where the other has none", "left out: it only says whether a notice was shown", deleted},
 	"score_override.person_id":      {"the later stays, and the other is logged", "grades.json", deleted},
 	"extension.person_id":           {"the more generous of each limit", "extensions.json", deleted},
+	"lti_user.person_id":            {"moved where the other has none", "lms.json", deleted},
+	"lti_score.user_id":             {"worked out again", "left out: it follows from the grades", deleted},
 	"audit_entry.subject_id":        {"moved, and one is added", "log.json", deleted},
 
 	"audit_entry.actor_id":       {"credited to the other", asStaff, unsigned},

@@ -34,6 +34,7 @@ func unite(ctx context.Context, q *query.Queries, into, from int64) error {
 		q.MoveClaims(ctx, query.MoveClaimsParams(both)),
 		q.MovePresenter(ctx, query.MovePresenterParams(both)),
 		q.MoveExtensions(ctx, query.MoveExtensionsParams(both)),
+		q.MoveLMSUsers(ctx, query.MoveLMSUsersParams(both)),
 		q.MoveOverrides(ctx, query.MoveOverridesParams(both)),
 		q.MoveSeenVersions(ctx, query.MoveSeenVersionsParams(both)),
 		q.MoveUnsavedExercises(ctx, query.MoveUnsavedExercisesParams(both)),

@@ -38,6 +38,9 @@ UPDATE live_message SET author_id = CAST(@into_id AS INTEGER) WHERE author_id = 
 -- name: MoveExtensions :exec
 UPDATE extension SET person_id = @into_id WHERE person_id = @from_id;
 
+-- name: MoveLMSUsers :exec
+UPDATE lti_user SET person_id = @into_id WHERE person_id = @from_id;
+
 -- name: MoveOverrides :exec
 UPDATE score_override SET person_id = @into_id WHERE person_id = @from_id;
 

@@ -69,16 +69,7 @@ func (s *Store) Create(ctx context.Context, who account.Person, settings Setting
 		if id, err = s.create(ctx, tx, who, settings, "Made the course."); err != nil {
 			return err
 		}
-		for i, e := range starters {
-			exerciseID, err := query.New(tx).CreateExercise(ctx, query.CreateExerciseParams{CourseID: id, Slug: e.ID, Position: int64(i + 1)})
-			if err != nil {
-				return err
-			}
-			if _, _, err := course.AddVersion(ctx, tx, exerciseID, e, s.db.Now()); err != nil {
-				return err
-			}
-		}
-		return nil
+		return s.addExercises(ctx, tx, id, starters)
 	})
 	return id, err
 }

@@ -18,6 +18,7 @@ import (
 	"sparkler/classroom/submission"
 	"sparkler/exercises"
 	"sparkler/web"
+	"sparkler/web/lti"
 	"sparkler/web/openid"
 )
 
@@ -108,6 +109,8 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 
 	shelf := backup.Start(backup.Config{DB: database, Dir: c.BackupDir, Every: c.BackupEvery, Keep: c.BackupKeep, Log: log})
 	defer shelf.Close()
+	tool := lti.Start(database, accounts, courses, log)
+	defer tool.Close()
 	ctx, stop := context.WithCancel(ctx)
 	wait := listener.begin(ctx)
 	defer func() {
@@ -123,7 +126,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	return web.Serve(ctx, listener, web.Config{
 		DB: database, Accounts: accounts, Courses: courses, Drafts: drafts, Live: hub, Submissions: submissions, Regrades: regrades,
 		Grader: boxes.Grader, Pool: boxes.Pool, Isolation: boxes.Isolation, Log: log, ClassURL: classURL,
-		LMSSecret: c.LMSSecret, JobeAllowed: jobeAllowed,
+		LMSSecret: c.LMSSecret, JobeAllowed: jobeAllowed, LMS: tool,
 		Backups: shelf, History: c.KeepHistory, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
 	})
 }

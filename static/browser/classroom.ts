@@ -21,8 +21,8 @@ function findChromium(): string {
   return found;
 }
 
-/** A Chromium that can reach the server and nothing else. */
-export function launchChromium(): Promise<Browser> {
+/** A Chromium that can reach the server and nothing else, unless more flags say otherwise. */
+export function launchChromium(...more: string[]): Promise<Browser> {
   return chromium.launch({
     executablePath: findChromium(),
     args: [
@@ -33,6 +33,7 @@ export function launchChromium(): Promise<Browser> {
       "--disable-domain-reliability",
       "--disable-sync",
       "--no-pings",
+      ...more,
     ],
   });
 }

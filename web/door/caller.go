@@ -29,6 +29,8 @@ type visit struct {
 	byKey  bool
 	scope  account.Scope
 	token  string
+	// launched says that the token is that of a session which an LMS began.
+	launched bool
 	// recheck asks the visit's socket to see whether its sign-in still holds.
 	recheck chan struct{}
 }
@@ -38,9 +40,14 @@ func visitOf(c echo.Context) *visit {
 	return v
 }
 
-func (v *visit) identify(c echo.Context) (err error) {
+func (v *visit) identify(c echo.Context, route Route) (err error) {
 	scheme, key, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
 	bearer := strings.EqualFold(scheme, "Bearer")
+	if !bearer {
+		if decided, err := v.identifyLaunch(c, route); decided {
+			return err
+		}
+	}
 	switch {
 	case bearer:
 		v.token = strings.TrimSpace(key)
@@ -58,6 +65,10 @@ func (v *visit) lookUp(ctx context.Context, asKey bool) (account.Person, account
 	if asKey {
 		key, err := v.door.config.Accounts.UseKey(ctx, v.token)
 		return key.Owner, key.Scope, err
+	}
+	if v.launched {
+		person, _, err := v.door.config.Accounts.ByLaunch(ctx, v.token)
+		return person, "", err
 	}
 	person, err := v.door.config.Accounts.BySession(ctx, v.token)
 	return person, "", err
@@ -101,24 +112,35 @@ func Address(c echo.Context) string {
 
 // SessionToken returns the token in the request's cookie, valid or not.
 func SessionToken(c echo.Context) string {
-	cookie, err := c.Cookie(CookieName)
-	if err != nil {
-		return ""
+	if v := visitOf(c); v.launched {
+		return v.token
 	}
-	return cookie.Value
+	return cookieValue(c, CookieName)
 }
 
 // SetSession gives the browser a session's cookie.
 func SetSession(c echo.Context, session account.Session) {
-	SetCookie(c, CookieName, "/", session.Token, int(account.SessionLife.Seconds()))
+	setPlainCookie(c, CookieName, "/", session.Token, int(account.SessionLife.Seconds()))
+	SetLaunch(c, account.Session{})
 }
 
-// ClearSession removes the browser's cookie. account.Registry.SignOut ends the session itself.
-func ClearSession(c echo.Context) { SetCookie(c, CookieName, "/", "", -1) }
+// ClearSession removes the browser's cookies. account.Registry.SignOut ends the session itself.
+func ClearSession(c echo.Context) {
+	setPlainCookie(c, CookieName, "/", "", -1)
+	SetLaunch(c, account.Session{})
+}
 
 // SetCookie sets a cookie that no script reads, for maxAge seconds, or removes it for -1. It asks
 // for Secure only over HTTPS: a school's network has plain HTTP, where such a cookie is dropped.
 func SetCookie(c echo.Context, name, path, value string, maxAge int) {
+	if visitOf(c).launched {
+		SetFrameCookie(c, name, path, value, maxAge)
+		return
+	}
+	setPlainCookie(c, name, path, value, maxAge)
+}
+
+func setPlainCookie(c echo.Context, name, path, value string, maxAge int) {
 	c.SetCookie(&http.Cookie{
 		Name: name, Value: value, Path: path, MaxAge: maxAge,
 		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: c.Scheme() == "https",

@@ -126,8 +126,14 @@ func (d *Door) guard(route Route) echo.HandlerFunc {
 }
 
 func (d *Door) admit(c echo.Context, route Route) error {
+	if route.FromOtherSites {
+		return nil
+	}
+	if err := checkFramed(c, route); err != nil {
+		return err
+	}
 	v := visitOf(c)
-	err := v.identify(c)
+	err := v.identify(c, route)
 	if err != nil && (route.Access != Public || classroom.CodeOf(err) != classroom.Unauthenticated) {
 		return err
 	}

@@ -44,6 +44,8 @@ type Route struct {
 	RunsCode bool
 	// Keys opens the route to narrow API keys, or closes it to all.
 	Keys Keys
+	// FromOtherSites admits forms that other sites send to a Public route, and takes every caller for a stranger.
+	FromOtherSites bool
 }
 
 // String names the route, as in "GET /healthz".
@@ -57,6 +59,9 @@ func checkTable(routes []Route) error {
 		}
 		if route.Keys&NoKeys != 0 && route.Keys != NoKeys {
 			return fmt.Errorf("the route %s is both open and closed to keys", route)
+		}
+		if route.FromOtherSites && route.Access != Public {
+			return fmt.Errorf("the route %s is open to other sites but not public", route)
 		}
 		if seen[route.String()] {
 			return fmt.Errorf("the route %s is in the table twice", route)

@@ -23,6 +23,7 @@ import (
 	"sparkler/vmm/sandboxtest"
 	"sparkler/vmm/session"
 	"sparkler/web"
+	"sparkler/web/lti"
 )
 
 // Server is a running server with its parts. It stops when the test ends.
@@ -85,6 +86,7 @@ func (s *Server) start(address string) {
 	s.Regrades = regrade.Start(regrade.Config{DB: s.DB, Courses: s.Courses, Submissions: s.Submissions, Log: s.Log})
 
 	s.Backups = backup.Start(backup.Config{DB: s.DB, Log: s.Log})
+	s.LMS = lti.Start(s.DB, s.Accounts, s.Courses, s.Log)
 
 	served := make(chan error)
 	go func(config web.Config) { served <- web.Serve(ctx, listener, config) }(s.Config)
@@ -95,6 +97,7 @@ func (s *Server) start(address string) {
 		s.must(<-served)
 		s.Live.Close()
 		s.Backups.Close()
+		s.LMS.Close()
 		s.must(s.DB.Close())
 	})
 }

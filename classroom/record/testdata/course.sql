@@ -5,3 +5,6 @@ VALUES ($C, $C, 'Week 1', 1, 10, 0, 'best', 'at_once', 'never', 0, 5000);
 INSERT INTO assignment_exercise (exercise_id, assignment_id, position, points) VALUES ($E, $C, 1, 10);
 INSERT INTO regrade (id, exercise_id, version_id, state, started_at)
 SELECT $C, $E, id, 'applied', 0 FROM exercise_version WHERE exercise_id = $E AND number = 1;
+INSERT INTO lti_platform VALUES ($C, 'LMS', 'issuer', 'client $C', '', '', '', '', '', '');
+INSERT INTO lti_context (id, platform_id, remote_id, course_id, title) VALUES ($C, $C, 'remote', $C, 'Course in the LMS');
+INSERT INTO lti_column (id, context_id, url, exercise_id) VALUES ($C, $C, 'column', $E);

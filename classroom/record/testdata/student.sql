@@ -27,6 +27,8 @@ SELECT id, 0, '[]' FROM draft WHERE person_id = $P AND exercise_id = $E;
 INSERT INTO draft_origin (draft_id, version, traces) SELECT id, 0, '{}' FROM draft WHERE person_id = $P AND exercise_id = $E;
 INSERT INTO activity (person_id, exercise_id, kind, created_at, ok, summary, detail) VALUES ($P, $E, 'run', 500, 1, 'run of $M', '{"output":"$M ran"}');
 INSERT INTO live_message (person_id, exercise_id, about, body, created_at) VALUES ($P, $E, '', 'message for $M', 0);
+INSERT INTO lti_user (id, context_id, subject, person_id, role) VALUES ($C$P, $C, 'subject of $M', $P, 'student');
+INSERT INTO lti_score (column_id, user_id, state, given, maximum, submitted_at) VALUES ($C, $C$P, 'sent', $S, 100, 1000);
 INSERT INTO session (token_hash, person_id, created_at, expires_at) VALUES (CAST('secret-session-$C$P' AS BLOB), $P, 0, 0);
 INSERT INTO api_key (token_hash, person_id, name, scope, created_at) VALUES (CAST('secret-key-$C$P' AS BLOB), $P, 'key', 'none', 0);
 REPLACE INTO recovery_link (person_id, token_hash, expires_at) VALUES ($P, CAST('secret-link-$P' AS BLOB), 0);

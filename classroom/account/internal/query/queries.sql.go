@@ -172,7 +172,7 @@ func (q *Queries) FindIdentity(ctx context.Context, arg FindIdentityParams) (Fin
 const findSession = `-- name: FindSession :one
 SELECT person.id, person.name, person.admin
 FROM session JOIN person ON person.id = session.person_id
-WHERE session.token_hash = ?1 AND session.expires_at > ?2
+WHERE session.token_hash = ?1 AND session.expires_at > ?2 AND session.platform_id IS NULL
 `
 
 type FindSessionParams struct {

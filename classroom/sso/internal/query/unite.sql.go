@@ -130,6 +130,20 @@ func (q *Queries) MoveHands(ctx context.Context, arg MoveHandsParams) error {
 	return err
 }
 
+const moveLMSUsers = `-- name: MoveLMSUsers :exec
+UPDATE lti_user SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MoveLMSUsersParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveLMSUsers(ctx context.Context, arg MoveLMSUsersParams) error {
+	_, err := q.db.ExecContext(ctx, moveLMSUsers, arg.IntoID, arg.FromID)
+	return err
+}
+
 const moveLogAbout = `-- name: MoveLogAbout :exec
 UPDATE audit_entry SET subject_id = CAST(?1 AS INTEGER) WHERE subject_id = CAST(?2 AS INTEGER)
 `
