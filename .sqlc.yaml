@@ -35,6 +35,10 @@ sql:
     gen: {go: {package: query, out: classroom/draft/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/embedding
+    gen: {go: {package: query, out: classroom/embedding/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/gradebook
     gen: {go: {package: query, out: classroom/gradebook/internal/query, omit_unused_structs: true}}
   - engine: sqlite

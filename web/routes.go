@@ -6,6 +6,7 @@ import (
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/authoring"
 	"sparkler/classroom/comment"
+	"sparkler/classroom/embedding"
 	"sparkler/classroom/gradebook"
 	"sparkler/classroom/record"
 	"sparkler/classroom/recovery"
@@ -18,6 +19,7 @@ import (
 	"sparkler/web/console"
 	"sparkler/web/door"
 	"sparkler/web/drafts"
+	"sparkler/web/embed"
 	"sparkler/web/internal/page"
 	"sparkler/web/jobe"
 	"sparkler/web/live"
@@ -46,6 +48,7 @@ func table(c Config) []door.Route {
 		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Live: c.Live, Grader: c.Grader, Pool: c.Pool}),
 		console.Routes(c.Courses, c.Grader, c.Live),
 		library.Routes(authoring.New(c.DB, c.Courses, c.Grader), c.Courses, c.Grader),
+		embed.Routes(embedding.New(c.DB, c.Courses, c.Grader), page.Framer{Courses: c.Courses, Grader: c.Grader}, c.ClassURL),
 		jobe.Routes(jobe.Config{Accounts: c.Accounts, Grader: c.Grader, Clock: c.DB.Clock(), Allowed: c.JobeAllowed}),
 		signed.Routes(
 			inbox.New(inbox.Config{DB: c.DB, Accounts: c.Accounts, Courses: c.Courses, Submissions: c.Submissions, Secret: c.LMSSecret}),

@@ -21,12 +21,12 @@ function findChromium(): string {
   return found;
 }
 
-/** A Chromium that can reach the server and nothing else, unless more flags say otherwise. */
+/** A Chromium that can reach the server and a test's own sites, unless more flags say otherwise. */
 export function launchChromium(...more: string[]): Promise<Browser> {
   return chromium.launch({
     executablePath: findChromium(),
     args: [
-      `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
+      `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP *.example.test 127.0.0.1, MAP * ~NOTFOUND`,
       "--no-proxy-server",
       "--disable-background-networking",
       "--disable-component-update",

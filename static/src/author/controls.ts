@@ -4,6 +4,8 @@ import { h } from "../dom.ts";
 /** Whoever shows a part of the document. */
 export interface Editing {
   editable: boolean;
+  /** Files cannot be added, renamed or deleted. */
+  fixedFiles?: boolean;
   changed(): void;
 }
 

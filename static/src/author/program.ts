@@ -26,7 +26,8 @@ export class Program {
       button("Delete", () => this.remove()),
     ];
     for (const tool of tools) tool.classList.add("quiet");
-    const bar = h("div", { class: "pane-bar" }, this.tabs, ...(editing.editable ? tools : []));
+    const offered = editing.editable && !editing.fixedFiles ? tools : [];
+    const bar = h("div", { class: "pane-bar" }, this.tabs, ...offered);
     fill(root, bar, this.panels);
     enableTabs(this.tabs, (tab) => {
       this.selected = files[Number(tab.dataset.at)];

@@ -4,8 +4,8 @@ import { count, formatPoints, formatScore, formatTime } from "../format.ts";
 import { hasTexts, renderTest, sample, samples } from "./test.ts";
 import type { Result, TestResult, Withheld } from "./types.ts";
 
-/** A try has only the visible tests, so its score says nothing about passing. */
-export type Occasion = "try" | "submission";
+/** A try has only the visible tests, so its score says nothing about passing. A visit is a try with no Submit to follow. */
+export type Occasion = "try" | "visit" | "submission";
 
 const failed = (test: TestResult) => test.verdict !== "passed";
 /** What a result and a withheld one both have. */
@@ -16,7 +16,7 @@ const notCompiled = (result: Run) => result.tests.some((t) => t.verdict === "com
 /** The outcome in a sentence. */
 export function headline(result: Result, occasion: Occasion): string {
   // Staff try the hidden tests too.
-  const visibleOnly = occasion === "try" && !result.tests.some((test) => test.hidden);
+  const visibleOnly = occasion !== "submission" && !result.tests.some((test) => test.hidden);
   const tests = count(result.total_tests, visibleOnly ? "visible test" : "test");
   if (notCompiled(result)) return "The program did not compile.";
   if (result.total_tests === 0) return "This exercise has no visible tests.";
@@ -37,6 +37,8 @@ function summary(result: Result, occasion: Occasion): HTMLElement {
     const tone = result.score > 0 ? "warn" : "bad";
     return box(result.passed ? "good" : tone, formatScore(result.score), `${outcome}: ${points}.`);
   }
+  if (occasion === "visit")
+    return box(result.tests.some(failed) ? "bad" : "good", false, "Nothing is recorded here.");
   if (result.tests.some(failed))
     return box("bad", false, "This was only a try: it does not count.");
   return box("info", false, "This was only a try. Press Submit to be graded on every test.");
