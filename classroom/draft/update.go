@@ -80,3 +80,28 @@ func (s *Store) Peek(ctx context.Context, personID, exerciseID int64) (Snapshot,
 	h, err := replay(ctx, query.New(s.db), row)
 	return h.snapshot(), err
 }
+
+// LastPlace returns where a person's draft was typed in to bring it to a version, as
+// an Update does. The file is empty if nobody typed that edit, or it is no longer kept.
+func (s *Store) LastPlace(ctx context.Context, personID, exerciseID, version int64) (file string, position int, err error) {
+	history, err := OpenHistory(ctx, s.db, personID, exerciseID)
+	if errors.Is(err, sql.ErrNoRows) {
+		return "", 0, nil
+	} else if err != nil {
+		return "", 0, err
+	}
+	history.Latest = version
+	steps, err := history.Steps(ctx, version-1)
+	if errors.Is(err, ErrHistoryChanged) || err == nil && steps[0].AuthorID == 0 {
+		return "", 0, nil
+	} else if err != nil {
+		return "", 0, err
+	}
+	edit := steps[0].Edit
+	if edit.Kind == Change {
+		edit.parsed, err = parseChanges(edit.Changes)
+	}
+	var u Update
+	u.note(edit)
+	return u.File, u.Position, err
+}

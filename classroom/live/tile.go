@@ -60,7 +60,10 @@ func (v *View) glances(ctx context.Context, ids func() []int64) ([]glance, error
 		if err != nil {
 			return nil, err
 		}
-		g.code = code{files: snapshot.Files, version: snapshot.Version, position: -1}
+		g.code = code{files: snapshot.Files, version: snapshot.Version}
+		if g.code.file, g.code.position, err = h.drafts.LastPlace(ctx, g.personID, g.exerciseID, snapshot.Version); err != nil {
+			return nil, err
+		}
 		h.mu.Lock()
 		h.seats(g.place, func(_ *room, s *student) {
 			if w := s.in(g.exerciseID); len(w.code.files) == 0 {
@@ -125,7 +128,7 @@ func (c code) excerpt() Tile {
 	file := c.current()
 	text, t := file.Content, Tile{Version: c.version, File: file.Name, First: 1, Line: -1}
 	// Without an edit to go by, the end of a file is likelier than its start to be the student's own.
-	caret, marked := len(text), file.Name == c.file && c.position >= 0
+	caret, marked := len(text), c.file != "" && file.Name == c.file && c.position >= 0
 	if marked {
 		caret = min(c.position, len(text))
 	}

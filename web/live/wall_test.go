@@ -68,6 +68,9 @@ func TestTheWallFollowsAClassThroughARestart(t *testing.T) {
 	w = wall(t, teacher, class)
 	w.ask("show", show)
 	settle(w)
+	if got := w.tile(ada); got.Line != 2 || got.Column != 11 || w.tile(bo).Line != -1 {
+		t.Errorf("got %+v and %+v after the restart, want Ada's caret where it was, and none for Bo", got, w.tile(bo))
+	}
 
 	s.DB.Clock().Advance(time.Minute)
 	w.until("Bo gone", func() bool { return w.row(bo).Presence == live.Gone })
