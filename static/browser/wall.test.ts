@@ -1,9 +1,9 @@
-// The wall of a live class, and what its students see of it.
+// The wall of a class on an assignment, beyond the lesson of live.test.ts.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
 import type { Page, WebSocketRoute } from "playwright-core";
-import { identify, useClassroom } from "./classroom.ts";
+import { useClassroom } from "./classroom.ts";
 import { shows, Workspace } from "./workspace.ts";
 
 const classroom = useClassroom({ fresh: true });
@@ -23,79 +23,99 @@ async function audit(page: Page): Promise<void> {
   }
 }
 
-test("a class is started, watched, helped by mistake, resumed and ended", async (t) => {
-  const rough = { failingRequests: true };
-  const teacher = await classroom.setUp(t, rough);
+test("a class on an assignment", async (t) => {
+  const teacher = await classroom.setUp(t);
   const tile = (name: string) => teacher.locator(".tile", { hasText: name });
   const press = (name: string | RegExp) => teacher.getByRole("button", { name }).click();
-  const ada = await Workspace.open(await classroom.join(t, "Ada", rough), "area");
+  const dialog = teacher.getByRole("dialog");
+  const [ada, bo] = await Promise.all(
+    ["Ada", "Bo"].map(async (name) => Workspace.open(await classroom.join(t, name), "square")),
+  );
 
+  await teacher.goto("/assignments/new");
+  await teacher.getByLabel("Title").fill("Week 1");
+  for (const slug of ["square", "bank-account"]) {
+    await teacher.locator(`[name=exercise][value=${slug}]`).check();
+  }
+  await press("Save and publish");
   await teacher.getByRole("link", { name: "Live", exact: true }).click();
-  await teacher.getByLabel("Work on").selectOption("Square a number");
+  await teacher.getByLabel("Work on").selectOption("All of Week 1");
   await press("Start the class");
-  await ada.page.getByRole("link", { name: "Square a number" }).click();
-  await shows(ada.page.locator("#live-bar"), "Your teachers can see your code");
-
-  await press(/^Join code/);
-  const code = await teacher.getByRole("dialog").getByRole("img").getAttribute("aria-label");
-  await teacher.keyboard.press("Escape");
-  const bo = new Workspace(await classroom.visit(t, rough));
-  await bo.page.goto(code?.replace("QR code for ", "") ?? "");
-  await identify(bo.page, "Bo", "Join");
   await shows(teacher.locator("#figure-participants"), "2 of 2");
-  await teacher.getByRole("button", { name: /^All/ }).click();
-  await shows(bo.page.locator("#live-bar"), "Teacher is watching the class");
-
-  await ada.write("print(int(input()) ** 2 / 1)  # <b>🎆");
-  await shows(tile("Ada"), "# <b>🎆");
-  await bo.write("print(float(input('Number? ')) ** 2)");
-  await Promise.all([ada.press("Try tests"), bo.press("Try tests")]);
-  const group = teacher.locator("#groups-panel li", { hasText: "Test 1 prints 4.0, not 4." });
-  await shows(group, "2 students");
-  await tile("Bo").getByRole("img", { name: "0 of 1 tests passed" }).waitFor();
-
-  await group.getByRole("button", { name: "Message" }).click();
-  await teacher.getByRole("textbox", { name: "Message" }).fill("Stay with `int`.");
-  await teacher.getByLabel("Keep as a hint").check();
-  await press("Send");
-  await shows(ada.page.locator(".live-message"), /prints 4\.0, not 4\..*Stay with int\./);
-  await shows(group, "Hint kept");
-
-  // Bo comes to need help while the pointer is on Ada.
-  const names = () => teacher.locator(".tile-name").allInnerTexts();
-  await tile("Ada").hover();
-  await bo.press("Submit");
-  await shows(tile("Bo"), "Scored 0%");
-  assert.deepEqual(await names(), ["Ada", "Bo"]);
-  await teacher.mouse.move(0, 0);
-  await shows(teacher.locator(".tile").first(), "Bo");
-  await press(/^Need help/);
-  assert.deepEqual(await names(), ["Bo"]);
   await press(/^All/);
-  await audit(teacher);
-  await audit(ada.page);
 
-  await classroom.server.stop("SIGKILL");
-  await shows(teacher.locator("#wall-state"), "Reconnecting");
-  await ada.write("print(int(input()) ** 2)");
-  await classroom.server.start();
-  await shows(tile("Ada"), "print(int(input()) ** 2)");
-  await shows(group, "2 students");
-  await ada.press("Submit");
-  await shows(tile("Ada"), "Done, 100%");
-  await shows(teacher.locator("#figure-rate"), "50%");
-  await shows(teacher.locator("#figure-average"), "50%");
+  await t.test("tiles keep their places under the pointer", async () => {
+    await tile("Ada").hover();
+    await bo.write("print(float(input()) ** 2)  # <b>🎆");
+    await bo.press("Submit");
+    await shows(tile("Bo"), /# <b>🎆.*Scored 0%/);
+    assert.deepEqual(await teacher.locator(".tile-name").allInnerTexts(), ["Ada", "Bo"]);
+    await teacher.mouse.move(0, 0);
+    await shows(teacher.locator(".tile").first(), "Bo");
+    await shows(teacher.locator("#figure-average"), "0%");
+    await audit(teacher);
+    await audit(bo.page);
+  });
 
-  await tile("Bo").getByRole("button").press("Enter");
-  await shows(bo.page.locator("#live-bar"), "Teacher is looking at your code");
-  await teacher.getByRole("dialog").getByRole("button", { name: "Close" }).click();
-  await bo.page.close();
-  await shows(tile("Bo"), "Gone");
-  await ada.press("Got it");
-  await shows(ada.page.locator("#live-messages"), "1 earlier message");
-  await press("End class");
-  await teacher.getByRole("dialog").getByRole("button", { name: "End class" }).click();
-  await ada.page.locator("#live-bar").waitFor({ state: "hidden" });
+  await t.test("an opened tile says which tests failed, and how", async () => {
+    await tile("Bo").getByRole("button").press("Enter");
+    const tests = dialog.getByRole("region", { name: "Student's tests" });
+    await shows(tests, /Test 1 prints 4\.0, not 4\..*1\. .*2\. .*hidden/);
+    await press("Close");
+  });
+
+  await t.test("a presenter fetches those who are elsewhere, who then see each edit", async () => {
+    await press("Next exercise");
+    await dialog.getByLabel("Next exercise").selectOption("bank-account");
+    await press("Move everybody");
+    await Promise.all([ada, bo].map((w) => w.page.waitForURL(/bank-account/)));
+    await bo.page.goto("/exercises/square");
+    await shows(bo.page.locator("#live-bar"), "The class is on A bank account class");
+    await press("Present");
+    await shows(dialog, "1 student on another exercise will not see this.");
+    await press("Bring them here");
+    await bo.page.waitForURL(/bank-account/);
+    await press("Show to the class");
+    const front = ada.page.getByRole("tabpanel", { name: "Teacher's screen" });
+    await front.waitFor();
+    await dialog.getByRole("tab", { name: "Account.java" }).click();
+    await dialog.getByRole("textbox", { name: /^Code of/ }).press("ControlOrMeta+End");
+    await teacher.keyboard.insertText("// far down");
+    await shows(front, "// far down");
+    await ada.page.waitForFunction(
+      "document.querySelector('.front .editors > :not([hidden]) .cm-scroller').scrollTop > 0",
+    );
+    await press("Close");
+  });
+
+  await t.test("a teacher who reads another file stays there until they follow again", async () => {
+    const selected = dialog.getByRole("tablist", { name: "Files" }).locator("[aria-selected=true]");
+    await tile("Bo").getByRole("button").click();
+    await bo.page.locator("#file-tabs").getByRole("tab", { name: "Account.java" }).click();
+    await bo.write("// one");
+    await shows(selected, "Account.java");
+    await dialog.getByRole("tab", { name: "Main.java" }).click();
+    await bo.page.keyboard.insertText(" two");
+    await shows(tile("Bo"), "// one two");
+    await shows(dialog, "// one two");
+    assert.equal(await selected.innerText(), "Main.java");
+    await press("Follow again");
+    await shows(selected, "Account.java");
+    await press("Close");
+  });
+
+  await t.test("the end of a class ends its pause, its presenting and a question", async () => {
+    await press("Pause");
+    await shows(ada.page.locator("#live-lead"), "paused");
+    await ada.press("Raise hand");
+    await press("End class");
+    await dialog.getByRole("button", { name: "End class" }).click();
+    for (const id of ["live-bar", "live-lead", "front-tab", "hand-dialog"]) {
+      await ada.page.locator(`#${id}`).waitFor({ state: "hidden" });
+    }
+    await ada.write("// free again");
+    await shows(ada.editor, "// free again");
+  });
 
   await t.test("of 1,000 tiles, only those near the screen are drawn and followed", async () => {
     await press("Start the class");

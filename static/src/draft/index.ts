@@ -25,9 +25,10 @@ export interface DraftOptions {
   onPeers?(peers: readonly Peer[]): void;
   /**
    * For a page that follows the draft's owner: shows the file that they are in, which is then
-   * scrolled to their cursor. It is not called while somebody is editing here.
+   * scrolled to their cursor unless this returns false. It is not called while somebody is
+   * editing here.
    */
-  follow?(name: string): void;
+  follow?(name: string): unknown;
 }
 
 export interface Draft {
@@ -61,8 +62,7 @@ export async function openDraft(options: DraftOptions): Promise<Draft> {
   };
   const follow = follower((cursor) => {
     if (!options.follow || (views.focused && !views.readOnly)) return;
-    options.follow(cursor.file);
-    views.reveal(cursor);
+    if (options.follow(cursor.file) !== false) views.reveal(cursor);
   });
   const sync: Sync = await Sync.open({
     url: options.url,

@@ -72,16 +72,19 @@ class Front {
       this.files.delete(name);
     }
     let typedIn: HTMLElement | undefined;
-    for (const { name, content } of files) {
+    const main = byId("main").dataset.main;
+    const mainFirst = files.toSorted((a, b) => Number(b.name === main) - Number(a.name === main));
+    for (const { name, content } of mainFirst) {
       const { tab, view } = this.files.get(name) ?? this.add(name, content);
       if (reflect(view, content, presenter)) typedIn = tab;
     }
     const chosen = this.list.querySelector<HTMLElement>("[aria-selected=true]");
-    const first = this.files.get(byId("main").dataset.main ?? "") ?? [...this.files.values()][0];
+    const [first] = this.files.values();
     const shown = typedIn ?? chosen ?? first?.tab;
     if (shown) selectTab(shown);
     this.omitted.hidden = omitted.length === 0;
     fill(this.omitted, `Too long to show here: ${omitted.join(", ")}`);
+    this.console.classList.toggle("unused", !console.output && !console.running);
     showConsole(this.console, console);
   }
 

@@ -1,6 +1,6 @@
 // A student's raised hand, and their place in the queue.
 import { explain } from "../api.ts";
-import { byId, fill, h } from "../dom.ts";
+import { announce, byId, fill, h } from "../dom.ts";
 import { desk } from "./desk.ts";
 
 declare module "./desk.ts" {
@@ -21,6 +21,10 @@ export function showHand(): void {
     raise.hidden = !live?.here || Boolean(help);
     lower.hidden = !help;
     if (focused) (help ? lower : raise).focus();
+    if (!live && dialog.open) {
+      dialog.close();
+      announce("The class has ended.");
+    }
     state.title = help?.question ?? "";
     if (!help) return fill(state);
     const place = help.place === 1 ? "next" : `number ${help.place}`;

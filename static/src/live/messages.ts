@@ -1,12 +1,8 @@
 // Messages from staff and kept hints, above the editor until they are put away.
-import { announce, byId, type Child, fill, h } from "../dom.ts";
+import { announce, byId, fill, h } from "../dom.ts";
 import { count } from "../format.ts";
 import { desk, type Message } from "./desk.ts";
-
-/** Text between backticks is code. */
-function prose(body: string): Child[] {
-  return body.split(/`([^`\n]+)`/).map((text, i) => (i % 2 ? h("code", {}, text) : text));
-}
+import { prose } from "./prose.ts";
 
 function card(message: Message): HTMLElement {
   const done = h("button", { class: "button small" }, "Got it");

@@ -7,6 +7,17 @@ import { fileDifference, textOf } from "../draft/edit.ts";
 import { remoteCursors, setCursors } from "../editor/cursors.ts";
 import { loadLanguage } from "../editor/language.ts";
 import { theme } from "../editor/theme.ts";
+import { wrapping } from "./wrap.ts";
+
+/** Scrolls the editor and, unlike CodeMirror's own way, leaves the page where it is. */
+const scrollAlone = EditorView.scrollHandler.of((view, { head }) => {
+  const { scrollDOM } = view;
+  const { top, bottom } = view.lineBlockAt(head);
+  if (top < scrollDOM.scrollTop || bottom + 16 > scrollDOM.scrollTop + scrollDOM.clientHeight) {
+    scrollDOM.scrollTop = top - scrollDOM.clientHeight / 2;
+  }
+  return true;
+});
 
 export function openMirror(parent: HTMLElement, name: string, content: string): EditorView {
   const view = new EditorView({
@@ -17,7 +28,8 @@ export function openMirror(parent: HTMLElement, name: string, content: string): 
       syntaxHighlighting(classHighlighter),
       theme,
       remoteCursors,
-      EditorView.lineWrapping,
+      wrapping,
+      scrollAlone,
       EditorState.readOnly.of(true),
       EditorView.editable.of(false),
       EditorView.cspNonce.of(document.querySelector("main")?.nonce ?? ""),
@@ -40,13 +52,10 @@ export function reflect(view: EditorView, content: string, author: string): bool
   });
   view.dispatch({
     changes: op.changes,
-    effects: setCursors.of([{ name: author, anchor: head, head }]),
+    effects: [
+      setCursors.of([{ name: author, anchor: head, head }]),
+      EditorView.scrollIntoView(head),
+    ],
   });
-  // Unlike scrollIntoView, this leaves the page where it is.
-  const { scrollDOM } = view;
-  const { top, bottom } = view.lineBlockAt(head);
-  if (top < scrollDOM.scrollTop || bottom + 16 > scrollDOM.scrollTop + scrollDOM.clientHeight) {
-    scrollDOM.scrollTop = top - scrollDOM.clientHeight / 2;
-  }
   return true;
 }

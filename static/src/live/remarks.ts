@@ -2,6 +2,7 @@
 import { type Extension, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, ViewPlugin, WidgetType } from "@codemirror/view";
 import { h } from "../dom.ts";
+import { prose } from "./prose.ts";
 
 /** How much of a line the server quotes. */
 export const MAX_QUOTE = 200;
@@ -56,7 +57,7 @@ class Card extends WidgetType {
       view.focus();
     };
     const name = h("bdi", { class: "named" }, author || "A teacher");
-    const card = h("div", { class: "remark-card" }, h("p", {}, name, body), done);
+    const card = h("div", { class: "remark-card" }, h("p", {}, name, ...prose(body)), done);
     return h("div", { class: "remark", role: "note" }, card);
   }
 }

@@ -17,6 +17,7 @@ class Side {
   private readonly place = h("div", { class: "bench" });
   readonly element: HTMLElement;
   private shown: AbortController | undefined;
+  editor: DraftEditor | undefined;
 
   constructor(
     private readonly wall: Wall,
@@ -24,6 +25,7 @@ class Side {
     private readonly exercises: HTMLSelectElement,
     label: string,
     students: Student[],
+    private readonly onPick: (file: string) => void,
   ) {
     const options = students.map((student) => {
       const note = student.completed ? " (done)" : student.trouble ? " (struggling)" : "";
@@ -48,13 +50,14 @@ class Side {
     fill(this.place);
     if (!student || !exercise) return;
     this.shown = new AbortController();
-    const editor = new DraftEditor(wall, {
+    this.editor = new DraftEditor(wall, {
       exercise,
       student: student.id,
       closed: this.shown.signal,
       extend: () => this.projector.extension(),
+      onPick: this.onPick,
     });
-    fill(this.place, editor.element);
+    fill(this.place, this.editor.element);
   }
 
   draw(): void {
@@ -65,6 +68,7 @@ class Side {
 
   close(): void {
     this.shown?.abort();
+    this.editor = undefined;
   }
 }
 
@@ -85,7 +89,10 @@ export function enableComparing(wall: Wall, projector: Projector): void {
     exercises.hidden = options.length < 2;
     const { body, closed } = openSheet("Side by side", exercises);
     const labels = ["First student", "Second student"];
-    sides = labels.map((label) => new Side(wall, projector, exercises, label, students));
+    const pick = (file: string) => {
+      for (const side of sides) side.editor?.pick(file);
+    };
+    sides = labels.map((label) => new Side(wall, projector, exercises, label, students, pick));
     body.classList.add("halves");
     body.append(...sides.map((side) => side.element));
     exercises.onchange = () => {

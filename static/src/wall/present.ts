@@ -1,5 +1,7 @@
 // The teacher's own editor and console, which the class can be shown.
 import { byId, fill, h } from "../dom.ts";
+import { count } from "../format.ts";
+import type { Exercise } from "../live/desk.ts";
 import { button, openSheet } from "./controls.ts";
 import { DraftEditor } from "./editor.ts";
 import type { Projector } from "./projector.ts";
@@ -10,6 +12,25 @@ declare module "./types.ts" {
   interface WallParts {
     front: { name: string; mine: boolean } | null;
   }
+}
+
+/** Only those on the presenter's exercise are shown it, which the presenter cannot otherwise tell. */
+function strays(wall: Wall, exercise: Exercise, closed: AbortSignal): HTMLElement {
+  const text = h("p");
+  const fetch = button("Bring them here", () => wall.channel.ask("move", { slug: exercise.slug }));
+  const element = h("div", { class: "row strays", hidden: "" }, text, fetch);
+  const draw = () => {
+    // A narrowed wall does not say where its students are.
+    const narrowed = Number(byId<HTMLSelectElement>("wall-exercise").value) > 0;
+    const { length } = [...wall.students.values()].filter(
+      (s) => (s.presence === "typing" || s.presence === "idle") && s.exercise !== exercise.id,
+    );
+    element.hidden = narrowed || length === 0;
+    text.textContent = `${count(length, "student")} on another exercise will not see this.`;
+  };
+  wall.channel.on("rows", draw, closed);
+  draw();
+  return element;
 }
 
 /** It opens unshared: the teacher's draft may hold the solution. */
@@ -25,6 +46,7 @@ function open(wall: Wall, terminal: Terminal, projector: Projector): void {
   const stop = button("Stop showing", () => channel.ask("withdraw"));
   const { body, state, dialog, closed } = openSheet(`Your editor: ${exercise.title}`, show, stop);
   const editor = new DraftEditor(wall, { exercise, closed });
+  body.before(strays(wall, exercise, closed));
   body.append(editor.element);
   terminal.lend(editor, exercise.slug, false, closed);
   state.role = "status";

@@ -9,6 +9,7 @@ import { DraftEditor } from "./editor.ts";
 import { showQuestion } from "./help.ts";
 import { toast } from "./message.ts";
 import type { Projector } from "./projector.ts";
+import { showResults } from "./results.ts";
 import type { Opener } from "./student.ts";
 import type { Terminal } from "./terminal.ts";
 import type { Wall } from "./wall.ts";
@@ -29,7 +30,7 @@ class Composer {
     required: "",
     maxlength: String(MAX_COMMENT),
     autocomplete: "off",
-    placeholder: "Click a line to choose it",
+    placeholder: "Write here, or click another line",
   });
   private readonly send = h("button", { class: "button small" }, "Comment");
   readonly element = h("form", { class: "prompt composer" }, this.label, this.body, this.send);
@@ -39,6 +40,7 @@ class Composer {
     private readonly editor: DraftEditor,
     draft: object,
   ) {
+    this.body.onfocus = () => editor.stay();
     this.body.onkeydown = (event) => {
       if (event.key === "Escape" && this.body.value) event.preventDefault();
       event.stopPropagation();
@@ -52,17 +54,14 @@ class Composer {
       try {
         await wall.channel.ask("comment", { ...draft, ...where, body: this.body.value });
         this.body.value = "";
+        const at = this.line?.to ?? 0;
+        editor.view?.dispatch({ effects: EditorView.scrollIntoView(at, { yMargin: 64 }) });
       } catch (error) {
         toast(explain(error));
       } finally {
         this.send.disabled = false;
       }
     };
-  }
-
-  /** Whether a comment is being written. */
-  get busy(): boolean {
-    return this.body.value !== "" || document.activeElement === this.body;
   }
 
   private get line() {
@@ -116,7 +115,6 @@ export function stepIn(wall: Wall, terminal: Terminal, projector: Projector): Op
       exercise,
       student: student.id,
       closed,
-      held: () => composer.busy,
       onShow: () => composer.update(),
       extend: (file) => [
         remarks.extension(file),
@@ -129,6 +127,7 @@ export function stepIn(wall: Wall, terminal: Terminal, projector: Projector): Op
     editor.element.append(composer.element);
     body.append(editor.element);
     terminal.lend(editor, exercise.slug, true, closed);
+    terminal.theirs.before(showResults(wall, student.id, closed));
     showQuestion(wall, projector, student, body, closed);
 
     void editor.opened.then((draft) => {
@@ -138,7 +137,7 @@ export function stepIn(wall: Wall, terminal: Terminal, projector: Projector): Op
         if (!draft.readOnly) editor.view?.focus();
       });
       together.ariaPressed = "false";
-      editor.bar.append(together);
+      editor.tools.append(together);
     });
     const query = `course=${wall.root.dataset.course}&student=${student.id}`;
     const href = `/replay?${query}&exercise=${encodeURIComponent(exercise.slug)}`;
