@@ -25,7 +25,8 @@ async function audit(page: Page): Promise<void> {
 
 test("a class on an assignment", async (t) => {
   const teacher = await classroom.setUp(t);
-  const tile = (name: string) => teacher.locator(".tile", { hasText: name });
+  const tile = (name: string) =>
+    teacher.locator(".tile", { has: teacher.getByText(name, { exact: true }) });
   const press = (name: string | RegExp) => teacher.getByRole("button", { name }).click();
   const dialog = teacher.getByRole("dialog");
   const [ada, bo] = await Promise.all(

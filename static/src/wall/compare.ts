@@ -28,7 +28,9 @@ class Side {
     private readonly onPick: (file: string) => void,
   ) {
     const options = students.map((student) => {
-      const note = student.completed ? " (done)" : student.trouble ? " (struggling)" : "";
+      // The room may know whose code it is.
+      const struggling = student.trouble && !projector.on;
+      const note = student.completed ? " (done)" : struggling ? " (struggling)" : "";
       return new Option(wall.nameOf(student) + note, String(student.id));
     });
     const none = new Option("Choose a student", "0");
