@@ -221,7 +221,9 @@ test("a live class", async (t) => {
     await classroom.server.stop("SIGKILL");
     await editor.press("End");
     await teacher.keyboard.type("  # unsent");
+    await shows(dialog, "Reconnecting");
     await classroom.server.start();
+    await shows(dialog, /Shown to the class/);
     await shows(front, "# unsent");
     await bo.page.reload();
     await shows(bo.page.locator("#live-lead"), "paused");

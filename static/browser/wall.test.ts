@@ -81,11 +81,10 @@ test("a class on an assignment", async (t) => {
     await front.waitFor();
     await dialog.getByRole("tab", { name: "Account.java" }).click();
     await dialog.getByRole("textbox", { name: /^Code of/ }).press("ControlOrMeta+End");
-    await teacher.keyboard.insertText("// far down");
+    await teacher.keyboard.insertText(`${"\n".repeat(60)}// far down`);
     await shows(front, "// far down");
-    await ada.page.waitForFunction(
-      "document.querySelector('.front .editors > :not([hidden]) .cm-scroller').scrollTop > 0",
-    );
+    const scroller = "document.querySelector('.front .editors > :not([hidden]) .cm-scroller')";
+    await ada.page.waitForFunction(`${scroller}.scrollTop > ${scroller}.scrollHeight / 2`);
     await press("Close");
   });
 

@@ -52,10 +52,9 @@ export function reflect(view: EditorView, content: string, author: string): bool
   });
   view.dispatch({
     changes: op.changes,
-    effects: [
-      setCursors.of([{ name: author, anchor: head, head }]),
-      EditorView.scrollIntoView(head),
-    ],
+    effects: setCursors.of([{ name: author, anchor: head, head }]),
   });
+  // Beside the changes, the position would be cut to the length of the old text.
+  view.dispatch({ effects: EditorView.scrollIntoView(head) });
   return true;
 }

@@ -50,6 +50,7 @@ function open(wall: Wall, terminal: Terminal, projector: Projector): void {
   body.append(editor.element);
   terminal.lend(editor, exercise.slug, false, closed);
   state.role = "status";
+  state.id = "present-state";
   channel.on(
     "front",
     (front) => {
@@ -70,6 +71,12 @@ function open(wall: Wall, terminal: Terminal, projector: Projector): void {
 export function enablePresenting(wall: Wall, terminal: Terminal, projector: Projector): void {
   const present = button("Present", () => open(wall, terminal, projector), "");
   byId("wall-tools").append(present);
+  // The open editor covers the wall's own notice, and must not go on saying that it is shown.
+  wall.channel.onConnection((connected, failure) => {
+    const state = document.getElementById("present-state");
+    if (connected || !state) return;
+    fill(state, h("span", { class: "badge warn" }, failure?.message ?? "Reconnecting"));
+  });
   wall.channel.on("front", (front) => {
     present.textContent = front ? "Presenting" : "Present";
     present.classList.toggle("primary", Boolean(front));
