@@ -150,6 +150,6 @@ func (s *Store) Visit(ctx context.Context, ticket string) (Arrival, error) {
 	if err != nil {
 		return Arrival{}, err
 	}
-	m.Request, m.Launch.Target = nil, Target{}
+	m.Request, m.Target = nil, Target{}
 	return s.Arrive(ctx, m.Launch)
 }

@@ -19,10 +19,10 @@ func (t *Tool) Links(ctx context.Context, l lti.Launch, items []lti.Item, server
 	for i, item := range items {
 		link := map[string]any{
 			"type": "ltiResourceLink", "title": item.Title, "url": server + LaunchPath,
-			"custom": map[string]string{targetParameter: item.Target.String()},
+			"custom": map[string]string{targetParameter: item.String()},
 		}
 		if item.Points > 0 {
-			link["lineItem"] = map[string]any{"label": item.Title, "scoreMaximum": item.Points, "resourceId": item.Target.String()}
+			link["lineItem"] = map[string]any{"label": item.Title, "scoreMaximum": item.Points, "resourceId": item.String()}
 		}
 		// The closing time stays here, where extensions can move it.
 		if !item.Opens.IsZero() {
