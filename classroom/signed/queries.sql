@@ -28,7 +28,7 @@ ORDER BY course_id LIMIT 1;
 
 -- name: ListMatches :many
 -- The surest kind of id comes first.
-SELECT person.id, person.name, person.admin, member.removed_at,
+SELECT person.id, person.name, person.admin, member.role, member.removed_at,
     CAST(CASE
         WHEN lower(member.student_number) = lower(CAST(@student AS TEXT)) THEN 1
         WHEN lower(member.login) = lower(CAST(@student AS TEXT)) THEN 2

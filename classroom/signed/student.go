@@ -56,8 +56,10 @@ func findMember(ctx context.Context, q *query.Queries, courseID int64, id string
 		return account.Person{}, err
 	case len(rows) > 1 && rows[0].Kind == rows[1].Kind:
 		return account.Person{}, classroom.Errorf(classroom.Conflict, "Several people on the roster have the id %q. An instructor can correct or merge them under People.", id)
+	case rows[0].Admin == 1 || course.Role(rows[0].Role).Staff():
+		return account.Person{}, classroom.Errorf(classroom.Forbidden, "The id %q belongs to one of the staff. Signed submissions are for students only.", id)
 	case rows[0].RemovedAt.Valid:
 		return account.Person{}, classroom.Errorf(classroom.Forbidden, "The student %q has been removed from the course. Its staff can restore them under People.", id)
 	}
-	return account.Person{ID: rows[0].ID, Name: rows[0].Name, Admin: rows[0].Admin == 1}, nil
+	return account.Person{ID: rows[0].ID, Name: rows[0].Name}, nil
 }

@@ -15,6 +15,7 @@ import (
 
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/course"
+	"sparkler/classroom/db"
 	"sparkler/classroom/roster"
 	"sparkler/web/webtest"
 )
@@ -206,6 +207,14 @@ func TestACoursesSecretSubmitsToItsAssignmentsOnTheirTerms(t *testing.T) {
 	s.expect(s.send(secret, "", with("exercise_id", "echo")), http.StatusForbidden, "closed on")
 	if people, attempts := s.attempts("Ada Example"); people != 1 || attempts != 1 {
 		t.Errorf("got %d students with %d attempts, want 1 with 1", people, attempts)
+	}
+	// Staff may submit after the close, and see withheld scores.
+	for email, staff := range map[string]*webtest.Client{"admin@example.test": s.teacher, "assistant@example.test": s.Member(s.Course, "Assistant", course.Assistant)} {
+		s.must(s.DB.Write(t.Context(), func(tx *db.Tx) error {
+			_, err := tx.ExecContext(t.Context(), "UPDATE member SET email = ? WHERE person_id = ?", email, staff.Person.ID)
+			return err
+		}))
+		s.expect(s.send(secret, "", with("student_id", email)), http.StatusForbidden, "for students only")
 	}
 	s.must(people.Remove(t.Context(), s.teacher.Person, s.Course.ID, ada.ID))
 	s.expect(s.send(secret, "first", work), http.StatusForbidden, "removed")
