@@ -13,7 +13,7 @@ import (
 )
 
 // RegisterItself carries out the dynamic registration that a platform's fields ask
-// for. They hold an invitation, which names the only site that is asked for its configuration.
+// for. They hold an invitation, which names the only site that is called, then or later.
 func (t *Tool) RegisterItself(ctx context.Context, fields url.Values, server string) (lti.Platform, error) {
 	site, err := t.Invited(ctx, fields.Get("invitation"))
 	if err != nil {
@@ -52,6 +52,11 @@ func (t *Tool) enrol(ctx context.Context, site, address, token, server string) (
 	if !got.ok() || json.Unmarshal(got.body, &config) != nil || config.Issuer == "" || config.Registration == "" {
 		return p, setback(false, "The LMS's configuration cannot be read (%s). Register by hand instead.", got)
 	}
+	for _, named := range []string{config.Auth, config.Token, config.Keys, config.Registration} {
+		if lti.Origin(named) != site {
+			return p, refuse("This registration address was made for %s, and the LMS's configuration names %.200q, which is elsewhere. Register by hand instead.", site, named)
+		}
+	}
 	p = lti.Platform{
 		Name: site[strings.Index(site, "//")+2:], Issuer: config.Issuer, Sites: []string{site},
 		AuthURL: config.Auth, TokenURL: config.Token, KeysURL: config.Keys, Audience: config.Audience,
@@ -60,7 +65,7 @@ func (t *Tool) enrol(ctx context.Context, site, address, token, server string) (
 	if err != nil {
 		return p, err
 	}
-	got, err = t.call(ctx, append(p.Origins(), lti.Origin(p.Issuer)), request{
+	got, err = t.call(ctx, []string{site}, request{
 		method: http.MethodPost, url: config.Registration, bearer: token, contentType: "application/json", body: string(body),
 	})
 	if err != nil {
