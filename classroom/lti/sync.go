@@ -20,10 +20,10 @@ const (
 	maxPerWrite = 100
 )
 
-// Synced counts the students whom a sync tied to the LMS, and those whom it removed.
+// Synced counts the students whom a sync tied to the LMS, and the people whom it removed.
 type Synced struct{ Added, Removed int }
 
-// Sync lets an instructor read an LMS course's roster and columns now. Only this removes students.
+// Sync lets an instructor read an LMS course's roster and columns now. Only this removes people.
 func (o *Outbox) Sync(ctx context.Context, who account.Person, courseID, contextID int64) (Synced, error) {
 	in, err := o.courses.AsInstructor(ctx, who, courseID)
 	if err != nil {
@@ -108,7 +108,7 @@ func (o *Outbox) syncColumns(ctx context.Context, p Platform, in query.LtiContex
 	})
 }
 
-// syncRoster gives no rights and takes none from staff: Moodle's roster calls a non-editing teacher a learner.
+// syncRoster changes no role, and keeps staff who are listed in any: Moodle's roster calls a non-editing teacher a learner.
 func (o *Outbox) syncRoster(ctx context.Context, p Platform, in query.LtiContext, remove bool) (done Synced, err error) {
 	// Whoever first launches while the roster is on its way is not among these, and stays.
 	before, err := query.New(o.db).ListUsers(ctx, in.ID)
@@ -130,14 +130,11 @@ func (o *Outbox) syncRoster(ctx context.Context, p Platform, in query.LtiContext
 		err := o.db.Write(ctx, func(tx *db.Tx) error {
 			e := o.enrolment(tx, in)
 			for _, u := range some {
-				user, added, err := e.link(ctx, u)
-				if err == nil {
-					err = e.follow(ctx, user, course.Role(user.Role))
-				}
+				added, err := e.enrol(ctx, u)
 				if err != nil {
 					return err
 				}
-				if added || user.Dropped == 1 {
+				if added {
 					done.Added++
 				}
 			}

@@ -176,27 +176,52 @@ func (e enrolment) follow(ctx context.Context, user query.LtiUser, role course.R
 			return err
 		}
 	}
+	heard := query.UpdateUserParams{ID: user.ID, Role: string(role)}
 	if user.Role != string(role) && member.Role != string(role) {
 		opens, err := e.opens(ctx, user.Subject, user.PersonID)
 		if err == nil && opens && member.Role == string(course.Student) {
 			err = e.reclaim(ctx, user.PersonID)
 		}
-		if err == nil && (opens || !role.Staff()) {
+		if err == nil && (opens || !role.Staff() || member.Role == string(course.Instructor)) {
 			changed.Role = string(role)
 			err = e.record(ctx, e.tx, e.in.CourseID, 0, user.PersonID, fmt.Sprintf("The LMS changed the role from %s to %s.", member.Role, role))
+		} else {
+			// The promotion stays news, for a launch that opens the account.
+			heard.Role = user.Role
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return errors.Join(e.q.UpdateMember(ctx, changed), e.q.UpdateUser(ctx, query.UpdateUserParams{ID: user.ID, Role: string(role)}))
+	return errors.Join(e.q.UpdateMember(ctx, changed), e.q.UpdateUser(ctx, heard))
 }
 
-// drop notes that a student has left the LMS's course, and removes them unless they are in another that leads here.
+// enrol takes in a student of the roster, and reports whether they are new or back.
+// Staff whom a sync removed come back by a launch alone, since that tells their role.
+func (e enrolment) enrol(ctx context.Context, u User) (bool, error) {
+	user, added, err := e.link(ctx, u)
+	if err != nil || user.Dropped == 0 {
+		return added, err
+	}
+	member, err := e.member(ctx, user.PersonID)
+	if err != nil || course.Role(member.Role).Staff() && member.RemovedAt.Valid {
+		return false, err
+	}
+	return true, e.follow(ctx, user, course.Role(user.Role))
+}
+
+// drop notes that somebody has left the LMS's course, and removes them unless they
+// are in another that leads here, or are the last instructor.
 func (e enrolment) drop(ctx context.Context, user query.LtiUser) (removed bool, err error) {
 	member, err := e.member(ctx, user.PersonID)
-	if err != nil || user.Dropped == 1 || member.Role != string(course.Student) || member.RemovedAt.Valid {
+	if err != nil || user.Dropped == 1 || member.RemovedAt.Valid {
 		return false, err
+	}
+	if member.Role == string(course.Instructor) {
+		others, err := e.q.CountOtherInstructors(ctx, query.CountOtherInstructorsParams{CourseID: e.in.CourseID, PersonID: user.PersonID})
+		if err != nil || others == 0 {
+			return false, err
+		}
 	}
 	if err := e.q.UpdateUser(ctx, query.UpdateUserParams{ID: user.ID, Role: user.Role, Dropped: 1}); err != nil {
 		return false, err

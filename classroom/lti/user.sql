@@ -60,3 +60,6 @@ WHERE course_id = @course_id AND person_id = @person_id;
 -- name: CountPlaces :one
 SELECT count(*) FROM lti_user JOIN lti_context ON lti_context.id = lti_user.context_id
 WHERE lti_user.person_id = @person_id AND lti_context.course_id = @course_id AND lti_user.dropped = 0;
+
+-- name: CountOtherInstructors :one
+SELECT count(*) FROM member WHERE course_id = @course_id AND person_id <> @person_id AND role = 'instructor' AND removed_at IS NULL;

@@ -111,7 +111,7 @@ func TestAPasswordThatStaffMayKnowDoesNotFollowAStudentIntoAnotherCourse(t *test
 	}
 }
 
-func TestARosterAddsAndRemovesStudentsAndLeavesStaffAlone(t *testing.T) {
+func TestARosterAddsAndRemovesStudentsAndLeavesListedStaffAlone(t *testing.T) {
 	t.Parallel()
 	s := newSchool(t, ltitest.Canvas)
 	// MarkUs 7926, and Moodle's non-editing teacher.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"sparkler/classroom/course"
+	"sparkler/classroom/roster"
 	"sparkler/classroom/term"
 	"sparkler/web/lti/ltitest"
 )
@@ -28,4 +29,66 @@ func TestARegistrationNamesNoSiteButTheInvitedOne(t *testing.T) {
 		s.intercept("/configuration", func(w http.ResponseWriter, _ *http.Request) { _ = json.NewEncoder(w).Encode(config) })
 		s.want(ltitest.NewBrowser(t).Get(address), http.StatusForbidden, "which is elsewhere")
 	}
+}
+
+// found makes a course of the LMS, and a new one here for it.
+func (s *school) found(id string, others ...ltitest.User) (*ltitest.Course, *ltitest.Activity) {
+	s.t.Helper()
+	c, b := s.lms.AddCourse(id, append(others, teacher)...), ltitest.NewBrowser(s.t)
+	plain := s.lms.AddActivity(c, &ltitest.Activity{})
+	s.want(b.Submit(b.Get(s.lms.Page(plain, teacher)), "title", id, "time_zone", "UTC"), http.StatusOK)
+	return c, plain
+}
+
+func teaching(u ltitest.User) ltitest.User {
+	u.Roles = []string{ltitest.Instructor}
+	return u
+}
+
+func TestASyncRemovesUnlistedStaffButTheLastInstructor(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, ltitest.Moodle)
+	c, plain := s.found("Second", teaching(ben))
+	s.Course.ID++
+	first, second := s.launch(plain, teacher), s.launch(plain, teaching(ben))
+	want := func(ofFirst, ofSecond course.Role, members ...ltitest.User) {
+		t.Helper()
+		s.lms.Change(func() { c.Members = members })
+		s.sync()
+		if a, b := s.role(first.Person), s.role(second.Person); a != ofFirst || b != ofSecond {
+			t.Fatalf("got the roles %q and %q, want %q and %q", a, b, ofFirst, ofSecond)
+		}
+	}
+	want(course.Instructor, "", teacher)
+	want(course.Instructor, "", ada)
+	want(course.Instructor, "", teacher, ben)
+	want(course.Instructor, "", teacher, teaching(ben))
+	s.want(s.launch(plain, teaching(ben)).page, http.StatusOK)
+	want("", course.Instructor, teaching(ben))
+}
+
+func TestAPromotionWaitsForALaunchThatOpensTheAccount(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, ltitest.Moodle)
+	c, echo := s.connect("a", "exercise:echo", ada)
+	v := s.launch(echo, ada)
+	elsewhere := must(s.Courses.Create(t.Context(), s.admin.Person, "Not in the LMS"))
+	s.ok(s.Courses.SetRole(t.Context(), s.admin.Person, elsewhere.ID, v.ID, course.Student))
+	want := func(u ltitest.User, role course.Role) {
+		t.Helper()
+		s.lms.Change(func() { c.Members[0] = u })
+		s.launch(echo, u)
+		if got := s.role(v.Person); got != role {
+			t.Fatalf("got the role %q, want %q", got, role)
+		}
+	}
+	want(teaching(ada), course.Student)
+	s.ok(roster.New(s.DB, s.Accounts, s.Courses).Remove(t.Context(), s.admin.Person, elsewhere.ID, v.ID))
+	want(teaching(ada), course.Instructor)
+
+	// A demotion does not wait.
+	s.ok(s.Courses.SetRole(t.Context(), s.admin.Person, must(s.Courses.Create(t.Context(), s.admin.Person, "Third")).ID, v.ID, course.Student))
+	assistant := ada
+	assistant.Roles = []string{"TeachingAssistant"}
+	want(assistant, course.Assistant)
 }
