@@ -64,8 +64,11 @@ INSERT INTO assignment_exercise (exercise_id, assignment_id, position, points) V
 INSERT INTO section_dates (assignment_id, section_id, opens_at, due_at, closes_at) VALUES (@assignment_id, @section_id, @opens_at, @due_at, @closes_at);
 
 -- name: ListStaff :many
+-- Those whose only way in is an LMS are left out: a course that it has not named would lock them out.
 SELECT person.id, person.name, person.admin, member.role FROM member JOIN person ON person.id = member.person_id
 WHERE member.course_id = @course_id AND member.role <> 'student' AND member.removed_at IS NULL AND person.id <> @but_id
+    AND (NOT EXISTS (SELECT 1 FROM lti_user WHERE lti_user.person_id = person.id)
+        OR EXISTS (SELECT 1 FROM identity WHERE identity.person_id = person.id AND (identity.secret <> '' OR identity.kind = 'oidc')))
 ORDER BY lower(person.name), person.id;
 
 -- name: CopyHints :exec

@@ -92,3 +92,15 @@ func TestAPromotionWaitsForALaunchThatOpensTheAccount(t *testing.T) {
 	assistant.Roles = []string{"TeachingAssistant"}
 	want(assistant, course.Assistant)
 }
+
+func TestACopyLeavesOutStaffWhoseOnlyWayInIsTheLMS(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, ltitest.Moodle)
+	_, echo := s.connect("a", "exercise:echo")
+	assistant := s.Member(s.Course, "Assistant", course.Assistant)
+	next := term.Next{Settings: term.Settings{Title: "Autumn", TimeZone: "UTC"}, Staff: true}
+	s.Course.ID = must(term.New(s.DB, s.Accounts, s.Courses).Copy(t.Context(), s.admin.Person, s.Course.ID, next))
+	if v := s.launch(echo, teacher); v.ID == 0 || s.role(v.Person) != "" || s.role(assistant.Person) != course.Assistant {
+		t.Errorf("got the launched person %d as %q in the copy and the assistant as %q, want the assistant alone", v.ID, s.role(v.Person), s.role(assistant.Person))
+	}
+}
