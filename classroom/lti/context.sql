@@ -1,17 +1,18 @@
 -- name: FindContext :one
-SELECT * FROM lti_context WHERE platform_id = @platform_id AND remote_id = @remote_id;
+SELECT * FROM lti_context WHERE platform_id = @platform_id AND remote_id = @remote_id AND connected = 1;
 
 -- name: FindContextByID :one
 SELECT * FROM lti_context WHERE id = @id;
 
 -- name: ListContexts :many
-SELECT * FROM lti_context WHERE course_id = @course_id ORDER BY id;
+SELECT * FROM lti_context WHERE course_id = @course_id AND connected = 1 ORDER BY id;
 
 -- name: ListContextsToSync :many
-SELECT * FROM lti_context WHERE sync_at <= CAST(@now AS INTEGER) ORDER BY sync_at LIMIT 10;
+SELECT * FROM lti_context WHERE connected = 1 AND sync_at <= CAST(@now AS INTEGER) ORDER BY sync_at LIMIT 10;
 
 -- name: CreateContext :exec
-INSERT INTO lti_context (platform_id, remote_id, course_id, title) VALUES (@platform_id, @remote_id, @course_id, '');
+INSERT INTO lti_context (platform_id, remote_id, course_id, title) VALUES (@platform_id, @remote_id, @course_id, '')
+ON CONFLICT (platform_id, remote_id, course_id) DO UPDATE SET connected = 1, problem = '';
 
 -- name: UpdateContext :exec
 UPDATE lti_context SET title = @title, roster_url = @roster_url, columns_url = @columns_url WHERE id = @id;
@@ -22,8 +23,11 @@ UPDATE lti_context SET sync_at = CAST(@at AS INTEGER) WHERE id = @id AND (sync_a
 -- name: NoteSync :exec
 UPDATE lti_context SET sync_at = @sync_at, synced_at = @synced_at, problem = @problem WHERE id = @id;
 
--- name: DeleteContext :one
-DELETE FROM lti_context WHERE id = @id AND course_id = @course_id RETURNING title;
+-- name: DisconnectContext :one
+UPDATE lti_context SET connected = 0 WHERE id = @id AND course_id = @course_id AND connected = 1 RETURNING title;
+
+-- name: DeleteColumns :exec
+DELETE FROM lti_column WHERE context_id = @context_id;
 
 -- name: FindCourse :one
 SELECT id, title, time_zone FROM course WHERE id = @id;

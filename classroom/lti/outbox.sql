@@ -19,7 +19,7 @@ UPDATE lti_column SET settled = @settled, release_at = @release_at WHERE id = @i
 -- Every student of the course, with what an LMS course knows them by.
 SELECT person.id, person.name, lti_user.id AS user_id, lti_user.dropped,
     (SELECT count(*) FROM lti_user AS other JOIN lti_context ON lti_context.id = other.context_id
-        WHERE other.person_id = person.id AND lti_context.course_id = member.course_id) AS links
+        WHERE other.person_id = person.id AND lti_context.course_id = member.course_id AND lti_context.connected = 1) AS links
 FROM member JOIN person ON person.id = member.person_id
 LEFT JOIN lti_user ON lti_user.person_id = person.id AND lti_user.context_id = @context_id
 WHERE member.course_id = @course_id AND member.role = 'student' AND member.removed_at IS NULL AND person.admin = 0

@@ -158,9 +158,13 @@ func (s *Store) Disconnect(ctx context.Context, who account.Person, courseID, co
 		return err
 	}
 	return s.db.Write(ctx, func(tx *db.Tx) error {
-		title, err := query.New(tx).DeleteContext(ctx, query.DeleteContextParams{ID: contextID, CourseID: in.ID})
+		q := query.New(tx)
+		title, err := q.DisconnectContext(ctx, query.DisconnectContextParams{ID: contextID, CourseID: in.ID})
 		if errors.Is(err, sql.ErrNoRows) {
 			return errNoContext
+		}
+		if err == nil {
+			err = q.DeleteColumns(ctx, contextID)
 		}
 		if err != nil {
 			return err

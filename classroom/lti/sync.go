@@ -84,12 +84,26 @@ func (o *Outbox) sync(ctx context.Context, in query.LtiContext, remove bool) (do
 	return done, errors.Join(err, o.db.Write(ctx, func(tx *db.Tx) error { return query.New(tx).NoteSync(ctx, note) }))
 }
 
+// whileConnected writes, unless the LMS course was disconnected while its answer was on the way.
+func (o *Outbox) whileConnected(ctx context.Context, in query.LtiContext, write func(*db.Tx) error) error {
+	return o.db.Write(ctx, func(tx *db.Tx) error {
+		now, err := query.New(tx).FindContextByID(ctx, in.ID)
+		if err != nil {
+			return err
+		}
+		if now.Connected == 0 {
+			return errNoContext
+		}
+		return write(tx)
+	})
+}
+
 func (o *Outbox) syncColumns(ctx context.Context, p Platform, in query.LtiContext) error {
 	columns, err := o.calls.Columns(ctx, p, in.ColumnsUrl)
 	if err != nil {
 		return err
 	}
-	return o.db.Write(ctx, func(tx *db.Tx) error {
+	return o.whileConnected(ctx, in, func(tx *db.Tx) error {
 		q := query.New(tx)
 		known, err := q.ListColumns(ctx, in.ID)
 		if err != nil {
@@ -127,7 +141,7 @@ func (o *Outbox) syncRoster(ctx context.Context, p Platform, in query.LtiContext
 		return done, &Setback{Reason: "The LMS listed nobody, not even the staff, so nothing was changed."}
 	}
 	for some := range slices.Chunk(slices.DeleteFunc(users, func(u User) bool { return u.Role != course.Student }), maxPerWrite) {
-		err := o.db.Write(ctx, func(tx *db.Tx) error {
+		err := o.whileConnected(ctx, in, func(tx *db.Tx) error {
 			e := o.enrolment(tx, in)
 			for _, u := range some {
 				added, err := e.enrol(ctx, u)
@@ -147,7 +161,7 @@ func (o *Outbox) syncRoster(ctx context.Context, p Platform, in query.LtiContext
 	if !remove {
 		return done, nil
 	}
-	err = o.db.Write(ctx, func(tx *db.Tx) error {
+	err = o.whileConnected(ctx, in, func(tx *db.Tx) error {
 		for _, user := range slices.DeleteFunc(before, func(u query.LtiUser) bool { return listed[u.Subject] }) {
 			removed, err := o.enrolment(tx, in).drop(ctx, user)
 			if err != nil {

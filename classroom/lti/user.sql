@@ -24,7 +24,7 @@ SELECT member.person_id FROM member JOIN person ON person.id = member.person_id
 WHERE member.course_id = @course_id AND member.role = 'student' AND person.admin = 0
     AND (lower(member.email) = nullif(lower(CAST(@email AS TEXT)), '') OR member.student_number = nullif(CAST(@number AS TEXT), ''))
     AND NOT EXISTS (SELECT 1 FROM lti_user JOIN lti_context ON lti_context.id = lti_user.context_id
-        WHERE lti_user.person_id = member.person_id AND lti_context.course_id = member.course_id);
+        WHERE lti_user.person_id = member.person_id AND lti_context.course_id = member.course_id AND lti_context.connected = 1);
 
 -- name: CountOpenings :one
 SELECT count(*) FROM lti_opening WHERE platform_id = @platform_id AND subject = @subject AND person_id = @person_id;
@@ -59,7 +59,7 @@ WHERE course_id = @course_id AND person_id = @person_id;
 
 -- name: CountPlaces :one
 SELECT count(*) FROM lti_user JOIN lti_context ON lti_context.id = lti_user.context_id
-WHERE lti_user.person_id = @person_id AND lti_context.course_id = @course_id AND lti_user.dropped = 0;
+WHERE lti_user.person_id = @person_id AND lti_context.course_id = @course_id AND lti_context.connected = 1 AND lti_user.dropped = 0;
 
 -- name: CountOtherInstructors :one
 SELECT count(*) FROM member WHERE course_id = @course_id AND person_id <> @person_id AND role = 'instructor' AND removed_at IS NULL;

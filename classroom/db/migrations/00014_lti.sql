@@ -45,8 +45,11 @@ CREATE TABLE lti_context (
     sync_at     INTEGER,
     synced_at   INTEGER,
     problem     TEXT NOT NULL DEFAULT '',
-    UNIQUE (platform_id, remote_id)
+    -- One that is disconnected keeps its users, so that their other LMS courses still open their accounts.
+    connected   INTEGER NOT NULL DEFAULT 1 CHECK (connected IN (0, 1)),
+    UNIQUE (platform_id, remote_id, course_id)
 ) STRICT;
+CREATE UNIQUE INDEX lti_context_connected ON lti_context (platform_id, remote_id) WHERE connected = 1;
 CREATE INDEX lti_context_by_course ON lti_context (course_id);
 
 CREATE TABLE lti_user (
@@ -68,7 +71,7 @@ SELECT lti_context.platform_id AS platform_id, lti_user.subject AS subject, lti_
 FROM lti_user
 JOIN lti_context ON lti_context.id = lti_user.context_id
 JOIN person ON person.id = lti_user.person_id
-WHERE person.admin = 0 AND NOT EXISTS (
+WHERE person.admin = 0 AND lti_context.connected = 1 AND NOT EXISTS (
     SELECT 1 FROM member WHERE member.person_id = person.id AND member.removed_at IS NULL AND NOT EXISTS (
         SELECT 1 FROM lti_user AS named JOIN lti_context AS place ON place.id = named.context_id
         WHERE named.person_id = member.person_id AND named.subject = lti_user.subject

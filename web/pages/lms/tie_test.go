@@ -104,3 +104,34 @@ func TestACopyLeavesOutStaffWhoseOnlyWayInIsTheLMS(t *testing.T) {
 		t.Errorf("got the launched person %d as %q in the copy and the assistant as %q, want the assistant alone", v.ID, s.role(v.Person), s.role(assistant.Person))
 	}
 }
+
+func TestADisconnectedCourseLocksNobodyOutAndCanBeConnectedAgain(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, ltitest.Moodle)
+	_, echo := s.connect("a", "exercise:echo", ada)
+	v := s.launch(echo, ada)
+	_, plain := s.found("Second", ada)
+	want := func(a *ltitest.Activity) {
+		t.Helper()
+		if got := s.launch(a, ada); got.ID != v.ID {
+			t.Fatalf("got the person %d, want %d", got.ID, v.ID)
+		}
+	}
+	want(plain)
+	s.ok(s.LMS.Disconnect(t.Context(), s.admin.Person, s.Course.ID, 1))
+	want(plain)
+	s.want(s.launch(echo, ada).page, http.StatusForbidden, "not set up")
+	if got := s.admin.Post("/lms/sync", url.Values{"id": {"1"}}); got.Status != http.StatusNotFound {
+		t.Errorf("a sync: got %d, want 404", got.Status)
+	}
+	s.submit(v, "echo", right)
+	s.wantGrade(echo, ada, "none")
+
+	b := ltitest.NewBrowser(t)
+	b.Submit(b.Get(s.lms.Page(echo, teacher)), "code", s.shown("/lms/code", url.Values{}))
+	want(echo)
+	s.wantGrade(echo, ada, "100")
+
+	s.ok(s.LMS.Disconnect(t.Context(), s.admin.Person, s.Course.ID, 1))
+	s.want(b.Submit(b.Get(s.lms.Page(echo, teacher)), "title", "Third", "time_zone", "UTC"), http.StatusOK, "Third")
+}

@@ -37,6 +37,7 @@ func (q *Queries) CountAsInstructor(ctx context.Context, arg CountAsInstructorPa
 
 const createContext = `-- name: CreateContext :exec
 INSERT INTO lti_context (platform_id, remote_id, course_id, title) VALUES (?1, ?2, ?3, '')
+ON CONFLICT (platform_id, remote_id, course_id) DO UPDATE SET connected = 1, problem = ''
 `
 
 type CreateContextParams struct {
@@ -50,24 +51,33 @@ func (q *Queries) CreateContext(ctx context.Context, arg CreateContextParams) er
 	return err
 }
 
-const deleteContext = `-- name: DeleteContext :one
-DELETE FROM lti_context WHERE id = ?1 AND course_id = ?2 RETURNING title
+const deleteColumns = `-- name: DeleteColumns :exec
+DELETE FROM lti_column WHERE context_id = ?1
 `
 
-type DeleteContextParams struct {
+func (q *Queries) DeleteColumns(ctx context.Context, contextID int64) error {
+	_, err := q.db.ExecContext(ctx, deleteColumns, contextID)
+	return err
+}
+
+const disconnectContext = `-- name: DisconnectContext :one
+UPDATE lti_context SET connected = 0 WHERE id = ?1 AND course_id = ?2 AND connected = 1 RETURNING title
+`
+
+type DisconnectContextParams struct {
 	ID       int64
 	CourseID int64
 }
 
-func (q *Queries) DeleteContext(ctx context.Context, arg DeleteContextParams) (string, error) {
-	row := q.db.QueryRowContext(ctx, deleteContext, arg.ID, arg.CourseID)
+func (q *Queries) DisconnectContext(ctx context.Context, arg DisconnectContextParams) (string, error) {
+	row := q.db.QueryRowContext(ctx, disconnectContext, arg.ID, arg.CourseID)
 	var title string
 	err := row.Scan(&title)
 	return title, err
 }
 
 const findContext = `-- name: FindContext :one
-SELECT id, platform_id, remote_id, course_id, title, roster_url, columns_url, sync_at, synced_at, problem FROM lti_context WHERE platform_id = ?1 AND remote_id = ?2
+SELECT id, platform_id, remote_id, course_id, title, roster_url, columns_url, sync_at, synced_at, problem, connected FROM lti_context WHERE platform_id = ?1 AND remote_id = ?2 AND connected = 1
 `
 
 type FindContextParams struct {
@@ -89,12 +99,13 @@ func (q *Queries) FindContext(ctx context.Context, arg FindContextParams) (LtiCo
 		&i.SyncAt,
 		&i.SyncedAt,
 		&i.Problem,
+		&i.Connected,
 	)
 	return i, err
 }
 
 const findContextByID = `-- name: FindContextByID :one
-SELECT id, platform_id, remote_id, course_id, title, roster_url, columns_url, sync_at, synced_at, problem FROM lti_context WHERE id = ?1
+SELECT id, platform_id, remote_id, course_id, title, roster_url, columns_url, sync_at, synced_at, problem, connected FROM lti_context WHERE id = ?1
 `
 
 func (q *Queries) FindContextByID(ctx context.Context, id int64) (LtiContext, error) {
@@ -111,6 +122,7 @@ func (q *Queries) FindContextByID(ctx context.Context, id int64) (LtiContext, er
 		&i.SyncAt,
 		&i.SyncedAt,
 		&i.Problem,
+		&i.Connected,
 	)
 	return i, err
 }
@@ -149,7 +161,7 @@ func (q *Queries) FindExercise(ctx context.Context, arg FindExerciseParams) (int
 }
 
 const listContexts = `-- name: ListContexts :many
-SELECT id, platform_id, remote_id, course_id, title, roster_url, columns_url, sync_at, synced_at, problem FROM lti_context WHERE course_id = ?1 ORDER BY id
+SELECT id, platform_id, remote_id, course_id, title, roster_url, columns_url, sync_at, synced_at, problem, connected FROM lti_context WHERE course_id = ?1 AND connected = 1 ORDER BY id
 `
 
 func (q *Queries) ListContexts(ctx context.Context, courseID int64) ([]LtiContext, error) {
@@ -172,6 +184,7 @@ func (q *Queries) ListContexts(ctx context.Context, courseID int64) ([]LtiContex
 			&i.SyncAt,
 			&i.SyncedAt,
 			&i.Problem,
+			&i.Connected,
 		); err != nil {
 			return nil, err
 		}
@@ -187,7 +200,7 @@ func (q *Queries) ListContexts(ctx context.Context, courseID int64) ([]LtiContex
 }
 
 const listContextsToSync = `-- name: ListContextsToSync :many
-SELECT id, platform_id, remote_id, course_id, title, roster_url, columns_url, sync_at, synced_at, problem FROM lti_context WHERE sync_at <= CAST(?1 AS INTEGER) ORDER BY sync_at LIMIT 10
+SELECT id, platform_id, remote_id, course_id, title, roster_url, columns_url, sync_at, synced_at, problem, connected FROM lti_context WHERE connected = 1 AND sync_at <= CAST(?1 AS INTEGER) ORDER BY sync_at LIMIT 10
 `
 
 func (q *Queries) ListContextsToSync(ctx context.Context, now int64) ([]LtiContext, error) {
@@ -210,6 +223,7 @@ func (q *Queries) ListContextsToSync(ctx context.Context, now int64) ([]LtiConte
 			&i.SyncAt,
 			&i.SyncedAt,
 			&i.Problem,
+			&i.Connected,
 		); err != nil {
 			return nil, err
 		}

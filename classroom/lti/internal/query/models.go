@@ -30,6 +30,7 @@ type LtiContext struct {
 	SyncAt     sql.NullInt64
 	SyncedAt   sql.NullInt64
 	Problem    string
+	Connected  int64
 }
 
 type LtiKey struct {

@@ -48,6 +48,22 @@ func (q *Queries) CountOpenings(ctx context.Context, arg CountOpeningsParams) (i
 	return count, err
 }
 
+const countOtherInstructors = `-- name: CountOtherInstructors :one
+SELECT count(*) FROM member WHERE course_id = ?1 AND person_id <> ?2 AND role = 'instructor' AND removed_at IS NULL
+`
+
+type CountOtherInstructorsParams struct {
+	CourseID int64
+	PersonID int64
+}
+
+func (q *Queries) CountOtherInstructors(ctx context.Context, arg CountOtherInstructorsParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countOtherInstructors, arg.CourseID, arg.PersonID)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const countOtherWaysIn = `-- name: CountOtherWaysIn :one
 SELECT count(*) FROM identity WHERE person_id = ?1 AND (secret <> '' OR kind = 'oidc')
 `
@@ -61,7 +77,7 @@ func (q *Queries) CountOtherWaysIn(ctx context.Context, personID int64) (int64, 
 
 const countPlaces = `-- name: CountPlaces :one
 SELECT count(*) FROM lti_user JOIN lti_context ON lti_context.id = lti_user.context_id
-WHERE lti_user.person_id = ?1 AND lti_context.course_id = ?2 AND lti_user.dropped = 0
+WHERE lti_user.person_id = ?1 AND lti_context.course_id = ?2 AND lti_context.connected = 1 AND lti_user.dropped = 0
 `
 
 type CountPlacesParams struct {
@@ -239,7 +255,7 @@ SELECT member.person_id FROM member JOIN person ON person.id = member.person_id
 WHERE member.course_id = ?1 AND member.role = 'student' AND person.admin = 0
     AND (lower(member.email) = nullif(lower(CAST(?2 AS TEXT)), '') OR member.student_number = nullif(CAST(?3 AS TEXT), ''))
     AND NOT EXISTS (SELECT 1 FROM lti_user JOIN lti_context ON lti_context.id = lti_user.context_id
-        WHERE lti_user.person_id = member.person_id AND lti_context.course_id = member.course_id)
+        WHERE lti_user.person_id = member.person_id AND lti_context.course_id = member.course_id AND lti_context.connected = 1)
 `
 
 type ListOnRosterParams struct {

@@ -96,7 +96,7 @@ func (q *Queries) ListAssigned(ctx context.Context, arg ListAssignedParams) ([]L
 }
 
 const listMatches = `-- name: ListMatches :many
-SELECT person.id, person.name, person.admin, member.removed_at,
+SELECT person.id, person.name, person.admin, member.role, member.removed_at,
     CAST(CASE
         WHEN lower(member.student_number) = lower(CAST(?1 AS TEXT)) THEN 1
         WHEN lower(member.login) = lower(CAST(?1 AS TEXT)) THEN 2
@@ -119,6 +119,7 @@ type ListMatchesRow struct {
 	ID        int64
 	Name      string
 	Admin     int64
+	Role      string
 	RemovedAt sql.NullInt64
 	Kind      int64
 }
@@ -137,6 +138,7 @@ func (q *Queries) ListMatches(ctx context.Context, arg ListMatchesParams) ([]Lis
 			&i.ID,
 			&i.Name,
 			&i.Admin,
+			&i.Role,
 			&i.RemovedAt,
 			&i.Kind,
 		); err != nil {

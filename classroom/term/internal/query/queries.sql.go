@@ -376,6 +376,8 @@ func (q *Queries) ListSections(ctx context.Context, courseID int64) ([]ListSecti
 const listStaff = `-- name: ListStaff :many
 SELECT person.id, person.name, person.admin, member.role FROM member JOIN person ON person.id = member.person_id
 WHERE member.course_id = ?1 AND member.role <> 'student' AND member.removed_at IS NULL AND person.id <> ?2
+    AND (NOT EXISTS (SELECT 1 FROM lti_user WHERE lti_user.person_id = person.id)
+        OR EXISTS (SELECT 1 FROM identity WHERE identity.person_id = person.id AND (identity.secret <> '' OR identity.kind = 'oidc')))
 ORDER BY lower(person.name), person.id
 `
 
@@ -391,6 +393,7 @@ type ListStaffRow struct {
 	Role  string
 }
 
+// Those whose only way in is an LMS are left out: a course that it has not named would lock them out.
 func (q *Queries) ListStaff(ctx context.Context, arg ListStaffParams) ([]ListStaffRow, error) {
 	rows, err := q.db.QueryContext(ctx, listStaff, arg.CourseID, arg.ButID)
 	if err != nil {
