@@ -94,7 +94,7 @@ func TestAWriteIsAcknowledgedOnlyOnceCommitted(t *testing.T) {
 	writers.Wait()
 
 	err := d.Write(ctx, func(tx *Tx) error {
-		_, err := tx.ExecContext(ctx, "PRAGMA defer_foreign_keys = on; INSERT INTO session VALUES (x'00', 999, 0, 0)")
+		_, err := tx.ExecContext(ctx, "PRAGMA defer_foreign_keys = on; INSERT INTO session (token_hash, person_id, created_at, expires_at) VALUES (x'00', 999, 0, 0)")
 		return err
 	})
 	if err == nil || !strings.Contains(err.Error(), "commit") {
