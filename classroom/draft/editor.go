@@ -15,9 +15,9 @@ import (
 const (
 	// rightsLast is how long an Editor goes by the rights and the starter that it last found.
 	rightsLast = 5 * time.Second
-	// ownRightsLast is how long an owner's keystrokes do not wait for that check,
-	// which Next makes meanwhile: on a busy server, reads queue.
-	ownRightsLast = time.Minute
+	// An owner's keystrokes have Next make that check after ownCheckEvery, and do not
+	// wait for it before ownRightsLast: it costs three keystrokes, and on a busy server reads queue.
+	ownCheckEvery, ownRightsLast = 20 * time.Second, time.Minute
 	// maxEditors bounds those of one draft that belong to its owner, and those that do not.
 	maxEditors = 16
 )
@@ -57,7 +57,11 @@ func (s *Store) Attach(ctx context.Context, who account.Person, at Address) (*Ed
 	d := s.take(k)
 	e := &Editor{desk: d, who: who, at: at, wakeUp: make(chan struct{}, 1), recheck: make(chan struct{}, 1)}
 	// Spread out, so that a class that connects at once is not checked at once ever after.
-	e.rights.Store(&rights{s.db.Now().Add(-rand.N(rightsLast)), exercise})
+	spread := rightsLast
+	if e.owns() {
+		spread = ownCheckEvery
+	}
+	e.rights.Store(&rights{s.db.Now().Add(-rand.N(spread)), exercise})
 	full := false
 	d.changeEditors(e, func() {
 		alike := 0
@@ -127,7 +131,7 @@ func (e *Editor) allowed(ctx context.Context, maxAge time.Duration) (course.Exer
 	s, known := e.desk.store, e.rights.Load()
 	now := s.db.Now()
 	if age := now.Sub(known.at).Abs(); age < maxAge {
-		if age >= rightsLast {
+		if age >= ownCheckEvery {
 			signal(e.recheck)
 		}
 		return known.exercise, nil

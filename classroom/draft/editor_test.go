@@ -117,7 +117,7 @@ func TestAnOpenEditorLosesItsRightsWithItsPerson(t *testing.T) {
 		t.Errorf("a former assistant's edit got %v, want %s", err, classroom.Forbidden)
 	}
 	s.exec("UPDATE member SET removed_at = 1 WHERE person_id = ?", s.student.ID)
-	s.db.Clock().Advance(rightsLast)
+	s.db.Clock().Advance(ownCheckEvery)
 	s.must(own.send(nil))
 	if news, err := own.next(); classroom.CodeOf(err) != classroom.NotFound {
 		t.Errorf("a removed student heard %+v, %v; want %s", news, err, classroom.NotFound)

@@ -103,9 +103,9 @@ func (h *Hub) tend(ctx context.Context) {
 			return
 		case <-tick.C:
 			h.tick()
+			h.checkViews(ctx)
 			continue
 		case <-again.C:
-			h.checkViews(ctx)
 		case <-h.newcomer:
 		}
 		h.mu.Lock()

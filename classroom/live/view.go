@@ -3,7 +3,7 @@ package live
 import (
 	"context"
 	"encoding/json"
-	"maps"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -31,7 +31,7 @@ type View struct {
 	dirty map[string]bool
 	// seen counts the updates that the page has taken in.
 	seen int64
-	// refusal ends the view. checkedAt is when a desk's rights were last checked.
+	// refusal ends the view. checkedAt is when its rights were last checked.
 	refusal   error
 	checkedAt time.Time
 	// shown are the students whose tiles are on screen, opened the one whose tile
@@ -77,7 +77,8 @@ func (h *Hub) Desk(ctx context.Context, who account.Person, courseID int64, slug
 	}
 	v := h.newView(who, deskParts, deskActions)
 	v.courseID, v.role, v.exerciseID = exercise.CourseID, exercise.Role, exercise.ID
-	v.slug, v.checkedAt = slug, v.openedAt
+	// Spread out, since a class's checks in one go would hold up its keystrokes.
+	v.slug, v.checkedAt = slug, v.openedAt.Add(-rand.N(deskCheckEvery))
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.desks[who.ID] == nil {
@@ -155,13 +156,17 @@ func (v *View) room() (found *room) {
 func (h *Hub) checkViews(ctx context.Context) {
 	now := h.db.Now()
 	h.mu.Lock()
-	views := slices.Collect(maps.Keys(h.walls))
-	for _, own := range h.desks {
-		for v := range own {
-			if now.Sub(v.checkedAt) >= deskCheckEvery {
+	var views []*View
+	addDue := func(among map[*View]bool, every time.Duration) {
+		for v := range among {
+			if now.Sub(v.checkedAt).Abs() >= every {
 				views, v.checkedAt = append(views, v), now
 			}
 		}
+	}
+	addDue(h.walls, reloadEvery)
+	for _, own := range h.desks {
+		addDue(own, deskCheckEvery)
 	}
 	h.mu.Unlock()
 	for _, v := range views {

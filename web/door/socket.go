@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"strings"
@@ -141,7 +142,8 @@ func (s *Socket) tend() {
 }
 
 func (s *Socket) keepAlive() (closeCode int, reason string) {
-	ticker := time.NewTicker(pingEvery)
+	// A class connects at once after a restart, and must not be looked up at once ever after.
+	ticker := time.NewTicker(1 + rand.N(pingEvery))
 	defer ticker.Stop()
 	for {
 		select {
@@ -150,6 +152,7 @@ func (s *Socket) keepAlive() (closeCode int, reason string) {
 		case <-s.visit.door.stopping.Done():
 			return websocket.CloseGoingAway, "The server is stopping."
 		case <-ticker.C:
+			ticker.Reset(pingEvery)
 		case <-s.visit.recheck:
 		}
 		if _, _, err := s.visit.lookUp(s.ctx, s.visit.byKey); classroom.CodeOf(err) == classroom.Unauthenticated {
