@@ -6,7 +6,7 @@ import type { Wall } from "./wall.ts";
 
 const MARGIN_ROWS = 2;
 /** While the wall scrolls, code that is already drawn is brought up to date only this often. */
-const SCROLLING_GAP_MS = 200;
+const SCROLLING_GAP_MS = 500;
 /** The most tiles whose code the server sends at once. */
 const MAX_SHOWN = 300;
 /** A character's width in the tiles' monospace type, as a share of its size. */
