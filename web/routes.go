@@ -43,37 +43,38 @@ import (
 // table is the server's one route table. An address that is not here does not
 // exist, and each row needs its rule in rules_test.go.
 func table(c Config) []door.Route {
+	framer := page.Framer{Courses: c.Courses, Grader: c.Grader}
 	terms := term.New(c.DB, c.Accounts, c.Courses)
 	return slices.Concat(
 		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Live: c.Live, Grader: c.Grader, Pool: c.Pool}),
 		console.Routes(c.Courses, c.Grader, c.Live),
 		library.Routes(authoring.New(c.DB, c.Courses, c.Grader), c.Courses, c.Grader),
-		embed.Routes(embedding.New(c.DB, c.Courses, c.Grader), page.Framer{Courses: c.Courses, Grader: c.Grader}, c.ClassURL),
+		embed.Routes(embedding.New(c.DB, c.Courses, c.Grader), framer, c.ClassURL),
 		jobe.Routes(jobe.Config{Accounts: c.Accounts, Grader: c.Grader, Clock: c.DB.Clock(), Allowed: c.JobeAllowed}),
 		signed.Routes(
 			inbox.New(inbox.Config{DB: c.DB, Accounts: c.Accounts, Courses: c.Courses, Submissions: c.Submissions, Secret: c.LMSSecret}),
-			page.Framer{Courses: c.Courses, Grader: c.Grader}, c.ClassURL,
+			framer, c.ClassURL,
 		),
 		drafts.Routes(c.Drafts),
 		live.Routes(c.Live),
-		wall.Routes(c.Live, page.Framer{Courses: c.Courses, Grader: c.Grader}, c.ClassURL),
+		wall.Routes(c.Live, framer, c.ClassURL),
 		people.Routes(people.Config{
 			Roster: roster.New(c.DB, c.Accounts, c.Courses), Accounts: c.Accounts,
-			Framer: page.Framer{Courses: c.Courses, Grader: c.Grader}, ClassURL: c.ClassURL,
+			Framer: framer, ClassURL: c.ClassURL,
 		}),
-		assignments.Routes(c.DB, page.Framer{Courses: c.Courses, Grader: c.Grader}),
-		marking.Routes(c.Regrades, page.Framer{Courses: c.Courses, Grader: c.Grader}),
-		courses.Routes(terms, page.Framer{Courses: c.Courses, Grader: c.Grader}),
-		records.Routes(page.Framer{Courses: c.Courses, Grader: c.Grader}, record.New(c.DB, c.Courses)),
-		replays.Routes(page.Framer{Courses: c.Courses, Grader: c.Grader}, replay.New(c.DB, c.Courses, c.Submissions), c.History),
-		lms.Routes(c.LMS, page.Framer{Courses: c.Courses, Grader: c.Grader}),
-		backups.Routes(c.Backups, page.Framer{Courses: c.Courses, Grader: c.Grader}),
+		assignments.Routes(c.DB, framer),
+		marking.Routes(c.Regrades, framer),
+		courses.Routes(terms, framer),
+		records.Routes(framer, record.New(c.DB, c.Courses)),
+		replays.Routes(framer, replay.New(c.DB, c.Courses, c.Submissions), c.History),
+		lms.Routes(c.LMS, framer),
+		backups.Routes(c.Backups, framer),
 		accounts.Routes(accounts.Config{
 			Accounts: c.Accounts, Recovery: recovery.New(c.DB, c.Accounts), Links: sso.New(c.DB, c.Accounts),
 			Provider: openid.New(c.OIDC, c.DB.Clock(), c.Log),
-			Framer:   page.Framer{Courses: c.Courses, Grader: c.Grader}, ClassURL: c.ClassURL,
+			Framer:   framer, ClassURL: c.ClassURL,
 		}),
-		grades.Routes(gradebook.New(c.DB, c.Courses), page.Framer{Courses: c.Courses, Grader: c.Grader}),
+		grades.Routes(gradebook.New(c.DB, c.Courses), framer),
 		pages.Routes(pages.Config{
 			SingleSignOn: c.OIDC.Button(),
 			Assignments:  assignment.New(c.DB, c.Courses),
