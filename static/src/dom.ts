@@ -37,3 +37,11 @@ export function notice(tone: "info" | "warn" | "bad", ...children: Child[]): HTM
 export function announce(text: string): void {
   fill(byId("announcer"), h("p", {}, text));
 }
+
+/** Gives its action to a button that the server rendered disabled. */
+export function enableButton(id: string, action: () => void): void {
+  const button = byId<HTMLButtonElement>(id);
+  button.disabled = false;
+  // The second click of a double click would stop a run, or submit again.
+  button.onclick = (event) => event.detail < 2 && action();
+}

@@ -1,59 +1,42 @@
-// The exercise page: wires the draft, the consoles and grading to its markup.
-import { Failure, session } from "../api.ts";
-import { Repl } from "../console/repl.ts";
-import { Runner } from "../console/run.ts";
-import { byId } from "../dom.ts";
-import { openDraft, type SaveState } from "../draft/index.ts";
+// The exercise page: the workbench, and around it the task, grading and the live class.
+import { Failure } from "../api.ts";
+import { byId, enableButton } from "../dom.ts";
 import { remarks, showComments } from "../live/comments.ts";
 import { showFront } from "../live/front.ts";
 import { Lead } from "../live/lead.ts";
 import { enableTabs } from "../tabs.ts";
-import { FileTabs } from "../workspace/files.ts";
 import { Grading } from "../workspace/grading.ts";
 import { followPublished } from "../workspace/published.ts";
-import { showSaveState } from "../workspace/save.ts";
 import { Terms } from "../workspace/terms.ts";
+import { openWorkbench } from "../workspace/workbench.ts";
 
 const root = byId("main");
-const { exercise = "", course, person, language, main = "", latest } = root.dataset;
+const { exercise = "", course, person, language = "", main = "", latest } = root.dataset;
 const inCourse = `?course=${course}`;
 const route = (name: string) => `/api/exercises/${encodeURIComponent(exercise)}/${name}${inCourse}`;
 const owner = `${person}/${course}/${exercise}`;
+const runnable = root.hasAttribute("data-runnable");
 
-const replLanguage = language === "python" || language === "javascript" ? language : undefined;
-const repl = replLanguage && new Repl(`/ws/repl?language=${replLanguage}`, replLanguage);
 enableTabs(byId("task-tabs"));
-enableTabs(byId("console-tabs"), (tab) => {
-  if (tab.id === "repl-tab") repl?.connect();
-});
-
 followPublished(root);
 
-let saveState: SaveState = "saved";
-let files: FileTabs | undefined;
 let lead: Lead | undefined;
-const draft = await openDraft({
-  url: route("draft"),
+const bench = await openWorkbench({
+  draftUrl: route("draft"),
   storageKey: owner,
-  onState(state, detail) {
-    saveState = state;
-    showSaveState(state, detail);
-    lead?.update();
-  },
-  onFiles: () => files?.update(),
-});
-files = new FileTabs(draft, main, root.nonce ?? "", (name) => remarks.extension(name));
-lead = new Lead(draft, () => saveState === "saved");
-showComments(draft, files);
-showFront(draft, files, owner);
-// Saving is what shows the way to sign in again, and what notices when that is done.
-session.addEventListener("signed-out", () => void draft.flush());
-
-const runner = new Runner(`/ws/execute${inCourse}`, () => ({
   language,
+  main,
+  runnable,
   exercise,
-  files: draft.files(),
-}));
+  course,
+  extend: (name) => remarks.extension(name),
+  onSaveState: () => lead?.update(),
+});
+const { draft } = bench;
+lead = new Lead(draft, () => bench.saveState() === "saved");
+showComments(draft, bench.tabs);
+showFront(draft, bench.tabs, owner);
+
 const grading = new Grading({
   checkUrl: route("check"),
   submitUrl: route("submissions"),
@@ -61,28 +44,14 @@ const grading = new Grading({
   onChange: () => void terms.refresh(),
   async confirmPerson() {
     await draft.flush();
-    if (saveState === "signed-out") throw new Failure(401, "You are signed out.");
+    if (bench.saveState() === "signed-out") throw new Failure(401, "You are signed out.");
   },
 });
 const termsUrl = `/exercises/${encodeURIComponent(exercise)}/terms${inCourse}`;
 const terms: Terms = new Terms(termsUrl, () => grading.reload());
 grading.resume(Number(latest));
 
-function enable(id: string, action: () => void): void {
-  const button = byId<HTMLButtonElement>(id);
-  button.disabled = false;
-  // The second click of a double click would stop a run, or submit again.
-  button.onclick = (event) => event.detail < 2 && action();
+if (runnable) {
+  enableButton("try", () => void grading.tryTests(bench.files()));
+  enableButton("submit", () => terms.confirm(() => void grading.submit(bench.files())));
 }
-
-if (root.hasAttribute("data-runnable")) {
-  enable("run", () => runner.toggle());
-  enable("try", () => void grading.tryTests(draft.files()));
-  enable("submit", () => terms.confirm(() => void grading.submit(draft.files())));
-}
-document.addEventListener("keydown", (event) => {
-  if (!(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(event.key)) return;
-  event.preventDefault();
-  if (event.key === "s") void draft.flush();
-  else if (!event.repeat) byId("run").click();
-});

@@ -85,6 +85,11 @@ export class FileTabs {
     });
   }
 
+  /** The name of the file that is shown. */
+  get current(): string {
+    return this.selected;
+  }
+
   private focusEditor(): void {
     this.open.get(this.selected)?.view?.focus();
   }

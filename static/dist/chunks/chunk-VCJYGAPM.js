@@ -1,2 +1,0 @@
-/*! Third-party licences: licenses.txt */
-function r(e,n={},...t){let o=document.createElement(e);for(let[l,a]of Object.entries(n))o.setAttribute(l,a);return i(o,...t),o}function i(e,...n){e.replaceChildren(...n.filter(t=>!!t))}function c(e){let n=document.getElementById(e);if(!n)throw new Error(`the page has no #${e}`);return n}function d(e,...n){return r("div",{class:`notice ${e}`},...n)}function s(e){i(c("announcer"),r("p",{},e))}export{r as a,i as b,c,d,s as e};
