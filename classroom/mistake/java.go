@@ -1,16 +1,6 @@
 package mistake
 
-import (
-	"regexp"
-	"strings"
-)
-
 var (
-	javacError    = regexp.MustCompile(`(?m)^(?:.*\.java:\d+: )?error: (.*)$(?:\n.*\n.*\n +symbol: +(.*))?`)
-	javaException = regexp.MustCompile(`(?m)(?:Exception in thread ".*?" |^Caused by: )(?:[\w$]+\.)*([\w$]+(?::.*)?)$`)
-	// The launcher speaks for itself when there is nothing to start.
-	javaLauncher = regexp.MustCompile(`(?m)^Error: (Main method .*?|Could not find or load main class)( in class| \S+$)`)
-
 	javacBefore = rewrites(
 		`^(cannot find symbol: (variable|method|class)) .*`, "$1 "+gap,
 		`^(non-static (variable|method)) .* (cannot be referenced)`, "$1 "+gap+" $3",
@@ -26,22 +16,9 @@ var (
 	)
 )
 
-func java(output string, compiling bool) (text, general string) {
+func java(found string, compiling bool) (text, general string) {
 	if compiling {
-		found := javacError.FindStringSubmatch(output)
-		if found == nil {
-			return "", ""
-		}
-		if text = found[1]; found[2] != "" {
-			text += ": " + strings.Join(strings.Fields(found[2]), " ")
-		}
-		return compilerSays + text, compilerSays + blank(apply(text, javacBefore), punctuation)
+		return compilerSays + found, compilerSays + blank(apply(found, javacBefore), punctuation)
 	}
-	if found := last(javaException, output); found != nil {
-		return found[1], blank(apply(found[1], javaBefore), nil)
-	}
-	if found := javaLauncher.FindStringSubmatch(output); found != nil {
-		return found[1], found[1]
-	}
-	return "", ""
+	return found, blank(apply(found, javaBefore), nil)
 }

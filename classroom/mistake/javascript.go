@@ -6,10 +6,6 @@ import (
 )
 
 var (
-	// Node points at the source with carets, and then gives the error or whatever else was thrown.
-	nodeThrown = regexp.MustCompile(`(?m)^ *\^+ *\n+(\S.*)$`)
-	nodeError  = regexp.MustCompile(`(?m)^(\w*Error\b.*)\n(?:.*\n)*? +at `)
-
 	nodeBefore = rewrites(
 		`^(\w+): .+? (is not (defined|a function|a constructor|iterable)).*`, "$1: "+gap+" $2",
 		`^(Error): .*`, "$1: "+gap,
@@ -18,15 +14,7 @@ var (
 	)
 )
 
-func javascript(output string, _ bool) (text, general string) {
-	found := last(nodeThrown, output)
-	if found == nil {
-		found = last(nodeError, output)
-	}
-	if found == nil {
-		return "", ""
-	}
-	text = strings.TrimSpace(found[1])
+func javascript(text string, _ bool) (_, general string) {
 	if kind, _, _ := strings.Cut(text, ":"); !strings.Contains(kind, "Error") {
 		return "Throws " + text, "Throws a value that nothing catches."
 	}

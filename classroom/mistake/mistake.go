@@ -1,6 +1,6 @@
 // Package mistake names what went wrong in a run or a graded program, so that
-// the same mistake gets the same key whoever makes it. It reads what programs
-// and compilers printed, and stores nothing.
+// the same mistake gets the same key whoever makes it. Package explain finds the
+// error in what was printed. Nothing is stored.
 package mistake
 
 import (
@@ -14,6 +14,7 @@ import (
 
 	"sparkler/exercises"
 	"sparkler/grader"
+	"sparkler/grader/explain"
 )
 
 // maxText is the most characters in a mistake's wording.
@@ -55,7 +56,7 @@ func OfRun(language string, outcome grader.Outcome, output string) Mistake {
 	if outcome.Success {
 		return Mistake{}
 	}
-	return failure(language, outcome.Verdict, outcome.Message, outcome.ExitCode, Plain(output))
+	return failure(language, outcome.Verdict, outcome.Message, outcome.ExitCode, output)
 }
 
 // OfResult returns the mistake on the first visible test that failed, or else on
@@ -115,10 +116,13 @@ func failure(language string, verdict grader.Verdict, message string, exitCode i
 		return Mistake{}
 	}
 	compiling := verdict == grader.CompileError
-	if read, known := readers[language]; known {
-		if text, general := read(output, compiling); text != "" {
-			return named(text, general, compiling || syntaxError.MatchString(text))
+	if found := explain.Error(language, output, compiling); found != "" {
+		word, known := wordings[language]
+		if !known {
+			word = anyLanguage
 		}
+		text, general := word(found, compiling)
+		return named(text, general, compiling || syntaxError.MatchString(text))
 	}
 	switch {
 	case compiling:
@@ -131,11 +135,17 @@ func failure(language string, verdict grader.Verdict, message string, exitCode i
 	return named(fmt.Sprintf("Ends with exit code %d.", exitCode), "Ends with an exit code that is not 0.", false)
 }
 
-// A reader finds the error in what a language's compiler or runtime printed, and
-// returns it as it is and in general. It returns nothing if there is none.
-type reader func(output string, compiling bool) (text, general string)
+// A wording returns an error that package explain found, as it is and in general.
+type wording func(found string, compiling bool) (text, general string)
 
-var readers = map[string]reader{"python": python, "javascript": javascript, "java": java, "c": native, "cpp": native}
+var wordings = map[string]wording{"python": python, "javascript": javascript, "java": java, "c": native, "cpp": native}
+
+func anyLanguage(found string, compiling bool) (text, general string) {
+	if compiling {
+		found = compilerSays + found
+	}
+	return found, blank(found, punctuation)
+}
 
 var syntaxError = regexp.MustCompile(`^(Syntax|Indentation|Tab)Error\b`)
 

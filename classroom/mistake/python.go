@@ -6,8 +6,6 @@ import (
 )
 
 var (
-	// The exception is the first line that is not indented after a frame.
-	pythonError  = regexp.MustCompile(`(?m)^  File ".*\n(?:[ \t].*\n)*([A-Za-z_][\w.]*(?::.*)?)$`)
 	pythonAdvice = regexp.MustCompile(`[.?] (Did you|Perhaps you|Maybe you|Or did you) .*`)
 	pythonTypes  = regexp.MustCompile(`^(int|float|str|bool|list|tuple|dict|set|range|map|NoneType|function|method|builtin_function_or_method|[^\pL\pN_\s]{1,3})$`)
 
@@ -25,12 +23,8 @@ var (
 	)
 )
 
-func python(output string, _ bool) (text, general string) {
-	found := last(pythonError, output)
-	if found == nil {
-		return "", ""
-	}
-	text = pythonAdvice.ReplaceAllString(strings.TrimSpace(found[1]), "")
+func python(found string, _ bool) (text, general string) {
+	text = pythonAdvice.ReplaceAllString(found, "")
 	var keep *regexp.Regexp
 	switch kind, _, _ := strings.Cut(text, ":"); kind {
 	case "TypeError", "AttributeError":

@@ -2,19 +2,12 @@ package mistake
 
 import (
 	"regexp"
-	"strings"
+
+	"sparkler/grader/explain"
 )
 
 // gap stands for a name or a number that was left out.
 const gap = "…"
-
-var controls = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f]`)
-
-// Plain returns a terminal's output as text: without colours and control
-// characters, and in valid UTF-8.
-func Plain(output string) string {
-	return controls.ReplaceAllString(strings.ToValidUTF8(output, "\uFFFD"), "")
-}
 
 func clip(text string, most int) string {
 	if runes := []rune(text); len(runes) > most {
@@ -63,11 +56,5 @@ func blank(text string, keep *regexp.Regexp) string {
 	return number.ReplaceAllString(text, gap)
 }
 
-// last returns the groups of pattern's last match, or nil.
-func last(pattern *regexp.Regexp, text string) []string {
-	all := pattern.FindAllStringSubmatch(text, -1)
-	if len(all) == 0 {
-		return nil
-	}
-	return all[len(all)-1]
-}
+// Plain returns a terminal's output as text.
+func Plain(output string) string { return explain.Plain(output) }
