@@ -25,6 +25,9 @@ type Exercise struct {
 	Starter []File `json:"starter,omitempty"`
 	// Solution is sorted by name, and empty when the author gave none.
 	Solution []File `json:"solution,omitempty"`
+	// UnitFiles are the test framework's files, named as they lie in tests/ and
+	// sorted by name. They are put beside the student's files.
+	UnitFiles []File `json:"unit_files,omitempty"`
 	// Data is sorted by name.
 	Data []DataFile `json:"data,omitempty"`
 	// Images are the description's pictures, sorted by name. Programs do not see them.
@@ -66,6 +69,9 @@ type Test struct {
 	Points         float64 `json:"points"`
 	// Hidden keeps all but the test's name and verdict from students.
 	Hidden bool `json:"hidden,omitempty"`
+
+	Call *Call `json:"call,omitempty"`
+	Unit *Unit `json:"unit,omitempty"`
 }
 
 // File is a source file.
