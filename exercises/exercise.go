@@ -59,6 +59,16 @@ type Exercise struct {
 	// Tests have distinct names, and in a loaded exercise their points add up
 	// to more than zero.
 	Tests []Test `json:"tests"`
+
+	// Compare is for the tests that have none of their own.
+	Compare    *Compare `json:"compare,omitempty"`
+	Checker    *Checker `json:"checker,omitempty"`
+	Interactor *Checker `json:"interactor,omitempty"`
+	Groups     []Group  `json:"groups,omitempty"`
+	// Support is laid over the student's files at grading, and is sorted by name.
+	Support []File `json:"support,omitempty"`
+	// Wrong is sorted by name.
+	Wrong []Labelled `json:"wrong,omitempty"`
 }
 
 // Test gives a program an input and says what it must print.
@@ -69,6 +79,30 @@ type Test struct {
 	Points         float64 `json:"points"`
 	// Hidden keeps all but the test's name and verdict from students.
 	Hidden bool `json:"hidden,omitempty"`
+
+	// Args follow the program's name on its command line.
+	Args []string `json:"args,omitempty"`
+	// Files lie beside the program for this test alone, and ExpectedFiles must
+	// lie there when it has ended. Both are sorted by name.
+	Files         []File   `json:"files,omitempty"`
+	ExpectedFiles []File   `json:"expected_files,omitempty"`
+	Compare       *Compare `json:"compare,omitempty"`
+	// Group names one of the exercise's groups.
+	Group string `json:"group,omitempty"`
+	// Message is the teacher's word to a student who fails the test.
+	Message string `json:"message,omitempty"`
+	// TimeLimit, if not zero, replaces the exercise's.
+	TimeLimit time.Duration `json:"time_limit,omitempty"`
+	// Shown is what students see in place of Script or Command.
+	Shown string `json:"shown,omitempty"`
+
+	// A test has at most one of the following. With none, it runs the program.
+
+	// Script is built and run in place of the entry file, whose text goes where
+	// StudentCode stands. Without such a mark, it starts beside that file.
+	Script string `json:"script,omitempty"`
+	// Command is run by the shell, beside the student's files.
+	Command string `json:"command,omitempty"`
 
 	Call *Call `json:"call,omitempty"`
 	Unit *Unit `json:"unit,omitempty"`

@@ -1,7 +1,6 @@
 package grader
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -24,44 +23,39 @@ const (
 	floodBytes = 16 << 10
 )
 
-// Grade compiles a job's program once and runs each test as a new process, in
-// a sandbox of its own. After an error there is no result; unless it is an
-// InputError, the job may be tried again.
+// Grade runs each of a job's tests as a new process, in a sandbox of the job's
+// own. After an error there is no result; unless it is an InputError, the job
+// may be tried again.
 func (g *Grader) Grade(ctx context.Context, owner string, priority pool.Priority, job Job) (Result, error) {
-	job.Program.Limits.CPU = cmp.Or(max(job.Program.Limits.CPU, 0), g.config.TestTime)
-	b, err := g.plan(job.Program)
+	t, err := g.startTrial(ctx, owner, priority, job)
 	if err != nil {
 		return Result{}, err
 	}
-	lease, err := g.take(ctx, owner, priority, b)
-	if err != nil {
-		return Result{}, err
-	}
-	defer lease.Release()
-	room := min(maxTestText, max(minTestText, maxResultText/textsPerTest/max(len(job.Tests), 1)))
-	j := &judge{build: b, lease: lease, prompts: job.Prompts, room: room}
-
-	built, err := j.prepare(ctx)
-	if err != nil {
-		return Result{}, err
-	}
-	tests := make([]TestResult, len(job.Tests))
+	defer t.end()
+	results := make([]TestResult, len(job.Tests))
 	// Hidden tests go last, so that nothing a student sees has run after one.
 	for _, hidden := range []bool{false, true} {
-		for i, test := range job.Tests {
-			if test.Hidden != hidden {
-				continue
-			}
-			tried := attempt{outcome: Outcome{Verdict: CompileError, Message: notCompiled.Message}}
-			if built.ok {
-				if tried, err = j.test(ctx, test); err != nil {
-					return Result{}, fmt.Errorf("running a test: %w", err)
+		for _, k := range kinds {
+			var places []int
+			var tests []exercises.Test
+			for i, test := range job.Tests {
+				if test.Hidden == hidden && kindOf(test) == k {
+					places, tests = append(places, i), append(tests, test)
 				}
 			}
-			tests[i] = j.report(test, tried)
+			if len(tests) == 0 {
+				continue
+			}
+			found, err := k.run(ctx, t, tests)
+			if err != nil {
+				return Result{}, fmt.Errorf("running a test: %w", err)
+			}
+			for n, i := range places {
+				results[i] = found[n]
+			}
 		}
 	}
-	return summarize(job, tests, built), nil
+	return summarize(job, results, t.built), nil
 }
 
 // judge tests one program in one sandbox.

@@ -16,12 +16,22 @@ type Job struct {
 	PassingScore float64           `json:"passing_score"`
 	// Hint is shown for a low score.
 	Hint string `json:"hint,omitempty"`
+
+	// These are the exercise's own.
+
+	Compare    *exercises.Compare `json:"compare,omitempty"`
+	Checker    *exercises.Checker `json:"checker,omitempty"`
+	Interactor *exercises.Checker `json:"interactor,omitempty"`
+	Groups     []exercises.Group  `json:"groups,omitempty"`
+	Support    []exercises.File   `json:"support,omitempty"`
 }
 
 // NewJob returns the job of grading files against all the exercise's tests.
 func NewJob(exercise *exercises.Exercise, files []exercises.File) Job {
 	job := Job{Program: NewProgram(exercise, files), Tests: exercise.Tests, Prompts: exercise.Prompts, PassingScore: exercise.PassingScore}
 	job.Program.Limits.CPU = exercise.TimeLimit
+	job.Compare, job.Checker, job.Interactor = exercise.Compare, exercise.Checker, exercise.Interactor
+	job.Groups, job.Support = exercise.Groups, exercise.Support
 	if len(exercise.Hints) > 0 {
 		job.Hint = exercise.Hints[0]
 	}
