@@ -40,6 +40,7 @@ type build struct {
 	sources  []exercises.File
 	main     string
 	limits   vmm.Limits
+	pictures bool
 
 	// The language's plan adds to files and sets the rest.
 	files   []vmm.File
@@ -65,7 +66,7 @@ func (g *Grader) plan(p Program) (*build, error) {
 	if err := exercises.CheckFiles(p.Files); err != nil {
 		return nil, InputError(err.Error())
 	}
-	b := &build{language: l, tools: tools, stdbuf: g.config.Toolchains.stdbuf, main: p.mainFile(l), limits: g.limits(p.Limits)}
+	b := &build{language: l, tools: tools, stdbuf: g.config.Toolchains.stdbuf, main: p.mainFile(l), limits: g.limits(p.Limits), pictures: p.Pictures}
 	for _, f := range p.Files {
 		if IsSource(l.id, f.Name) {
 			// javac refuses a byte-order mark.

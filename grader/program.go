@@ -20,6 +20,9 @@ type Program struct {
 	Data []exercises.DataFile `json:"data,omitempty"`
 	// Limits that are zero take the operator's defaults.
 	Limits vmm.Limits `json:"limits,omitzero"`
+	// Pictures says that a page shows the output, so that a Python program may
+	// put its plots, drawings and tables there as escape sequences.
+	Pictures bool `json:"-"`
 }
 
 // NewProgram returns files as a run of the exercise, with its data and limits.

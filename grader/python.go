@@ -4,18 +4,11 @@ import (
 	_ "embed"
 	"path/filepath"
 	"regexp"
-
-	"sparkler/vmm"
+	"slices"
 )
 
-var (
-	//go:embed guest/sitecustomize.py
-	pythonSite []byte
-	//go:embed guest/repl.py
-	pythonREPL string
-)
-
-const pythonSiteDir = vmm.BuildDir + "/site"
+//go:embed guest/repl.py
+var pythonREPL string
 
 var python = &language{
 	id: "python", name: "Python",
@@ -29,11 +22,11 @@ var python = &language{
 		}
 		// The library is named as well, for a prefix that is too wide to show whole.
 		library, _ := filepath.Glob(filepath.Join(filepath.Dir(program), "../lib/*python3*"))
-		return toolchain{program: program, version: askVersion(program, "-V"), paths: append(h.folder(program), library...)}, true
+		return toolchain{program: program, version: askVersion(program, "-V"), paths: slices.Concat(h.folder(program), library, matplotlibSettings(program))}, true
 	},
 	plan: func(b *build) {
-		b.files = append(b.files, vmm.File{Path: pythonSiteDir + "/sitecustomize.py", Data: pythonSite})
-		b.env = []string{"PYTHONPATH=" + pythonSiteDir, "PYTHONDONTWRITEBYTECODE=1"}
+		files, env := pythonSupport(b.pictures)
+		b.files, b.env = append(b.files, files...), env
 		b.run = []string{b.tools.program, argument(b.main)}
 		b.unbuffered = []string{b.tools.program, "-u", argument(b.main)}
 	},
