@@ -305,7 +305,7 @@ func registeredPage(p ties.Platform) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</code>. Now turn the tool on in the LMS.</p><p><button id=\"lms-close\" class=\"button primary\">Go back to the LMS</button></p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</code>. Now turn the tool on in the LMS. In Moodle, press Activate, then edit the tool and have it shown in the activity chooser.</p><p><button id=\"lms-close\" class=\"button primary\">Go back to the LMS</button></p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
