@@ -15,12 +15,18 @@ const (
 	testsDir     = "tests"
 	dataDir      = "data"
 	imagesDir    = "images"
+
+	checkerDir    = "checker"
+	interactorDir = "interactor"
+	supportDir    = "support"
+	wrongDir      = "wrong"
 )
 
 // folder holds the path of each part that an exercise has. A single file is a
 // folder with nothing but its manifest.
 type folder struct {
 	manifest, readme, starter, solution, tests, data, images string
+	checker, interactor, support, wrong                      string
 	// others are the folders that are no part.
 	others []string
 }
@@ -30,6 +36,7 @@ func (r *reader) folder(dir string) folder {
 	var f folder
 	before := len(r.problems)
 	dirs := map[string]*string{starterDir: &f.starter, solutionDir: &f.solution, testsDir: &f.tests, dataDir: &f.data, imagesDir: &f.images}
+	dirs[checkerDir], dirs[interactorDir], dirs[supportDir], dirs[wrongDir] = &f.checker, &f.interactor, &f.support, &f.wrong
 	entries := r.list(dir, maxExerciseEntries)
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())

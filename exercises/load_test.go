@@ -101,7 +101,10 @@ test_cases:
 		PassingScore: 72.5, TimeLimit: 500 * time.Millisecond, RunTimeLimit: time.Minute,
 		MemoryLimit: 512, DiskLimit: 10, OutputLimit: 2048, SourceLimit: 80, ProcessLimit: 4,
 		Prompts: PromptsExact, Hints: []string{"First", "Second"},
-		Tests: []Test{{"One", "a\r\n", "b", 0.5, true}, {"Test 2", "a\r\n", "", 0, false}},
+		Tests: []Test{
+			{Name: "One", Input: "a\r\n", ExpectedOutput: "b", Points: 0.5, Hidden: true},
+			{Name: "Test 2", Input: "a\r\n", ExpectedOutput: "", Points: 0},
+		},
 	})
 }
 
@@ -145,7 +148,12 @@ func TestAFolderIsReadWithoutItsClutter(t *testing.T) {
 	equal(t, "starter", e.Starter, []File{{"lib/b.py", "b"}, {"main.py", "a\n"}})
 	equal(t, "solution", e.Solution, []File{{"main.py", "c"}})
 	equal(t, "data", e.Data, []DataFile{{"raw.bin", []byte("\xff\x00\r\n")}})
-	equal(t, "tests", e.Tests, []Test{{"Big", "z", "big", 3, false}, {"3", "y", "three", 1, true}, {"2", "x\n", "two", 1, false}, {"10", "", "ten", 1, false}})
+	equal(t, "tests", e.Tests, []Test{
+		{Name: "Big", Input: "z", ExpectedOutput: "big", Points: 3},
+		{Name: "3", Input: "y", ExpectedOutput: "three", Points: 1, Hidden: true},
+		{Name: "2", Input: "x\n", ExpectedOutput: "two", Points: 1},
+		{Name: "10", Input: "", ExpectedOutput: "ten", Points: 1},
+	})
 	equal(t, "by way of its manifest", files.load(t, "exercise.yml"), e)
 }
 

@@ -11,6 +11,7 @@ var exerciseKeys = []string{
 	"id", "title", "language", "description", "main", "starter_code", "solution", "passing_score",
 	"time_limit", "run_time_limit", "memory_limit", "disk_limit", "output_limit", "source_limit", "process_limit",
 	"prompts", "hints", "test_cases",
+	"compare", "checker", "interactor", "groups", "wrong",
 }
 
 // parseManifest reads the YAML or JSON file of an exercise, or returns nil.
@@ -63,7 +64,8 @@ func (f *fields) build(parts folder, name string) *Exercise {
 		Images:       f.readImages(parts.images),
 	}
 	e.Title = cmp.Or(f.label("title"), e.ID)
-	e.Tests = f.tests(parts)
+	f.addJudging(e, parts)
+	e.Tests = f.tests(e, parts)
 	f.addPrograms(e, lang, parts)
 	f.checkOwnLimits(e)
 	return e
@@ -149,7 +151,7 @@ func (f *fields) checkOwnLimits(e *Exercise) {
 		}
 	}
 	for _, t := range e.Tests {
-		if size := len(strings.TrimSpace(t.ExpectedOutput)); e.OutputLimit > 0 && size > e.OutputLimit*kb {
+		if size := len(strings.TrimSpace(t.ExpectedOutput)); e.OutputLimit > 0 && size > e.OutputLimit*kb && e.CompareOf(t).Rule.NeedsExpected() {
 			f.fail("output_limit", "output_limit is %s, but test %s expects %s", formatSize(e.OutputLimit*kb), quote(t.Name), formatSize(size))
 			return
 		}

@@ -17,27 +17,30 @@ const (
 	outputSuffix  = ".out"
 )
 
-var testKeys = []string{"name", "input", "expected_output", "file", "points", "hidden"}
+var testKeys = append([]string{"name", "input", "expected_output", "file", "points", "hidden"}, furtherKeys...)
 
 // pair is a test's two files in the tests folder.
 type pair struct {
 	in, out string
+	// parts are the further files whose paths start with stem.
+	stem  string
+	parts []string
 	// usedOn is the line of the test_cases entry that took it, or 0.
 	usedOn int
 }
 
 // tests returns the entries of test_cases, then the pairs that none of them took.
-func (f *fields) tests(parts folder) []Test {
+func (f *fields) tests(e *Exercise, parts folder) []Test {
 	before := len(f.problems)
 	if parts.tests == "" {
 		f.reportMisspelt(parts, testsDir)
 	}
-	pairs := f.findPairs(parts.tests)
+	pairs := f.findPairs(e, parts.tests)
 
 	var tests []Test
 	lines := map[string]int{}
 	for i, item := range f.items("test_cases", maxTests) {
-		t, ok := f.test(item, i+1, pairs)
+		t, ok := f.test(e, item, i+1, pairs)
 		if !ok {
 			continue
 		}
@@ -58,7 +61,10 @@ func (f *fields) tests(parts folder) []Test {
 			f.report(f.manifest, line, "test %s is given twice, here and in %s/; keep one", quote(name), testsDir)
 		}
 		t := Test{Name: name, Points: defaultPoints}
-		t.Input, t.ExpectedOutput = f.readPair(p)
+		f.readPair(e, p, &t)
+		if fault := e.testFault(t); fault != "" {
+			f.report(cmp.Or(p.out, p.stem), 0, "%s", fault)
+		}
 		tests = append(tests, t)
 	}
 
@@ -68,14 +74,17 @@ func (f *fields) tests(parts folder) []Test {
 	case len(f.problems) > before || f.suggested["test_cases"]:
 	case len(tests) == 0:
 		f.fail("test_cases", "the exercise has no tests; list them under test_cases, or put NAME.in and NAME.out in %s/", testsDir)
-	case !slices.ContainsFunc(tests, func(t Test) bool { return t.Points > 0 }):
+	case !slices.ContainsFunc(tests, func(t Test) bool { return t.Points > 0 }) &&
+		!slices.ContainsFunc(e.Groups, func(g Group) bool { return g.Points > 0 }):
 		f.fail("test_cases", "every test is worth 0 points, so there can be no score")
+	default:
+		f.checkGroups(e.Groups, tests)
 	}
 	return tests
 }
 
 // test reads the entry that is number'th in test_cases.
-func (r *reader) test(item *yaml.Node, number int, pairs map[string]*pair) (Test, bool) {
+func (r *reader) test(e *Exercise, item *yaml.Node, number int, pairs map[string]*pair) (Test, bool) {
 	f := r.fields(item, "a test", testKeys)
 	if f == nil {
 		return Test{}, false
@@ -87,6 +96,7 @@ func (r *reader) test(item *yaml.Node, number int, pairs map[string]*pair) (Test
 		Points:         f.number("points", pointsRange, defaultPoints),
 		Hidden:         f.boolean("hidden"),
 	}
+	f.further(e, &t)
 	file := f.label("file")
 	inline := f.has("input") || f.has("expected_output")
 	if file == "" && !inline && pairs[t.Name] != nil {
@@ -96,7 +106,7 @@ func (r *reader) test(item *yaml.Node, number int, pairs map[string]*pair) (Test
 
 	switch p := pairs[file]; {
 	case file == "":
-		if !f.has("expected_output") && !f.suggested["expected_output"] && !f.suggested["file"] {
+		if !f.has("expected_output") && !f.suggested["expected_output"] && !f.suggested["file"] && !f.suggested["compare"] && !e.withoutOutput(&t) {
 			f.fail("expected_output", `test %s has no expected_output (write "" to expect none) and no pair of files in %s/`, quote(t.Name), testsDir)
 		}
 	case inline:
@@ -111,15 +121,21 @@ func (r *reader) test(item *yaml.Node, number int, pairs map[string]*pair) (Test
 		f.fail("file", "the test on line %d uses the files %s too", p.usedOn, quote(file))
 	default:
 		p.usedOn = item.Line
-		t.Input, t.ExpectedOutput = r.readPair(p)
+		r.readPair(e, p, &t)
+	}
+	if fault := e.testFault(t); fault != "" {
+		f.report(f.manifest, item.Line, "test %s: %s", quote(t.Name), fault)
 	}
 	return t, true
 }
 
 // findPairs refuses any other file, so that no test is dropped in silence.
-func (r *reader) findPairs(dir string) map[string]*pair {
+func (r *reader) findPairs(e *Exercise, dir string) map[string]*pair {
 	pairs := map[string]*pair{}
 	for _, file := range r.walk(dir) {
+		if claim(pairs, dir, file) {
+			continue
+		}
 		full, suffix := path.Join(dir, file), extension(file)
 		if suffix != inputSuffix && suffix != outputSuffix {
 			if !strings.EqualFold(path.Base(file), readmeFile) {
@@ -142,6 +158,7 @@ func (r *reader) findPairs(dir string) map[string]*pair {
 	}
 	for name, p := range pairs {
 		switch {
+		case len(p.parts) > 0, p.in != "" && !e.CompareOf(Test{}).Rule.NeedsExpected():
 		case p.in == "":
 			r.report(p.out, 0, "has no %s beside it; for a test without input, add an empty one", path.Base(name)+inputSuffix)
 		case p.out == "":
@@ -151,10 +168,14 @@ func (r *reader) findPairs(dir string) map[string]*pair {
 	return pairs
 }
 
-func (r *reader) readPair(p *pair) (input, output string) {
-	if p.in != "" && p.out != "" {
-		input, _ = r.readText(p.in, maxTestFileBytes)
-		output, _ = r.readText(p.out, maxTestFileBytes)
+func (r *reader) readPair(e *Exercise, p *pair, t *Test) {
+	r.readParts(p, t)
+	if p.in != "" {
+		t.Input, _ = r.readText(p.in, maxTestFileBytes)
 	}
-	return input, output
+	if p.out != "" {
+		t.ExpectedOutput, _ = r.readText(p.out, maxTestFileBytes)
+	} else if !e.withoutOutput(t) && len(p.parts) > 0 {
+		r.report(p.parts[0], 0, "belongs to a test with no %s", path.Base(p.stem)+outputSuffix)
+	}
 }

@@ -34,15 +34,18 @@ func (e *Exercise) Files() map[string][]byte {
 		files[imagesDir+"/"+f.Name] = bytes.Clone(f.Content)
 	}
 
-	var m manifestWriter
+	m := manifestWriter{files: files}
 	m.settings(e)
+	m.judging(e)
 	m.WriteString("test_cases:\n")
 	for i, t := range e.Tests {
 		m.text("  - name", t.Name)
-		if len(t.Input)+len(t.ExpectedOutput) > maxInlineTestBytes && survivesAsFile(t.Input) && survivesAsFile(t.ExpectedOutput) {
+		stem := ""
+		if t.size() > maxInlineTestBytes && survivesAsFile(t.Input) && survivesAsFile(t.ExpectedOutput) {
 			name := fmt.Sprintf("%03d", i+1)
-			files[testsDir+"/"+name+inputSuffix] = []byte(t.Input)
-			files[testsDir+"/"+name+outputSuffix] = []byte(t.ExpectedOutput)
+			stem = testsDir + "/" + name
+			files[stem+inputSuffix] = []byte(t.Input)
+			files[stem+outputSuffix] = []byte(t.ExpectedOutput)
 			m.text("    file", name)
 		} else {
 			m.text("    input", t.Input)
@@ -52,6 +55,7 @@ func (e *Exercise) Files() map[string][]byte {
 		if t.Hidden {
 			m.WriteString("    hidden: true\n")
 		}
+		m.further(t, stem)
 	}
 	files[manifestFile] = m.Bytes()
 	return files
@@ -78,7 +82,11 @@ func survivesAsFile(text string) bool {
 
 // manifestWriter writes the small part of YAML that a manifest needs, in the
 // same bytes from one release to the next.
-type manifestWriter struct{ bytes.Buffer }
+type manifestWriter struct {
+	bytes.Buffer
+	// files takes what the manifest refers to.
+	files map[string][]byte
+}
 
 func (m *manifestWriter) settings(e *Exercise) {
 	m.text("id", e.ID)

@@ -133,6 +133,8 @@ func TestEveryFieldChangesTheDigest(t *testing.T) {
 				value.SetFloat(1)
 			case reflect.Slice:
 				value.Set(reflect.Append(value, reflect.Zero(field.Type.Elem())))
+			case reflect.Pointer:
+				value.Set(reflect.New(field.Type.Elem()))
 			default:
 				value.SetInt(1)
 			}
