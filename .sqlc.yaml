@@ -51,6 +51,10 @@ sql:
     gen: {go: {package: query, out: classroom/lti/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/playground
+    gen: {go: {package: query, out: classroom/playground/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/record
     gen: {go: {package: query, out: classroom/record/internal/query, omit_unused_structs: true}}
   - engine: sqlite

@@ -13,7 +13,8 @@ const (
 	maxLargeUnits = 32 << 20
 )
 
-type key struct{ personID, exerciseID int64 }
+// key names a draft by its owner, and by its exercise or its project.
+type key struct{ personID, exerciseID, projectID int64 }
 
 // desk is a draft in use. It lasts while a request or an Editor has it.
 type desk struct {
@@ -85,7 +86,15 @@ func (h *head) charge() int64 {
 }
 
 func (d *desk) row(ctx context.Context) (query.FindDraftRow, error) {
-	return query.New(d.store.db).FindDraft(ctx, query.FindDraftParams{Owner: d.personID, ExerciseID: d.exerciseID})
+	return d.key.row(ctx, query.New(d.store.db))
+}
+
+func (k key) row(ctx context.Context, q *query.Queries) (query.FindDraftRow, error) {
+	if k.projectID != 0 {
+		row, err := q.FindProjectDraft(ctx, query.FindProjectDraftParams{Owner: k.personID, ProjectID: k.projectID})
+		return query.FindDraftRow{ID: row.ID, Token: row.Token, Version: row.Version}, err
+	}
+	return q.FindDraft(ctx, query.FindDraftParams{Owner: k.personID, ExerciseID: k.exerciseID})
 }
 
 // load returns the draft at the row's version. The caller holds d.writing.
@@ -121,5 +130,7 @@ func (d *desk) publish(h head, edits []Edit, authorID int64) {
 		}
 	}
 	d.mu.Unlock()
-	d.store.announce(update)
+	if d.projectID == 0 {
+		d.store.announce(update)
+	}
 }

@@ -1,5 +1,5 @@
-// Package draft keeps what people type: one draft for each person and exercise,
-// as an append-only log of edits with checkpoints. The server is the authority
+// Package draft keeps what people type: one draft for each person and exercise, and for
+// each project, as an append-only log of edits with checkpoints. The server is the authority
 // on the order of edits, and takes new ones only on top of its latest version;
 // merging is left to the editor. See docs/drafts.md.
 package draft
@@ -28,6 +28,7 @@ type Store struct {
 	courses *course.Catalog
 	growth  *throttle.Throttle
 	pace    *throttle.Throttle
+	reads   Reads
 
 	mu    sync.Mutex
 	desks map[key]*desk
@@ -45,6 +46,7 @@ func New(d *db.DB, courses *course.Catalog) *Store {
 		db: d, courses: courses, desks: map[key]*desk{},
 		growth: throttle.New(d.Clock(), "large edits", growthBurst, growthEvery),
 		pace:   throttle.New(d.Clock(), "edits", editBurst, editEvery),
+		reads:  NewReads(d.Clock()),
 	}
 }
 
@@ -70,13 +72,18 @@ type Address struct {
 	// StudentID is whose draft it is, or 0 for the caller's own. Only the
 	// course's staff reach another's, and only a student's.
 	StudentID int64
+	// Project, if it is set, stands in place of the other three.
+	Project *Project
 }
 
 // reach returns the draft at an address, if who may read and edit it.
 func (s *Store) reach(ctx context.Context, who account.Person, at Address) (key, course.Exercise, error) {
+	if at.Project != nil {
+		return s.reachProject(ctx, who, at.Project)
+	}
 	exercise, err := s.courses.Exercise(ctx, who, at.CourseID, at.Slug)
 	if err != nil || at.StudentID == 0 || at.StudentID == who.ID {
-		return key{who.ID, exercise.ID}, exercise, err
+		return key{personID: who.ID, exerciseID: exercise.ID}, exercise, err
 	}
 	if !exercise.Role.Staff() {
 		return key{}, course.Exercise{}, classroom.Errorf(classroom.Forbidden, "Only the course's staff can open somebody else's draft.")
@@ -85,7 +92,7 @@ func (s *Store) reach(ctx context.Context, who account.Person, at Address) (key,
 	if err == nil && !enrolled {
 		err = classroom.Errorf(classroom.NotFound, "There is no such student in this course.")
 	}
-	return key{at.StudentID, exercise.ID}, exercise, err
+	return key{personID: at.StudentID, exerciseID: exercise.ID}, exercise, err
 }
 
 // Check returns an error unless who may read and edit the draft at an address.
@@ -102,6 +109,9 @@ func (s *Store) Open(ctx context.Context, who account.Person, courseID int64, sl
 // OpenAt returns a draft, which the first call begins from the starter.
 func (s *Store) OpenAt(ctx context.Context, who account.Person, at Address) (Snapshot, error) {
 	k, exercise, err := s.reach(ctx, who, at)
+	if err == nil {
+		err = s.reads.Check(who.Owner())
+	}
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -110,7 +120,9 @@ func (s *Store) OpenAt(ctx context.Context, who account.Person, at Address) (Sna
 	d.writing.Lock()
 	defer d.writing.Unlock()
 	row, err := d.find(ctx, exercise)
-	if errors.Is(err, sql.ErrNoRows) {
+	if errors.Is(err, sql.ErrNoRows) && k.projectID != 0 {
+		err = ErrNoProject // It has just been deleted.
+	} else if errors.Is(err, sql.ErrNoRows) {
 		if err = d.begin(ctx, exercise); err == nil {
 			row, err = d.find(ctx, exercise)
 		}
@@ -119,6 +131,7 @@ func (s *Store) OpenAt(ctx context.Context, who account.Person, at Address) (Sna
 		return Snapshot{}, err
 	}
 	h, err := d.load(ctx, row)
+	s.reads.Charge(who.Owner(), h.files, nil)
 	return h.snapshot(), err
 }
 

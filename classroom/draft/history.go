@@ -38,13 +38,17 @@ type Step struct {
 // OpenHistory returns the history of a person's draft, or sql.ErrNoRows if they
 // have none. It checks nobody's right to see it.
 func OpenHistory(ctx context.Context, d *db.DB, personID, exerciseID int64) (History, error) {
+	return openHistory(ctx, d, key{personID: personID, exerciseID: exerciseID})
+}
+
+func openHistory(ctx context.Context, d *db.DB, k key) (History, error) {
 	q := query.New(d)
-	row, err := q.FindDraft(ctx, query.FindDraftParams{Owner: personID, ExerciseID: exerciseID})
+	row, err := k.row(ctx, q)
 	if err != nil {
 		return History{}, err
 	}
 	o, err := findOrigin(ctx, q, row.ID)
-	h := History{Draft: row.Token, Oldest: o.version, Latest: row.Version, q: q, row: row, owner: personID}
+	h := History{Draft: row.Token, Oldest: o.version, Latest: row.Version, q: q, row: row, owner: k.personID}
 	if o.LastTyped != 0 {
 		h.PrunedUntil = time.UnixMilli(o.LastTyped).UTC()
 	}

@@ -24,6 +24,9 @@ const (
 	maxPageBytes = MaxBatchBytes
 )
 
+// editOverhead is about how many bytes an edit takes besides its file's name and its text.
+const editOverhead = 64
+
 // errOvertaken is a write that another one to the same draft came before.
 var errOvertaken = errors.New("the draft has moved on")
 
@@ -154,10 +157,9 @@ func (h head) extend(edits []Edit, files fileSet, author sql.NullInt64, now time
 
 // size is about how many bytes the edits take up.
 func (x extension) size() int {
-	const rowOverhead = 64
 	size := 0
 	for _, row := range x.rows {
-		size += rowOverhead + len(row.File) + len(row.Body)
+		size += editOverhead + len(row.File) + len(row.Body)
 	}
 	return size
 }

@@ -106,9 +106,13 @@ func (e *Editor) read(ctx context.Context, news *News, token string) error {
 		return err
 	}
 	row.Version = news.Version
+	if err := d.store.reads.Check(e.who.Owner()); err != nil {
+		return err
+	}
 	if news.Entries, err = readPage(ctx, query.New(d.store.db), row, news.Since); err != nil {
 		return err
 	}
+	d.store.reads.Charge(e.who.Owner(), nil, news.Entries)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if e.sent = max(e.sent, news.Since+int64(len(news.Entries))); e.sent < news.Version {

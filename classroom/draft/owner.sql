@@ -17,4 +17,4 @@ REPLACE INTO draft_checkpoint (draft_id, version, files) VALUES (@draft_id, @ver
 DELETE FROM draft WHERE id = @id;
 
 -- name: HandOverDraft :exec
-UPDATE draft SET person_id = @owner, token = @token, version = @version, starter_id = @starter_id WHERE id = @id;
+UPDATE draft SET person_id = @owner, token = @token, version = @version, starter_id = CAST(@starter_id AS INTEGER) WHERE id = @id;

@@ -5,7 +5,7 @@ SELECT version, traces FROM draft_origin WHERE draft_id = @draft_id;
 REPLACE INTO draft_origin (draft_id, version, traces) VALUES (@draft_id, @version, @traces);
 
 -- name: ListAgedDrafts :many
-SELECT id, token, starter_id, version FROM draft
+SELECT id, token, CAST(coalesce(starter_id, 0) AS INTEGER) AS starter_id, version FROM draft
 WHERE id > @after AND (SELECT saved_at FROM draft_edit WHERE draft_id = draft.id ORDER BY draft_edit.version LIMIT 1) < CAST(@cutoff AS INTEGER)
 ORDER BY id LIMIT 100;
 

@@ -1,13 +1,14 @@
 -- name: FindDraft :one
-SELECT id, token, starter_id, version FROM draft WHERE person_id = @owner AND exercise_id = @exercise_id;
+SELECT id, token, CAST(starter_id AS INTEGER) AS starter_id, version FROM draft WHERE person_id = @owner AND exercise_id = CAST(@exercise_id AS INTEGER);
 
 -- name: CreateDraft :one
 INSERT INTO draft (token, person_id, exercise_id, starter_id, version, created_at)
-VALUES (@token, @owner, @exercise_id, @starter_id, 0, @now)
+VALUES (@token, @owner, CAST(@exercise_id AS INTEGER), CAST(@starter_id AS INTEGER), 0, @now)
 ON CONFLICT (person_id, exercise_id) DO NOTHING
 RETURNING id;
 
 -- name: AdvanceDraft :execrows
+-- A project's draft has no starter, and max leaves NULL as it is.
 UPDATE draft SET version = @next, starter_id = max(starter_id, CAST(@starter_id AS INTEGER))
 WHERE id = @id AND token = @token AND version = @previous;
 

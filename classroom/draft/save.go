@@ -88,7 +88,7 @@ func (d *desk) save(ctx context.Context, who account.Person, exercise course.Exe
 		case batch.Version < 0 || batch.Version > row.Version:
 			return Answer{}, refuse(Diverged, 0, fmt.Errorf("the draft has no version %d; its latest is %d", batch.Version, row.Version))
 		case batch.Version < row.Version || len(batch.Edits) == 0:
-			origin, entries, err := catchUp(ctx, query.New(d.store.db), row, batch.Version)
+			origin, entries, err := d.catchUp(ctx, who, row, batch.Version)
 			return Answer{Accepted: batch.Version == row.Version, Version: row.Version, Entries: entries, Origin: origin}, err
 		}
 		h, err := d.load(ctx, row)

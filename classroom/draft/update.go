@@ -36,7 +36,7 @@ func (u *Update) note(edit Edit) {
 	}
 }
 
-// OnUpdate has hear called after each commit, in the order of a draft's
+// OnUpdate has hear called after each commit to the draft of an exercise, in the order of a draft's
 // versions. The typist waits for hear, so it must not block.
 func (s *Store) OnUpdate(hear func(Update)) {
 	s.hearing.Lock()
@@ -66,7 +66,11 @@ func (s *Store) OnWatchers(hear func(personID, exerciseID int64, staff []account
 // Peek returns a person's draft, which is empty if it was never begun. It
 // checks nobody's right to see it, and waits for no write.
 func (s *Store) Peek(ctx context.Context, personID, exerciseID int64) (Snapshot, error) {
-	d := s.take(key{personID, exerciseID})
+	return s.peek(ctx, key{personID: personID, exerciseID: exerciseID})
+}
+
+func (s *Store) peek(ctx context.Context, k key) (Snapshot, error) {
+	d := s.take(k)
 	defer d.leave()
 	row, err := d.row(ctx)
 	if errors.Is(err, sql.ErrNoRows) {

@@ -61,7 +61,7 @@ SELECT person_id, passes, best_score FROM progress WHERE exercise_id = @exercise
 -- name: ListLastEdits :many
 SELECT draft.person_id, draft_edit.saved_at
 FROM draft JOIN draft_edit ON draft_edit.draft_id = draft.id AND draft_edit.version = draft.version
-WHERE draft.exercise_id = @exercise_id AND draft_edit.author_id IS NOT NULL AND draft_edit.saved_at >= @since;
+WHERE draft.exercise_id = CAST(@exercise_id AS INTEGER) AND draft_edit.author_id IS NOT NULL AND draft_edit.saved_at >= @since;
 
 -- name: ListLastResults :many
 SELECT submission.person_id, result.graded_at, result.report

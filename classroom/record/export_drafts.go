@@ -17,18 +17,18 @@ func (a *Archive) addDrafts(ctx context.Context) error {
 		return err
 	}
 	for _, d := range drafts {
-		if err := a.addDraft(ctx, "drafts/"+d.Slug+"/", d.ID); err != nil {
+		history, err := draft.OpenHistory(ctx, a.db, a.Student.ID, d.ID)
+		if err == nil {
+			err = a.addDraft(ctx, "drafts/"+d.Slug+"/", history)
+		}
+		if err != nil {
 			return fmt.Errorf("export the draft of %s: %w", d.Slug, err)
 		}
 	}
 	return nil
 }
 
-func (a *Archive) addDraft(ctx context.Context, folder string, exerciseID int64) error {
-	history, err := draft.OpenHistory(ctx, a.db, a.Student.ID, exerciseID)
-	if err != nil {
-		return err
-	}
+func (a *Archive) addDraft(ctx context.Context, folder string, history draft.History) error {
 	if err := a.addDraftFiles(ctx, folder+"files/", history, history.Latest); err != nil {
 		return err
 	}

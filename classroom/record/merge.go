@@ -84,6 +84,11 @@ func (s *Store) moveWork(ctx context.Context, tx *db.Tx, p Plan) error {
 			return err
 		}
 	}
+	if !p.From.Elsewhere {
+		if err := moveProjects(ctx, q, p.From.ID, p.Into.ID); err != nil {
+			return err
+		}
+	}
 	for _, d := range p.drafts {
 		if err := draft.HandOver(ctx, tx, p.From.ID, p.Into.ID, d.ID, s.db.Now()); err != nil {
 			return err

@@ -44,10 +44,13 @@ func (s *Store) Outline(ctx context.Context, who account.Person, at draft.Addres
 	if o.Files, err = history.Files(ctx, o.From); err != nil {
 		return Outline{}, err
 	}
+	s.bytes.Charge(who.Owner(), o.Files, nil)
 	if o.Coauthors, err = history.Coauthors(ctx); err != nil {
 		return Outline{}, err
 	}
-	o.Marks, err = s.marks(ctx, who, subject, history.PrunedUntil)
+	if o.Marks = []Mark{}; at.Project == nil {
+		o.Marks, err = s.marks(ctx, who, subject, history.PrunedUntil)
+	}
 	return o, err
 }
 
@@ -76,8 +79,9 @@ func (s *Store) Edits(ctx context.Context, who account.Person, at draft.Address,
 		return nil, classroom.Errorf(classroom.Invalid, "The draft has no version %d; its latest is %d.", after, history.Latest)
 	}
 	steps, err := history.Steps(ctx, after)
-	edits := make([]Edit, len(steps))
+	edits, read := make([]Edit, len(steps)), make([]draft.Edit, len(steps))
 	for i, step := range steps {
+		read[i] = step.Edit
 		edits[i] = Edit{Kind: step.Kind, File: step.File, Changes: step.Changes, At: step.At, Automatic: step.Client == ""}
 		if step.Kind == draft.Add {
 			edits[i].Content = step.Content
@@ -86,5 +90,6 @@ func (s *Store) Edits(ctx context.Context, who account.Person, at draft.Address,
 			edits[i].By = step.AuthorID
 		}
 	}
+	s.bytes.Charge(who.Owner(), nil, read)
 	return edits, err
 }

@@ -26,6 +26,9 @@ WHERE author_id = CAST(@from_id AS INTEGER) AND draft_id IN (SELECT draft.id FRO
 -- name: MoveDrafts :exec
 UPDATE draft SET person_id = @into_id WHERE person_id = @from_id;
 
+-- name: MoveProjects :exec
+UPDATE project SET person_id = @into_id WHERE person_id = @from_id;
+
 -- name: MoveActivity :exec
 UPDATE activity SET person_id = @into_id WHERE person_id = @from_id;
 

@@ -54,6 +54,15 @@ func (t *Throttle) Take(key string) error {
 	return nil
 }
 
+// Charge uses turns whose number was not known beforehand. The key may run into
+// debt, and Take then refuses until that is paid off.
+func (t *Throttle) Charge(key string, turns int) {
+	now := t.clock.Now()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.rested[key] = now.Add(max(t.rested[key].Sub(now), 0) + time.Duration(turns)*t.every)
+}
+
 // Refund gives back a turn. Taking before a guess is checked and refunding a
 // right one keeps guesses that arrive together within the limit.
 func (t *Throttle) Refund(key string) {

@@ -15,20 +15,22 @@ import (
 	"sparkler/web/door"
 )
 
-const path = "/api/exercises/:id/draft"
+// Routes returns the routes of exercises' drafts.
+func Routes(store *draft.Store) []door.Route { return RoutesUnder("/exercises/:id", store, address) }
 
-// Routes returns the routes of drafts.
-func Routes(store *draft.Store) []door.Route {
-	h := handlers{store}
+// RoutesUnder returns the routes of the drafts below a path, whose requests address reads.
+func RoutesUnder(path string, store *draft.Store, address func(echo.Context) (draft.Address, error)) []door.Route {
+	h := handlers{store, address}
 	return []door.Route{
-		{Method: http.MethodGet, Path: path, Access: door.SignedIn, Handler: h.open},
-		{Method: http.MethodPost, Path: path, Access: door.SignedIn, Handler: h.save, MaxBody: draft.MaxBatchBytes},
-		{Method: http.MethodGet, Path: "/ws/exercises/:id/draft", Access: door.SignedIn, Handler: h.socket},
+		{Method: http.MethodGet, Path: "/api" + path + "/draft", Access: door.SignedIn, Handler: h.open},
+		{Method: http.MethodPost, Path: "/api" + path + "/draft", Access: door.SignedIn, Handler: h.save, MaxBody: draft.MaxBatchBytes},
+		{Method: http.MethodGet, Path: "/ws" + path + "/draft", Access: door.SignedIn, Handler: h.socket},
 	}
 }
 
 type handlers struct {
-	store *draft.Store
+	store   *draft.Store
+	address func(echo.Context) (draft.Address, error)
 }
 
 func address(c echo.Context) (at draft.Address, err error) {
@@ -43,7 +45,7 @@ func address(c echo.Context) (at draft.Address, err error) {
 }
 
 func (h handlers) open(c echo.Context) error {
-	at, err := address(c)
+	at, err := h.address(c)
 	if err != nil {
 		return err
 	}
@@ -55,7 +57,7 @@ func (h handlers) open(c echo.Context) error {
 }
 
 func (h handlers) save(c echo.Context) error {
-	at, err := address(c)
+	at, err := h.address(c)
 	if err != nil {
 		return err
 	}

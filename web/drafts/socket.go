@@ -29,7 +29,7 @@ type news struct {
 }
 
 func (h handlers) socket(c echo.Context) error {
-	at, err := address(c)
+	at, err := h.address(c)
 	if err != nil {
 		return err
 	}

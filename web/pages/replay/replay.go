@@ -1,5 +1,5 @@
-// Package replay has the page that shows how a draft was written, and the two
-// requests that feed it. The rules are those of the classroom's package replay.
+// Package replay has the page that shows how a draft was written, and the requests
+// that feed it and the workspace's History. The rules are those of the classroom's package replay.
 package replay
 
 import (
@@ -23,11 +23,12 @@ type site struct {
 // Routes returns the package's rows of the route table.
 func Routes(framer page.Framer, replays *replay.Store, kept replay.Retention) []door.Route {
 	s := site{framer, replays, kept}
-	return []door.Route{
-		{Method: http.MethodGet, Path: "/replay", Access: door.SignedIn, Handler: s.show},
-		{Method: http.MethodGet, Path: "/api/exercises/:id/replay", Access: door.SignedIn, Handler: s.outline},
-		{Method: http.MethodGet, Path: "/api/exercises/:id/replay/edits", Access: door.SignedIn, Handler: s.edits},
-	}
+	f := feed{replays, func(c echo.Context) (draft.Address, error) { return address(c, c.Param("id")) }}
+	return append(FeedUnder("/exercises/:id", replays, f.address),
+		door.Route{Method: http.MethodGet, Path: "/replay", Access: door.SignedIn, Handler: s.show},
+		door.Route{Method: http.MethodGet, Path: "/api/exercises/:id/replay/starter", Access: door.SignedIn, Handler: f.starter},
+		door.Route{Method: http.MethodGet, Path: "/api/exercises/:id/replay/submissions/:submission", Access: door.SignedIn, Handler: f.submitted},
+	)
 }
 
 func address(c echo.Context, slug string) (at draft.Address, err error) {
@@ -53,34 +54,6 @@ func (s site) show(c echo.Context) error {
 		return err
 	}
 	return page.Render(c, http.StatusOK, replayPage(f, subject, s.kept, door.StyleNonce(c)))
-}
-
-func (s site) outline(c echo.Context) error {
-	at, err := address(c, c.Param("id"))
-	if err != nil {
-		return err
-	}
-	outline, err := s.replays.Outline(c.Request().Context(), door.Person(c), at)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, outline)
-}
-
-func (s site) edits(c echo.Context) error {
-	at, err := address(c, c.Param("id"))
-	if err != nil {
-		return err
-	}
-	var after int64
-	if echo.QueryParamsBinder(c).MustInt64("after", &after).BindError() != nil {
-		return classroom.Errorf(classroom.Invalid, `"after" must be a version's number.`)
-	}
-	edits, err := s.replays.Edits(c.Request().Context(), door.Person(c), at, c.QueryParam("draft"), after)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, map[string]any{"edits": edits})
 }
 
 func sectionOf(f page.Frame, s replay.Subject) string {

@@ -48,7 +48,7 @@ func (q *Queries) FindLastTyped(ctx context.Context, draftID int64) (int64, erro
 }
 
 const handOverDraft = `-- name: HandOverDraft :exec
-UPDATE draft SET person_id = ?1, token = ?2, version = ?3, starter_id = ?4 WHERE id = ?5
+UPDATE draft SET person_id = ?1, token = ?2, version = ?3, starter_id = CAST(?4 AS INTEGER) WHERE id = ?5
 `
 
 type HandOverDraftParams struct {

@@ -66,7 +66,7 @@ func (q *Queries) FindToken(ctx context.Context, id int64) (string, error) {
 }
 
 const listAgedDrafts = `-- name: ListAgedDrafts :many
-SELECT id, token, starter_id, version FROM draft
+SELECT id, token, CAST(coalesce(starter_id, 0) AS INTEGER) AS starter_id, version FROM draft
 WHERE id > ?1 AND (SELECT saved_at FROM draft_edit WHERE draft_id = draft.id ORDER BY draft_edit.version LIMIT 1) < CAST(?2 AS INTEGER)
 ORDER BY id LIMIT 100
 `

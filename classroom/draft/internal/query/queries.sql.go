@@ -23,6 +23,7 @@ type AdvanceDraftParams struct {
 	Previous  int64
 }
 
+// A project's draft has no starter, and max leaves NULL as it is.
 func (q *Queries) AdvanceDraft(ctx context.Context, arg AdvanceDraftParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, advanceDraft,
 		arg.Next,
@@ -54,7 +55,7 @@ func (q *Queries) CreateCheckpoint(ctx context.Context, arg CreateCheckpointPara
 
 const createDraft = `-- name: CreateDraft :one
 INSERT INTO draft (token, person_id, exercise_id, starter_id, version, created_at)
-VALUES (?1, ?2, ?3, ?4, 0, ?5)
+VALUES (?1, ?2, CAST(?3 AS INTEGER), CAST(?4 AS INTEGER), 0, ?5)
 ON CONFLICT (person_id, exercise_id) DO NOTHING
 RETURNING id
 `
@@ -154,7 +155,7 @@ func (q *Queries) FindCheckpoint(ctx context.Context, arg FindCheckpointParams) 
 }
 
 const findDraft = `-- name: FindDraft :one
-SELECT id, token, starter_id, version FROM draft WHERE person_id = ?1 AND exercise_id = ?2
+SELECT id, token, CAST(starter_id AS INTEGER) AS starter_id, version FROM draft WHERE person_id = ?1 AND exercise_id = CAST(?2 AS INTEGER)
 `
 
 type FindDraftParams struct {

@@ -112,7 +112,7 @@ func (q *Queries) ListClassExercises(ctx context.Context, id int64) ([]ListClass
 const listLastEdits = `-- name: ListLastEdits :many
 SELECT draft.person_id, draft_edit.saved_at
 FROM draft JOIN draft_edit ON draft_edit.draft_id = draft.id AND draft_edit.version = draft.version
-WHERE draft.exercise_id = ?1 AND draft_edit.author_id IS NOT NULL AND draft_edit.saved_at >= ?2
+WHERE draft.exercise_id = CAST(?1 AS INTEGER) AND draft_edit.author_id IS NOT NULL AND draft_edit.saved_at >= ?2
 `
 
 type ListLastEditsParams struct {

@@ -299,6 +299,20 @@ func (q *Queries) MoveProgress(ctx context.Context, arg MoveProgressParams) erro
 	return err
 }
 
+const moveProjects = `-- name: MoveProjects :exec
+UPDATE project SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MoveProjectsParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveProjects(ctx context.Context, arg MoveProjectsParams) error {
+	_, err := q.db.ExecContext(ctx, moveProjects, arg.IntoID, arg.FromID)
+	return err
+}
+
 const moveSeenVersions = `-- name: MoveSeenVersions :exec
 UPDATE seen_version SET person_id = ?1 WHERE person_id = ?2
 `
