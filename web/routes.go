@@ -8,6 +8,7 @@ import (
 	"sparkler/classroom/comment"
 	"sparkler/classroom/embedding"
 	"sparkler/classroom/gradebook"
+	"sparkler/classroom/playground"
 	"sparkler/classroom/record"
 	"sparkler/classroom/recovery"
 	"sparkler/classroom/replay"
@@ -34,6 +35,7 @@ import (
 	"sparkler/web/pages/lms"
 	"sparkler/web/pages/marking"
 	"sparkler/web/pages/people"
+	projects "sparkler/web/pages/playground"
 	"sparkler/web/pages/records"
 	replays "sparkler/web/pages/replay"
 	"sparkler/web/pages/wall"
@@ -45,6 +47,7 @@ import (
 func table(c Config) []door.Route {
 	framer := page.Framer{Courses: c.Courses, Grader: c.Grader}
 	terms := term.New(c.DB, c.Accounts, c.Courses)
+	histories := replay.New(c.DB, c.Courses, c.Submissions)
 	return slices.Concat(
 		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Live: c.Live, Grader: c.Grader, Pool: c.Pool}),
 		console.Routes(c.Courses, c.Grader, c.Live),
@@ -66,7 +69,11 @@ func table(c Config) []door.Route {
 		marking.Routes(c.Regrades, framer),
 		courses.Routes(terms, framer),
 		records.Routes(framer, record.New(c.DB, c.Courses)),
-		replays.Routes(framer, replay.New(c.DB, c.Courses, c.Submissions), c.History),
+		replays.Routes(framer, histories, c.History),
+		projects.Routes(projects.Config{
+			Projects: playground.New(c.DB, c.Drafts, c.Grader.Languages), Drafts: c.Drafts, Replays: histories,
+			Framer: framer, ClassURL: c.ClassURL,
+		}),
 		lms.Routes(c.LMS, framer),
 		backups.Routes(c.Backups, framer),
 		accounts.Routes(accounts.Config{

@@ -9,7 +9,6 @@ import (
 
 	"sparkler/classroom/account"
 	"sparkler/classroom/course"
-	"sparkler/classroom/draft/internal/query"
 	"sparkler/classroom/throttle"
 )
 

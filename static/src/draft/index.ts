@@ -34,6 +34,8 @@ export interface DraftOptions {
 export interface Draft {
   /** Keeps this page from editing. What was typed before is still saved, and others' edits show. */
   readOnly: boolean;
+  /** The files are somebody else's: `readOnly` for good, and never saved. */
+  readonly fixed: boolean;
   names(): string[];
   /** What is on screen, saved or not. */
   files(): { name: string; content: string }[];
@@ -84,6 +86,7 @@ export async function openDraft(options: DraftOptions): Promise<Draft> {
       shielded(() => options.onPeers?.(peers));
     },
   });
+  views.readOnly = sync.fixed;
   const watching = new AbortController();
   watchPage(sync, watching.signal);
   const make = (op: Op) => {
@@ -91,11 +94,12 @@ export async function openDraft(options: DraftOptions): Promise<Draft> {
     show(op);
   };
   return {
+    fixed: sync.fixed,
     get readOnly() {
       return views.readOnly;
     },
     set readOnly(on) {
-      if (on === views.readOnly) return;
+      if (on === views.readOnly || sync.fixed) return;
       views.readOnly = on;
       shielded(options.onFiles);
     },

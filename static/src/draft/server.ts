@@ -32,7 +32,8 @@ export class Server {
     private readonly send: (url: string, init: RequestInit) => Promise<Response>,
   ) {}
 
-  load(): Promise<Snapshot> {
+  /** A `fixed` draft is somebody else's, to be read and never saved. */
+  load(): Promise<Snapshot & { fixed?: boolean }> {
     return this.#request({ method: "GET" });
   }
 
@@ -81,6 +82,10 @@ export class Server {
     if (code === "diverged") throw new Failure("diverged", error);
     if (status === 401) throw new Failure("signed-out", "Sign in again to go on saving.");
     // Whoever has signed in since may have a draft of their own, or no such exercise.
+    if (code === "not_found" && this.url.startsWith("/api/projects/")) {
+      const causes = "This project has been deleted, or somebody else has signed in.";
+      throw new Failure("signed-out", `${causes} Download the files to keep them.`);
+    }
     if (code === "other_draft" || code === "not_found") {
       throw new Failure("signed-out", "The person signed in now cannot save this draft.");
     }

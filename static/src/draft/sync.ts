@@ -55,6 +55,7 @@ export class Sync {
   #sweep = false;
   #byHTTP = false;
   #closed = false;
+  #fixed = false;
   #sentAt = Number.NEGATIVE_INFINITY;
   #cancelTimer: (() => void) | undefined;
 
@@ -85,7 +86,8 @@ export class Sync {
       sync.#peers = movePeers(sync.#peers, op);
       options.onRemote(op);
     };
-    if (!sync.#failure || sync.#failure.reason === "refused") sync.#link?.start();
+    if (sync.#fixed) sync.#closed = true;
+    else if (!sync.#failure || sync.#failure.reason === "refused") sync.#link?.start();
     sync.#plan();
     sync.#report();
     return sync;
@@ -97,6 +99,11 @@ export class Sync {
 
   get peers(): readonly Peer[] {
     return this.#peers;
+  }
+
+  /** Whether the draft is somebody else's, which is read once and never saved. */
+  get fixed(): boolean {
+    return this.#fixed;
   }
 
   /** Whether closing the page now would lose edits. */
@@ -157,6 +164,7 @@ export class Sync {
   }
 
   #send(): Promise<void> {
+    if (this.#fixed) return Promise.resolve();
     this.#wanted = true;
     this.#running ??= this.#run();
     return this.#running;
@@ -204,7 +212,9 @@ export class Sync {
   async #load(): Promise<boolean> {
     let unsent: Leftover | undefined;
     try {
-      this.#replica = new Replica(await this.#server.load());
+      const snapshot = await this.#server.load();
+      this.#replica = new Replica(snapshot);
+      this.#fixed = snapshot.fixed === true;
       if (this.#shelf.leftovers().length > 0) {
         [unsent] = await this.#deliverLeftovers();
         if (unsent) this.#adopt(unsent);

@@ -1,6 +1,7 @@
 // The exercise page: the workbench, and around it the task, grading and the live class.
 import { Failure } from "../api.ts";
 import { byId, enableButton } from "../dom.ts";
+import { offerHistory } from "../history/index.ts";
 import { remarks, showComments } from "../live/comments.ts";
 import { showFront } from "../live/front.ts";
 import { Lead } from "../live/lead.ts";
@@ -34,6 +35,7 @@ const bench = await openWorkbench({
 });
 const { draft } = bench;
 lead = new Lead(draft, () => bench.saveState() === "saved");
+offerHistory(bench, { exercise, course: course ?? "" });
 showComments(draft, bench.tabs);
 showFront(draft, bench.tabs, owner);
 

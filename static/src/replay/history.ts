@@ -145,24 +145,31 @@ function opOf(entry: Entry): Op {
   return { kind: "change", file: entry.file ?? "", changes: ChangeSet.fromJSON(entry.changes) };
 }
 
+/** Names a draft: that of an exercise, where `student` is its owner if not the caller, or a project's. */
+export type Whose = { exercise: string; course: string; student?: string } | { project: string };
+
+/** The address of a request about a draft's history. */
+export function historyUrl(whose: Whose, path: string, more = {}): string {
+  if ("project" in whose) {
+    return `/api/projects/${whose.project}/${path}?${new URLSearchParams(more)}`;
+  }
+  const { exercise, course, student = "0" } = whose;
+  const query = new URLSearchParams({ course, student, ...more });
+  return `/api/exercises/${encodeURIComponent(exercise)}/${path}?${query}`;
+}
+
 export interface Loading {
-  exercise: string;
-  course: string;
-  /** Whose draft it is, if not the caller's. */
-  student?: string;
+  signal?: AbortSignal;
   /** Hears how many of how many edits have come. */
   onProgress?(loaded: number, all: number): void;
   onSetback?(failure: Failure): void;
 }
 
 /** Fetches all that is kept of a draft, through dropped connections. Throws a Failure. */
-export async function loadHistory(loading: Loading): Promise<History> {
-  const { exercise, course, student = "0", onProgress, onSetback = () => {} } = loading;
-  const get = <Answer>(path: string, more = {}) => {
-    const query = new URLSearchParams({ course, student, ...more });
-    const url = `/api/exercises/${encodeURIComponent(exercise)}/${path}?${query}`;
-    return persist<Answer>(url, {}, onSetback);
-  };
+export async function loadHistory(loading: Whose & Loading): Promise<History> {
+  const { signal, onProgress, onSetback = () => {} } = loading;
+  const get = <Answer>(path: string, more = {}) =>
+    persist<Answer>(historyUrl(loading, path, more), { signal }, onSetback);
   for (let tries = 1; ; tries++) {
     const history = new History(await get<Outline>("replay"));
     const { draft, from, to } = history.outline;

@@ -73,12 +73,12 @@ func erasePage(f page.Frame, s record.Student, problem string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if s.Elsewhere {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<li>They also belong to another course, so their account stays, with their name and their work there.</li>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<li>They also belong to another course, so their account stays, with their name, their work there and their playground projects.</li>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<li>They belong to no other course, so their account is deleted too, and they are signed out.</li>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<li>They belong to no other course, so their account is deleted too, with their playground projects, and they are signed out.</li>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
