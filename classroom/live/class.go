@@ -158,7 +158,7 @@ func (h *Hub) Begin(ctx context.Context, who account.Person, courseID int64, pla
 	if err != nil {
 		return 0, err
 	}
-	return id, h.reload(ctx)
+	return id, h.reload(ctx, id)
 }
 
 // checkOpen refuses a class whose current exercise none of its students can reach.
@@ -179,7 +179,7 @@ func (h *Hub) End(ctx context.Context, who account.Person, id int64) (course.Cou
 	if err != nil {
 		return in, err
 	}
-	return in, h.reload(ctx)
+	return in, h.reload(ctx, id)
 }
 
 func (h *Hub) end(ctx context.Context, id int64) error {

@@ -30,7 +30,7 @@ func (v *View) lead(ctx context.Context, write func(*query.Queries) (rows int64,
 		return err
 	}
 	// The class must hear of what was written, even if this page has gone.
-	err = h.reload(context.WithoutCancel(ctx))
+	err = h.reload(context.WithoutCancel(ctx), v.classID)
 	_ = v.withRoom(func(r *room) {
 		r.front = r.front.again()
 		h.markClass(r)

@@ -49,6 +49,8 @@ type Hub struct {
 	// loading keeps a reload, which holds it to write, from undoing or missing
 	// an event, which holds it to read. It is taken before mu.
 	loading sync.RWMutex
+	// unreadable has the last reload's failures by class, so that each is logged once. loading guards it.
+	unreadable map[int64]error
 
 	// mu guards what follows and all that it leads to. Every keystroke takes it,
 	// so nothing waits while holding it.
@@ -76,7 +78,7 @@ func Start(ctx context.Context, config Config) (*Hub, error) {
 		consoles: map[place]*Console{}, watchers: map[place][]string{},
 		reloaded: make(chan struct{}), newcomer: make(chan struct{}, 1), stopped: make(chan struct{}),
 	}
-	if err := h.reload(ctx); err != nil {
+	if err := h.reload(ctx, 0); err != nil {
 		return nil, err
 	}
 	h.drafts.OnUpdate(h.edited)
@@ -112,7 +114,7 @@ func (h *Hub) tend(ctx context.Context) {
 		reloaded := h.reloaded
 		h.reloaded = make(chan struct{})
 		h.mu.Unlock()
-		if err := h.reload(ctx); err != nil && ctx.Err() == nil {
+		if err := h.reload(ctx, 0); err != nil && ctx.Err() == nil {
 			h.log.Error("cannot read the live classes", "error", err)
 		}
 		close(reloaded)

@@ -33,15 +33,16 @@ type reading struct {
 }
 
 // reload brings the rooms into line with the database, and tells the views of
-// what has changed. Call it after writing to live_class.
-func (h *Hub) reload(ctx context.Context) error {
+// what has changed. Call it after writing to live_class, with that class's id or else 0.
+// A class that cannot be read keeps the room it has, and is an error only to its own caller.
+func (h *Hub) reload(ctx context.Context, classID int64) error {
 	h.loading.Lock()
 	defer h.loading.Unlock()
 	rows, err := query.New(h.db).ListRunning(ctx)
 	if err != nil {
 		return err
 	}
-	readings := map[int64]reading{}
+	readings, failures := map[int64]reading{}, map[int64]error{}
 	for _, row := range rows {
 		if h.db.Now().Sub(time.UnixMilli(row.StartedAt)) >= MaxLength {
 			err = h.end(ctx, row.ID)
@@ -49,13 +50,23 @@ func (h *Hub) reload(ctx context.Context) error {
 			readings[row.ID], err = h.read(ctx, row)
 		}
 		if err != nil {
-			return fmt.Errorf("live class %d: %w", row.ID, err)
+			delete(readings, row.ID)
+			failures[row.ID] = fmt.Errorf("live class %d: %w", row.ID, err)
 		}
 	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	for id, err := range failures {
+		if h.unreadable[id] == nil {
+			h.log.Error("cannot read a live class", "error", err)
+		}
+	}
+	h.unreadable = failures
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for id, r := range h.rooms {
-		if _, running := readings[id]; !running {
+		if _, running := readings[id]; !running && failures[id] == nil {
 			delete(h.rooms, id)
 			h.markClass(r)
 		}
@@ -63,7 +74,7 @@ func (h *Hub) reload(ctx context.Context) error {
 	for _, read := range readings {
 		h.apply(read)
 	}
-	return nil
+	return failures[classID]
 }
 
 func (h *Hub) read(ctx context.Context, row query.ListRunningRow) (read reading, err error) {
@@ -136,7 +147,9 @@ func (h *Hub) recall(ctx context.Context, e Exercise, since time.Time) (past []e
 	for _, row := range results {
 		var result grader.Result
 		if err := json.Unmarshal([]byte(row.Report), &result); err != nil {
-			return nil, fmt.Errorf("read a result: %w", err)
+			// Its score still counts, which comes from the student's progress.
+			h.log.Warn("a result is left off a live class", "person", row.PersonID, "exercise", e.ID, "error", err)
+			continue
 		}
 		past = append(past, tested(place{row.PersonID, e.ID}, submitted, time.UnixMilli(row.GradedAt), whole, result))
 	}

@@ -59,8 +59,9 @@ func TestEraseLeavesAnotherCourseAlone(t *testing.T) {
 	before := s.mentions(ada.ID)
 	s.study(ada, s.here, "Marker-here", 40)
 	must(s.Erase(t.Context(), s.admin, s.here, ada.ID))
-	// Sessions and keys belong to the person, who stays.
+	// Sessions, keys and projects belong to the person, who stays.
 	before["session.person_id"], before["api_key.person_id"] = "2", "2"
+	before["project.person_id"], before["draft.person_id"] = "2", "3"
 	if after := s.mentions(ada.ID); !maps.Equal(after, before) {
 		t.Errorf("got %v, want %v", after, before)
 	}

@@ -35,7 +35,7 @@ var handlings = map[string]handling{
 	"regrade_outcome.submission_id": {moved, "left out: it follows from the results", deleted},
 	"progress.person_id":            {"worked out again", "left out: it follows from the results", deleted},
 	"draft.person_id":               {"moved, or joined to the other", "drafts/", deleted},
-	"project.person_id":             {"moved with the account", "projects/, without the link", "deleted with the account"},
+	"project.person_id":             {moved, "projects/, without the link", "deleted with the account"},
 	"draft.project_id":              {"moved with the account", "projects/", "deleted with the account"},
 	"draft_edit.draft_id":           {"joined into one log", "history.jsonl", deleted},
 	"draft_edit.author_id":          {"credited to the other in their own drafts", "history.jsonl", "deleted with the draft"},

@@ -25,6 +25,8 @@ REPLACE INTO seen_version (person_id, exercise_id, number) VALUES ($P, $E, 1);
 INSERT INTO draft_checkpoint (draft_id, version, files)
 SELECT id, 0, '[]' FROM draft WHERE person_id = $P AND exercise_id = $E;
 INSERT INTO draft_origin (draft_id, version, traces) SELECT id, 0, '{}' FROM draft WHERE person_id = $P AND exercise_id = $E;
+INSERT INTO project (id, person_id, name, language, created_at) VALUES ($C$P, $P, 'project', 'python', 0);
+INSERT INTO draft (token, person_id, project_id, version, created_at) VALUES ('token', $P, $C$P, 0, 0);
 INSERT INTO activity (person_id, exercise_id, kind, created_at, ok, summary, detail) VALUES ($P, $E, 'run', 500, 1, 'run of $M', '{"output":"$M ran"}');
 INSERT INTO live_message (person_id, exercise_id, about, body, created_at) VALUES ($P, $E, '', 'message for $M', 0);
 INSERT INTO lti_user (id, context_id, subject, person_id, role) VALUES ($C$P, $C, 'subject of $M', $P, 'student');

@@ -12,7 +12,7 @@ export type { Peer, SaveState };
 export interface DraftOptions {
   /** The draft's route under /api/. Its socket has the same address under /ws/. */
   url: string;
-  /** Names the person at this page and the draft, among this browser's unsent edits. */
+  /** Names the person at this page, by their id and a slash, and then the draft, among this browser's unsent edits. */
   storageKey: string;
   /** `detail` is a sentence for the student. May be called before the draft is open. */
   onState(state: SaveState, detail?: string): void;

@@ -2,6 +2,7 @@
 // lock, and a record is complete in itself, so any tab can finish sending it.
 
 import { Replica, type ReplicaJSON } from "./replica.ts";
+import { SHELF_PREFIX } from "./unsent.ts";
 
 export type Store = Pick<Storage, "getItem" | "setItem" | "removeItem" | "key" | "length">;
 
@@ -23,7 +24,7 @@ export class Shelf {
     storageKey: string,
     client: string,
   ) {
-    this.#prefix = `sparkler.draft/${encodeURIComponent(storageKey)}/`;
+    this.#prefix = `${SHELF_PREFIX}${encodeURIComponent(storageKey)}/`;
     this.#key = this.#prefix + client;
   }
 

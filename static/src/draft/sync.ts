@@ -8,7 +8,8 @@ import { Replica } from "./replica.ts";
 import { type Answer, Failure, Server } from "./server.ts";
 import { type Leftover, Shelf, type Store } from "./shelf.ts";
 
-export type SaveState = "saved" | "saving" | "offline" | "signed-out" | "refused";
+/** "disconnected" is offline with nothing unsent. */
+export type SaveState = "saved" | "saving" | "disconnected" | "offline" | "signed-out" | "refused";
 
 const saveDelayMs = 400;
 /** On the socket an edit goes at once, unless a batch went less than this long ago. */
@@ -348,7 +349,8 @@ export class Sync {
   #report(): void {
     const reason = this.#failure?.reason;
     const progress = this.#replica.pending.length > 0 ? "saving" : "saved";
-    const state = reason === "diverged" ? "offline" : (reason ?? progress);
+    let state: SaveState = reason === "diverged" ? "offline" : (reason ?? progress);
+    if (reason === "offline" && progress === "saved" && this.#replica.draft) state = "disconnected";
     const risk = this.atRisk
       ? "This browser cannot keep your unsaved changes, so leave this tab open."
       : "";

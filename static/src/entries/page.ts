@@ -1,4 +1,5 @@
 // Loaded by every page.
+import { sendUnsent } from "../draft/unsent.ts";
 import { localiseTimes } from "../format.ts";
 import { dismissMenu } from "../menu.ts";
 
@@ -7,3 +8,6 @@ document.querySelectorAll<HTMLDetailsElement>(".switcher").forEach(dismissMenu);
 for (const field of document.querySelectorAll<HTMLInputElement>("[data-browser-zone]")) {
   field.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
+const person = document.querySelector<HTMLElement>(".account")?.dataset.person;
+// A workbench sends its own draft's edits, and first shows them.
+if (person && !document.querySelector(".workspace")) sendUnsent(person);

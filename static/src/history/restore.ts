@@ -8,7 +8,9 @@ let report: HTMLElement | undefined;
 
 /** What it takes to turn the files on screen into others. */
 export function changesTo(bench: Workbench, files: readonly File[]): Change[] {
-  return changesOf(bench.files(), files, (name) => bench.isReadOnly(name));
+  const given: { read_only?: File[] } = JSON.parse(byId("main").dataset.given ?? "{}");
+  const locked = given.read_only?.map(({ name }) => name) ?? [];
+  return changesOf(bench.files(), files, (name) => locked.includes(name));
 }
 
 /** Returns why some files could not be changed. */

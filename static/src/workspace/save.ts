@@ -6,12 +6,14 @@ import type { SaveState } from "../draft/index.ts";
 const looks: Record<SaveState, { tone: string; label: string }> = {
   saved: { tone: "plain", label: "✓ Saved" },
   saving: { tone: "plain", label: "Saving…" },
+  disconnected: { tone: "warn", label: "✓ Saved, but offline" },
   offline: { tone: "warn", label: "Not saved: offline" },
   "signed-out": { tone: "warn", label: "Not saved: signed out" },
   refused: { tone: "bad", label: "Not saved" },
 };
 
 const advice: Partial<Record<SaveState, string>> = {
+  disconnected: "All your work is saved. You can keep working: saving resumes by itself.",
   offline: "You can keep working: saving resumes by itself.",
   refused: "Your text is still here, and saving resumes once this is mended.",
 };

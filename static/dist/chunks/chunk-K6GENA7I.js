@@ -1,2 +1,0 @@
-/*! Third-party licences: licenses.txt */
-var o=async()=>(await import("./dist-C66BM3WJ.js")).python(),p=async()=>(await import("./dist-U6VJ4RNS.js")).javascript(),c=async()=>(await import("./dist-OJ4WVTLU.js")).java(),r=async()=>(await import("./dist-PFEC6I7Y.js")).cpp(),s=[[/\.py$/,o],[/\.([cm]?js|json)$/,p],[/\.java$/,c],[/\.(c|cc|cpp|cxx|h|hpp)$/,r]];async function i(a){let t=s.find(([n])=>n.test(a))?.[1];return t?.().catch(()=>{})}export{i as a};
