@@ -3,12 +3,16 @@ package playground
 import (
 	"archive/zip"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"time"
 	"unicode"
 
+	"sparkler/classroom"
 	"sparkler/classroom/account"
+	"sparkler/exercises"
 )
 
 // WriteZip streams a folder for each of who's projects. After an error the zip
@@ -20,7 +24,7 @@ func (s *Store) WriteZip(ctx context.Context, who account.Person, w io.Writer) e
 	}
 	archive := zip.NewWriter(w)
 	for _, p := range projects {
-		files, err := s.drafts.ProjectFiles(ctx, who.Owner(), who.ID, p.ID)
+		files, err := s.awaitFiles(ctx, who, p.ID)
 		if err != nil {
 			return err
 		}
@@ -35,6 +39,22 @@ func (s *Store) WriteZip(ctx context.Context, who account.Person, w io.Writer) e
 		}
 	}
 	return archive.Close()
+}
+
+// awaitFiles waits out the limit on reading, which a download cannot report half-way.
+func (s *Store) awaitFiles(ctx context.Context, who account.Person, id int64) ([]exercises.File, error) {
+	for {
+		files, err := s.drafts.ProjectFiles(ctx, who.Owner(), who.ID, id)
+		refusal, ok := errors.AsType[*classroom.Error](err)
+		if !ok || refusal.Code != classroom.Throttled {
+			return files, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(refusal.RetryAfter):
+		}
+	}
 }
 
 // folder is a name that every system takes, and that no other project has.

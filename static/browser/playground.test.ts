@@ -117,7 +117,7 @@ test("History goes back to a submission, any moment or the starter, and loses no
 
   let history = await openHistory(w);
   await history.choose(/^Attempt 1: 100%/);
-  await shows(history.preview, /Goes: print\("broken"\).*Comes back: print\(int.*notes\.txt is deleted/s);
+  await shows(history.preview, /Goes: print\("broken"\).*Comes back: print\(int.*notes\.txt will be deleted/s);
   const problems: string[] = [];
   await audit(page, "history", problems);
   assert.deepEqual([problems, await stored(page, draft)], [[], latest]);

@@ -9,7 +9,7 @@ const { project, shared, person, settings = "", language = "", main = "" } = roo
 
 const bench = await openWorkbench({
   draftUrl: project ? `/api/projects/${project}/draft` : `/api${shared}`,
-  storageKey: project ? `${person}/project/${project}` : `${person}/shared`,
+  storageKey: project ? `${person}/project/${project}` : `${person}${shared}`,
   language,
   main,
   runnable: root.hasAttribute("data-runnable"),

@@ -36,7 +36,7 @@ test("the points are runs, submissions, breaks and the moments before deletions"
   assert.deepEqual(
     pointsOf(history).map(({ label, version, submission }) => [label, version ?? `#${submission}`]),
     [
-      ["Before text was deleted or replaced", 5],
+      ["Before text was removed", 5],
       ["Attempt 1: 100%, passed", "#7"],
       ["Before a break", 4],
       ["Run: no error", 3],

@@ -64,7 +64,7 @@ export function pointsOf(history: History): Point[] {
     if (point) moments.push(point);
     const listed = (moments.at(-1)?.version ?? first) >= actStart;
     if (!listed && version < history.to && takesAway(history, version + 1)) {
-      const label = "Before text was deleted or replaced";
+      const label = "Before text was removed";
       moments.push({ label, at: history.entry(actStart + 1).at, version: actStart });
     }
   }

@@ -39,14 +39,14 @@ function listing({ name, now, past }: Change, rows: Row[], files: number, fate =
     );
   });
   if (rows.length > most) lines.push(h("p", {}, `${many(rows.length - most, "more line")}`));
-  const title = h("h3", {}, name, fate && " ", fate && h("span", { class: "badge plain" }, fate));
+  const title = h("h3", {}, name, fate && " ", fate && h("span", { class: "badge info" }, fate));
   return h("div", { class: "stack" }, title, h("div", { class: "code-lines" }, ...lines));
 }
 
 export function showChanges(changes: Change[]): HTMLElement[] {
   return changes.map((change) => {
     const { now, past } = change;
-    const fate = now === undefined ? "comes back" : past === undefined ? "is deleted" : "";
+    const fate = now === undefined ? "will come back" : past === undefined ? "will be deleted" : "";
     return listing(change, rowsOf(linesOf(now), linesOf(past)), changes.length, fate);
   });
 }
