@@ -13,7 +13,6 @@ func TestWhatCannotBeReadStopsNoOtherClass(t *testing.T) {
 	t.Parallel()
 	s := webtest.Start(t, webtest.Echo(t))
 	teacher, ada := s.Admin("Teacher"), s.Student("Ada")
-	write(t, ada, "# before")
 	submit(ada, "print(input())")
 	// Another course's class is on a version that has no files, and Ada's result is damaged.
 	err := s.DB.Write(t.Context(), func(tx *db.Tx) error {
@@ -29,6 +28,7 @@ func TestWhatCannotBeReadStopsNoOtherClass(t *testing.T) {
 		t.Fatal(err)
 	}
 	class := must(s.Live.Begin(t.Context(), teacher.Person, s.Course.ID, live.Plan{Slug: "echo"}))
+	write(t, ada, "# before")
 	s.Restart()
 
 	w := wall(t, teacher, class)

@@ -147,7 +147,7 @@ func projectPage(f page.Frame, p playground.Project, nonce string) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</span> <span id=\"shared-badge\" class=\"badge plain\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</span> <span id=\"shared-badge\" class=\"badge info\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -276,7 +276,7 @@ func shareDialog() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<dialog id=\"share-dialog\" aria-labelledby=\"share-title\"><div class=\"stack\"><h2 id=\"share-title\">Share this project</h2><p>Anyone who has the link can read the files, and sees your later changes. Those who sign in can also run them and make a copy. Nobody can change them, or see your name or the history.</p><div id=\"share-link\" class=\"field\" hidden><label for=\"share-url\">Read-only link</label> <input id=\"share-url\" readonly> <small id=\"share-local\" hidden>This address opens on this computer only.</small></div><p id=\"share-state\" class=\"muted\" role=\"status\"></p><div class=\"row\"><button id=\"share-on\" class=\"button primary\" hidden>Make a link</button> <button id=\"share-copy\" class=\"button primary\" hidden>Copy link</button> <button id=\"share-off\" class=\"button\" hidden>Turn the link off</button> <button id=\"share-close\" class=\"button quiet\">Close</button></div></div></dialog>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<dialog id=\"share-dialog\" aria-labelledby=\"share-title\"><div class=\"stack\"><h2 id=\"share-title\">Share this project</h2><p>Anyone who has the link can read the files, and sees your later changes. Those who sign in can also run them and make a copy. They cannot change your files, and see neither your name nor the history.</p><div id=\"share-link\" class=\"field\" hidden><label for=\"share-url\">Read-only link</label> <input id=\"share-url\" readonly> <small id=\"share-local\" hidden>This address opens on this computer only.</small></div><p id=\"share-state\" class=\"muted\" role=\"status\"></p><div class=\"row\"><button id=\"share-on\" class=\"button primary\" hidden>Make a link</button> <button id=\"share-copy\" class=\"button primary\" hidden>Copy link</button> <button id=\"share-off\" class=\"button\" hidden>Turn the link off</button> <button id=\"share-close\" class=\"button quiet\">Close</button></div></div></dialog>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -64,20 +64,40 @@ func exportPage(f page.Frame, s record.Student) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "\"><h2>The zip file holds</h2><ul><li>Their name, roster details, sections and sign-in names.</li><li>Every submission with its files, results and comments, and every draft with each edit.</li><li>Their grades, overrides and extensions, and the log entries about them, <strong>with the reasons that staff wrote</strong>.</li></ul><h2>It leaves out</h2><ul><li>Passwords, keys, and anything from another course.</li><li>The inputs and outputs of hidden tests, and results that an assignment has not released yet.</li></ul><p>So you can hand it to the student. Nothing changes, and the log notes the download.</p><div class=\"row\"><button class=\"button primary\">Download zip</button> <a class=\"button quiet\" href=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "\"><h2>The zip file holds</h2><ul><li>Their name, roster details, sections and sign-in names.</li><li>Every submission with its files, results and comments, and every draft with each edit.</li>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			if !s.Elsewhere {
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<li>Their playground projects, with each edit.</li>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<li>Their grades, overrides and extensions, and the log entries about them, <strong>with the reasons that staff wrote</strong>.</li></ul><h2>It leaves out</h2><ul><li>Passwords, keys, and anything from another course.</li>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			if s.Elsewhere {
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<li>Their playground projects, since they have another course too. They can download those themselves.</li>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<li>The inputs and outputs of hidden tests, and results that an assignment has not released yet.</li></ul><p>So you can hand it to the student. Nothing changes, and the log notes the download.</p><div class=\"row\"><button class=\"button primary\">Download zip</button> <a class=\"button quiet\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(link(f, s, "")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `pages/records/export.templ`, Line: 27, Col: 49}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `pages/records/export.templ`, Line: 33, Col: 49}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "\">Back</a></div></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "\">Back</a></div></form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
