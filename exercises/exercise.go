@@ -23,6 +23,8 @@ type Exercise struct {
 	Main string `json:"main,omitempty"`
 	// Starter is sorted by name. In a loaded exercise it includes Main.
 	Starter []File `json:"starter,omitempty"`
+	// ReadOnly names the starter files that students may not change, sorted.
+	ReadOnly []string `json:"read_only,omitempty"`
 	// Solution is sorted by name, and empty when the author gave none.
 	Solution []File `json:"solution,omitempty"`
 	// UnitFiles are the test framework's files, named as they lie in tests/ and

@@ -8,7 +8,7 @@ import (
 const defaultPassingScore = 100
 
 var exerciseKeys = []string{
-	"id", "title", "language", "description", "main", "starter_code", "solution", "passing_score",
+	"id", "title", "language", "description", "main", "starter_code", "read_only", "solution", "passing_score",
 	"time_limit", "run_time_limit", "memory_limit", "disk_limit", "output_limit", "source_limit", "process_limit",
 	"prompts", "hints", "test_cases",
 	"compare", "checker", "interactor", "groups", "wrong",
@@ -67,6 +67,7 @@ func (f *fields) build(parts folder, name string) *Exercise {
 	f.addJudging(e, parts)
 	e.Tests = f.tests(e, parts)
 	f.addPrograms(e, lang, parts)
+	e.ReadOnly = f.readOnly(e)
 	f.checkOwnLimits(e)
 	return e
 }

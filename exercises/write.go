@@ -95,6 +95,7 @@ func (m *manifestWriter) settings(e *Exercise) {
 	if e.Main != "" && e.Main != MainFile(e.Language) {
 		m.text("main", e.Main)
 	}
+	m.readOnly(e.ReadOnly)
 	m.number("passing_score", e.PassingScore, defaultPassingScore)
 	m.number("time_limit", float64(e.TimeLimit.Milliseconds())/1000, 0)
 	m.number("run_time_limit", float64(e.RunTimeLimit.Milliseconds())/1000, 0)

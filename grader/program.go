@@ -29,7 +29,7 @@ type Program struct {
 func NewProgram(exercise *exercises.Exercise, files []exercises.File) Program {
 	return Program{
 		Language: exercise.Language,
-		Files:    files,
+		Files:    exercise.WithReadOnly(files),
 		Main:     exercise.Main,
 		Data:     exercise.Data,
 		Limits: vmm.Limits{

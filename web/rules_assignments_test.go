@@ -99,6 +99,9 @@ func init() {
 		add("GET /exercises/:id/terms", rule{path: "/exercises/" + slug + "/terms", admits: theStaff})
 	}
 	const api = "/api/exercises/scheduled"
+	add("GET /api/exercises/:id/given", rule{path: "/api/exercises/echo/given", admits: theCourse})
+	add("GET /api/exercises/:id/given", rule{path: api + "/given", admits: theStaff})
+	add("GET /api/exercises/:id/data", rule{path: api + "/data?name=none", admits: theStaff, status: 404})
 	add("GET /api/exercises/:id/draft", rule{path: api + "/draft", admits: theStaff})
 	add("POST /api/exercises/:id/draft", rule{path: api + "/draft", body: webtest.Message{"draft": "none"}, admits: theStaff, status: 409})
 	// Whoever gets as far as the exercise is told that there is no program.

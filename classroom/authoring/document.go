@@ -21,6 +21,7 @@ type Document struct {
 	// Settings holds the values of settingKeys. An empty one takes its default.
 	Settings map[string]string `json:"settings"`
 	Starter  []exercises.File  `json:"starter"`
+	ReadOnly []string          `json:"read_only,omitempty"`
 	Solution []exercises.File  `json:"solution"`
 	Tests    []Test            `json:"tests"`
 	Hints    []string          `json:"hints"`
@@ -56,7 +57,7 @@ type Attachment struct {
 func documentOf(e *exercises.Exercise, origin, base int64) Document {
 	d := Document{
 		Base: base, Origin: origin, ID: e.ID, Title: e.Title, Language: e.Language, Description: e.Description,
-		Starter: e.Starter, Solution: append([]exercises.File{}, e.Solution...), Hints: append([]string{}, e.Hints...),
+		Starter: e.Starter, ReadOnly: e.ReadOnly, Solution: append([]exercises.File{}, e.Solution...), Hints: append([]string{}, e.Hints...),
 		Data: stored(e.Data), Images: stored(e.Images),
 		Settings: map[string]string{"prompts": string(e.Prompts), "passing_score": number(e.PassingScore)},
 	}

@@ -127,6 +127,9 @@ func (f *folder) manifest(d Document) {
 			add("Settings", quote(key)+": "+quote(value)+",")
 		}
 	}
+	if len(d.ReadOnly) > 0 {
+		add("starter", `"read_only": `+quote(d.ReadOnly)+",")
+	}
 	var hints, tests []string
 	for _, hint := range d.Hints {
 		hints = append(hints, quote(hint))

@@ -81,7 +81,7 @@ func (c *Catalog) Exercise(ctx context.Context, who account.Person, courseID int
 func forStudent(e *exercises.Exercise) *exercises.Exercise {
 	return &exercises.Exercise{
 		ID: e.ID, Title: e.Title, Language: e.Language, Description: e.Description,
-		Main: e.Main, Starter: e.Starter, Data: e.Data, PassingScore: e.PassingScore,
+		Main: e.Main, Starter: e.Starter, ReadOnly: e.ReadOnly, Data: e.Data, PassingScore: e.PassingScore,
 		TimeLimit: e.TimeLimit, RunTimeLimit: e.RunTimeLimit, MemoryLimit: e.MemoryLimit, DiskLimit: e.DiskLimit,
 		OutputLimit: e.OutputLimit, SourceLimit: e.SourceLimit, ProcessLimit: e.ProcessLimit,
 		Prompts: e.Prompts, Hints: e.Hints,

@@ -41,7 +41,7 @@ func (s Source) check(main string, limit int) ([]exercises.File, error) {
 
 // Files returns source as an answer to the exercise, or says why it cannot be one.
 func (e Exercise) Files(source Source) ([]exercises.File, error) {
-	return source.check(e.Content.Main, e.Content.SourceLimit)
+	return source.check(e.Content.AnswerFile(), e.Content.SourceLimit)
 }
 
 // Run is a request to run a program, by itself or as an exercise's.

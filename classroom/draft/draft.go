@@ -19,6 +19,7 @@ import (
 	"sparkler/classroom/db"
 	"sparkler/classroom/draft/internal/query"
 	"sparkler/classroom/throttle"
+	"sparkler/exercises"
 )
 
 // Store keeps the drafts of one database. A server has one, since it is also
@@ -158,7 +159,7 @@ func (d *desk) begin(ctx context.Context, exercise course.Exercise) error {
 			Token: row.Token, Owner: d.personID, ExerciseID: exercise.ID, StarterID: exercise.VersionID, Now: d.store.db.Now().UnixMilli(),
 		})
 		if err == nil {
-			x, err = d.store.addStarter(head{FindDraftRow: row}, exercise, nil)
+			x, err = d.store.addStarter(head{FindDraftRow: row}, exercise, nil, nil)
 		}
 		if err != nil {
 			return err
@@ -182,7 +183,15 @@ func (d *desk) followStarter(ctx context.Context, row query.FindDraftRow, exerci
 	if err != nil {
 		return err
 	}
-	x, err := d.store.addStarter(h, exercise, had)
+	var earlier []exercises.File
+	if len(exercise.Content.ReadOnly) > 0 {
+		version, err := d.store.courses.Version(ctx, row.StarterID)
+		if err != nil {
+			return err
+		}
+		earlier = version.Starter
+	}
+	x, err := d.store.addStarter(h, exercise, had, earlier)
 	if err == nil {
 		err = d.store.commit(ctx, x)
 	}
@@ -194,7 +203,8 @@ func (d *desk) followStarter(ctx context.Context, row query.FindDraftRow, exerci
 
 // addStarter adds the starter files whose names the draft never had, so that
 // nothing is overwritten and a file that its owner removed stays away.
-func (s *Store) addStarter(h head, exercise course.Exercise, had []string) (extension, error) {
+// Read-only files alone are renewed, and earlier is the starter that they replace.
+func (s *Store) addStarter(h head, exercise course.Exercise, had []string, earlier []exercises.File) (extension, error) {
 	files, now := h.files, s.db.Now()
 	var edits []Edit
 	for _, f := range exercise.Content.Starter {
@@ -204,8 +214,9 @@ func (s *Store) addStarter(h head, exercise course.Exercise, had []string) (exte
 			files, edits = more, append(edits, edit)
 		}
 	}
+	files, renewed := files.followReadOnly(exercise.Content, earlier, now.UnixMilli())
 	h.StarterID = exercise.VersionID
-	return h.extend(edits, files, sql.NullInt64{}, now)
+	return h.extend(append(edits, renewed...), files, sql.NullInt64{}, now)
 }
 
 func (s *Store) commit(ctx context.Context, x extension) error {

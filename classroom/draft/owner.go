@@ -88,7 +88,7 @@ func join(ctx context.Context, q *query.Queries, older, newer query.FindDraftRow
 	for _, f := range first.files {
 		removals = append(removals, Edit{Kind: Remove, File: f.Name, Content: f.Content, At: now.UnixMilli()})
 		if slices.Contains(typed, f.Name) && !slices.ContainsFunc(files, func(kept File) bool { return slices.Equal(kept.Content, f.Content) }) {
-			if more, ok := files.withCopy(f); ok {
+			if more, ok := files.withCopy(f, "merged"); ok {
 				files, copies = more, append(copies, Edit{Kind: Add, File: more[len(more)-1].Name, Content: f.Content, At: now.UnixMilli()})
 			}
 		}
@@ -142,10 +142,10 @@ func join(ctx context.Context, q *query.Queries, older, newer query.FindDraftRow
 }
 
 // withCopy adds a file under a name that no compiler picks up, if a program has room for it.
-func (fs fileSet) withCopy(f File) (fileSet, bool) {
-	name := f.Name + ".merged.txt"
+func (fs fileSet) withCopy(f File, why string) (fileSet, bool) {
+	name := f.Name + "." + why + ".txt"
 	for n := 2; fs.index(name) >= 0; n++ {
-		name = fmt.Sprintf("%s.merged-%d.txt", f.Name, n)
+		name = fmt.Sprintf("%s.%s-%d.txt", f.Name, why, n)
 	}
 	more := append(slices.Clone(fs), File{name, f.Content})
 	return more, exercises.CheckFiles(more.program()) == nil

@@ -105,6 +105,9 @@ var errOtherDraft = refuse(OtherDraft, 0, errors.New("these edits were typed und
 func (d *desk) append(ctx context.Context, who account.Person, exercise course.Exercise, h head, batch Batch) (Answer, error) {
 	s := d.store
 	files, edits, err := admit(h.files, batch.Edits, exercise.Content.SourceLimit)
+	if err == nil {
+		err = checkReadOnly(exercise.Content, files, edits)
+	}
 	if err != nil {
 		return Answer{}, err
 	}

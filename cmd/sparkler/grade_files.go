@@ -58,8 +58,8 @@ func readSubmission(exercise *exercises.Exercise, path string) ([]exercises.File
 	if err != nil {
 		return nil, err
 	}
-	files := slices.DeleteFunc(slices.Clone(exercise.Starter), func(f exercises.File) bool { return f.Name == exercise.Main })
-	return append(files, exercises.File{Name: exercise.Main, Content: content}), nil
+	files := slices.DeleteFunc(slices.Clone(exercise.Starter), func(f exercises.File) bool { return f.Name == exercise.AnswerFile() })
+	return append(files, exercises.File{Name: exercise.AnswerFile(), Content: content}), nil
 }
 
 // readFolder takes every source file, and such other text files as fit. It

@@ -74,7 +74,7 @@ test("files can be added, run together and deleted", async (t) => {
   await w.write("from helper import word\nprint(word)");
   await w.press("New file");
   await w.type("main.py");
-  await w.page.getByRole("dialog").locator("input:invalid").fill("helper.py");
+  await w.page.getByRole("dialog").locator("[aria-invalid=true]").fill("helper.py");
   await w.press("Add");
   await w.write('word = "imported"');
   await w.press("Run");
@@ -85,7 +85,7 @@ test("files can be added, run together and deleted", async (t) => {
   await shows(w.editor, "from helper import word");
   await w.choose("helper.py");
   await shows(w.editor, 'word = "imported"');
-  await w.press("Delete file");
+  await w.menu("Delete file");
   await w.press("Delete");
   await w.press("Run");
   await shows(w.output, "ModuleNotFoundError");

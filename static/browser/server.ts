@@ -16,6 +16,8 @@ export const binary =
 export class Server {
   classCode = "";
   setupPath = "";
+  /** The folder of exercises that it serves beside the built-in ones. */
+  exercises = join(import.meta.dirname, "testdata");
   private data = "";
   private port = "0";
   private process: ChildProcess | undefined;
@@ -36,7 +38,7 @@ export class Server {
       "--isolation",
       "jail",
     ];
-    const exercises = ["--exercises", join(import.meta.dirname, "testdata")];
+    const exercises = ["--exercises", this.exercises];
     const child = spawn(binary, ["serve", ...flags, ...exercises]);
     this.process = child;
     let printed = "";

@@ -43,6 +43,12 @@ export class Workspace {
     return this.page.getByRole("button", { name, exact: true }).click();
   }
 
+  /** Presses an entry of the editor's menu. */
+  async menu(entry: string): Promise<void> {
+    await this.page.locator("#editor-menu summary").click();
+    await this.press(entry);
+  }
+
   choose(tab: string): Promise<void> {
     return this.page.getByRole("tab", { name: tab }).click();
   }

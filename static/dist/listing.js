@@ -1,2 +1,2 @@
 /*! Third-party licences: licenses.txt */
-import{a as o}from"./chunks/chunk-ZSK2OTOV.js";import"./chunks/chunk-5YRKVL7P.js";import"./chunks/chunk-AUVIBSCI.js";import"./chunks/chunk-PRNBPR3H.js";import"./chunks/chunk-UB5DPSVK.js";for(let e of document.querySelectorAll("[data-file]"))o(e);
+import{a as o}from"./chunks/chunk-R2KGCNRQ.js";import"./chunks/chunk-X4SMFHSY.js";import"./chunks/chunk-AUVIBSCI.js";import"./chunks/chunk-IMEGUVZ2.js";import"./chunks/chunk-UB5DPSVK.js";for(let e of document.querySelectorAll("[data-file]"))o(e);

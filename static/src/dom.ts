@@ -45,3 +45,8 @@ export function enableButton(id: string, action: () => void): void {
   // The second click of a double click would stop a run, or submit again.
   button.onclick = (event) => event.detail < 2 && action();
 }
+
+/** One of the pictures in styles/icons.css. It says nothing to a screen reader. */
+export function icon(name: string): HTMLElement {
+  return h("span", { class: `icon icon-${name}` });
+}

@@ -32,11 +32,7 @@ type workspace struct {
 
 func (s site) showExercise(c echo.Context) error {
 	ctx, who := c.Request().Context(), door.Person(c)
-	courseID, err := door.CourseID(c)
-	if err != nil {
-		return err
-	}
-	exercise, err := s.Courses.Exercise(ctx, who, courseID, c.Param("id"))
+	exercise, err := s.exerciseOf(c)
 	if err != nil {
 		return err
 	}

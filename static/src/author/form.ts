@@ -22,9 +22,10 @@ export class Form {
     for (const control of byId("settings").querySelectorAll<Control>("[name]")) {
       this.bind(control, doc.settings, control.name);
     }
-    this.programs = (["starter", "solution"] as const).map(
-      (part) => new Program(byId(part), doc[part], editing, nonce),
-    );
+    this.programs = [
+      new Program(byId("starter"), doc.starter, editing, nonce, doc),
+      new Program(byId("solution"), doc.solution, editing, nonce),
+    ];
     this.bindLanguage();
     this.tests = new Tests(doc.tests, editing);
     showHints(doc.hints, editing);

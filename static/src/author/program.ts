@@ -13,12 +13,15 @@ export class Program {
   private readonly panels = h("div", { class: "author-code" });
   private views = new Map<SourceFile, EditorView>();
   private selected: SourceFile | undefined;
+  private readonly lock = h("input", { type: "checkbox" });
 
+  /** `locks` names the read-only files. An author chooses them; with fixed files, they hold. */
   constructor(
     private readonly root: HTMLElement,
     private readonly files: SourceFile[],
     private readonly editing: Editing,
     private readonly nonce: string,
+    private readonly locks?: { read_only?: string[] },
   ) {
     const tools = [
       button("New file", () => this.add()),
@@ -28,11 +31,24 @@ export class Program {
     for (const tool of tools) tool.classList.add("quiet");
     const offered = editing.editable && !editing.fixedFiles ? tools : [];
     const bar = h("div", { class: "pane-bar" }, this.tabs, ...offered);
-    fill(root, bar, this.panels);
+    const choice = h(
+      "label",
+      { class: "author-lock" },
+      this.lock,
+      "Students can read this file, but not change it",
+    );
+    this.lock.disabled = !editing.editable;
+    this.lock.onchange = () => {
+      this.setLocked(this.selected?.name ?? "", this.lock.checked);
+      editing.changed();
+    };
+    fill(root, bar, this.panels, locks && !editing.fixedFiles && choice);
     enableTabs(this.tabs, (tab) => {
       this.selected = files[Number(tab.dataset.at)];
+      this.lock.checked = this.isLocked(this.selected?.name);
     });
-    this.show(files.find((file) => /^main\./i.test(file.name)));
+    const own = editing.fixedFiles ? files.filter(({ name }) => !this.isLocked(name)) : files;
+    this.show(own.find((file) => /^main\./i.test(file.name)) ?? own[0]);
   }
 
   /** Renames a file if there is one, unless the new name is taken. */
@@ -40,6 +56,7 @@ export class Program {
     const file = this.files.find(({ name }) => name === from);
     if (!file || this.files.some(({ name }) => name === to)) return;
     file.name = to;
+    this.setLocked(to, this.isLocked(from));
     this.forget(file);
     this.editing.changed();
     this.show(file);
@@ -47,6 +64,21 @@ export class Program {
 
   destroy(): void {
     for (const file of this.views.keys()) this.forget(file);
+  }
+
+  private isLocked(name = ""): boolean {
+    return this.locks?.read_only?.includes(name) ?? false;
+  }
+
+  private holds(file: SourceFile): boolean {
+    return Boolean(this.editing.fixedFiles) && this.isLocked(file.name);
+  }
+
+  /** Also drops the names of files that are gone. */
+  private setLocked(name: string, locked: boolean): void {
+    if (!this.locks) return;
+    const names = this.files.map((file) => file.name);
+    this.locks.read_only = names.filter((one) => (one === name ? locked : this.isLocked(one)));
   }
 
   private forget(file: SourceFile): void {
@@ -82,6 +114,7 @@ export class Program {
     const file = this.selected;
     if (!file || !confirm(`Delete ${file.name}?`)) return;
     this.files.splice(this.files.indexOf(file), 1);
+    this.setLocked(file.name, false);
     this.forget(file);
     this.editing.changed();
     this.show();
@@ -89,13 +122,14 @@ export class Program {
 
   private show(selected = this.files[0]): void {
     this.selected = selected;
+    this.lock.checked = this.isLocked(selected?.name);
     fill(this.tabs);
     fill(this.panels, !selected && h("p", { class: "reading muted" }, "No files. Press New file."));
     let chosen: HTMLElement | undefined;
     for (const [at, file] of this.files.entries()) {
       const id = `${this.root.id}-file-${at}`;
       const attributes = { type: "button", role: "tab", "aria-controls": id, "data-at": `${at}` };
-      const tab = h("button", attributes, file.name);
+      const tab = h("button", attributes, file.name, this.holds(file) && " (read-only)");
       this.tabs.append(tab);
       const panel = { id, role: "tabpanel", "aria-label": file.name };
       this.panels.append(h("div", panel, this.viewOf(file).dom));
@@ -113,7 +147,7 @@ export class Program {
       extensions: [
         editorSetup(file.name, this.nonce),
         language.of([]),
-        EditorState.readOnly.of(!this.editing.editable),
+        EditorState.readOnly.of(!this.editing.editable || this.holds(file)),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (!docChanged) return;
           file.content = state.doc.toString();

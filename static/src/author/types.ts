@@ -33,6 +33,8 @@ export interface Doc {
   description: string;
   settings: Record<string, string>;
   starter: SourceFile[];
+  /** Names of starter files. */
+  read_only?: string[];
   solution: SourceFile[];
   tests: Test[];
   hints: string[];

@@ -1,10 +1,28 @@
 // What every file's editor is made of.
-import { indentWithTab } from "@codemirror/commands";
-import { indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { type Extension, Prec } from "@codemirror/state";
-import { EditorView, keymap } from "@codemirror/view";
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import {
+  bracketMatching,
+  foldGutter,
+  foldKeymap,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
+import { EditorState, type Extension, Prec } from "@codemirror/state";
+import {
+  drawSelection,
+  dropCursor,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
-import { basicSetup } from "codemirror";
+import { completion } from "./complete.ts";
 import { theme } from "./theme.ts";
 
 /**
@@ -25,14 +43,66 @@ const typeOverSelection = EditorView.domEventHandlers({
   },
 });
 
-export function editorSetup(name: string, nonce: string): Extension {
+/**
+ * Escape and then Tab leaves the editor. By itself CodeMirror allows two seconds for that, and
+ * none if Escape also closed a list or ended a selection. Any other key still ends the offer.
+ */
+const wayOut = EditorView.domEventObservers({
+  keydown({ key }, view) {
+    // Later, or the two seconds would be set over this.
+    if (key === "Escape") queueMicrotask(() => view.setTabFocusMode(10 * 60_000));
+  },
+  blur: (_, view) => view.setTabFocusMode(false),
+});
+
+const phrases = EditorState.phrases.of({
+  next: "Next",
+  previous: "Previous",
+  "match case": "Match case",
+  "by word": "Whole word",
+  Replace: "Replace with",
+  replace: "Replace",
+  "replace all": "Replace all",
+  close: "Close search",
+});
+
+function indentOf(name: string): string {
+  if (/\.go$|(^|\/)Makefile$/.test(name)) return "\t";
+  return /\.[cm]?js$/.test(name) ? "  " : "    ";
+}
+
+/** `others` gives the texts of the project's other files, whose words are offered too. */
+export function editorSetup(name: string, nonce: string, others?: () => string[]): Extension {
   return [
     // The page runs the program on this key; the editor would insert a line.
     Prec.highest(keymap.of([{ key: "Mod-Enter", run: () => true }])),
-    basicSetup,
-    // Escape and then Tab leaves the editor, as the line below it says.
-    keymap.of([indentWithTab]),
-    indentUnit.of(/\.[cm]?js$/.test(name) ? "  " : "    "),
+    lineNumbers(),
+    foldGutter(),
+    highlightActiveLine(),
+    highlightActiveLineGutter(),
+    // A no-break space, as pasted from slides, looks right and does not compile.
+    highlightSpecialChars({ addSpecialChars: /\u00a0/ }),
+    history(),
+    drawSelection(),
+    dropCursor(),
+    EditorState.allowMultipleSelections.of(true),
+    indentOnInput(),
+    bracketMatching(),
+    closeBrackets(),
+    completion(name, others),
+    search({ top: true, literal: true }),
+    highlightSelectionMatches({ minSelectionLength: 2 }),
+    phrases,
+    keymap.of([
+      ...closeBracketsKeymap,
+      ...defaultKeymap,
+      ...searchKeymap,
+      ...historyKeymap,
+      ...foldKeymap,
+      indentWithTab,
+    ]),
+    wayOut,
+    indentUnit.of(indentOf(name)),
     syntaxHighlighting(classHighlighter),
     theme,
     typeOverSelection,

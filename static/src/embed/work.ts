@@ -51,7 +51,8 @@ export function startWork(root: HTMLElement): void {
     keep(files);
   };
   const editing = { editable: true, fixedFiles: true, changed };
-  const edit = () => new Program(byId("program"), files, editing, root.nonce ?? "");
+  const locks = { read_only: JSON.parse(root.dataset.readOnly ?? "null") ?? [] };
+  const edit = () => new Program(byId("program"), files, editing, root.nonce ?? "", locks);
   let program = edit();
   let task = new AbortController();
 

@@ -1,10 +1,14 @@
 // Loaded by every page.
 import { sendUnsent } from "../draft/unsent.ts";
 import { localiseTimes } from "../format.ts";
+import { themeSwitch } from "../look.ts";
 import { dismissMenu } from "../menu.ts";
 
 localiseTimes(document);
 document.querySelectorAll<HTMLDetailsElement>(".switcher").forEach(dismissMenu);
+const account = document.querySelector(".masthead .account");
+if (account) account.prepend(themeSwitch());
+else document.querySelector(".masthead")?.append(themeSwitch());
 for (const field of document.querySelectorAll<HTMLInputElement>("[data-browser-zone]")) {
   field.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }

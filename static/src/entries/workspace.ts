@@ -6,6 +6,7 @@ import { remarks, showComments } from "../live/comments.ts";
 import { showFront } from "../live/front.ts";
 import { Lead } from "../live/lead.ts";
 import { enableTabs } from "../tabs.ts";
+import { faultsIn } from "../workspace/faults.ts";
 import { Grading } from "../workspace/grading.ts";
 import { followPublished } from "../workspace/published.ts";
 import { Terms } from "../workspace/terms.ts";
@@ -27,6 +28,7 @@ const bench = await openWorkbench({
   storageKey: owner,
   language,
   main,
+  first: root.dataset.answer,
   runnable,
   exercise,
   course,
@@ -43,6 +45,7 @@ const grading = new Grading({
   checkUrl: route("check"),
   submitUrl: route("submissions"),
   owner,
+  onResult: (result, graded) => bench.setDiagnostics(faultsIn(result, graded, bench.files())),
   onChange: () => void terms.refresh(),
   async confirmPerson() {
     await draft.flush();

@@ -58,7 +58,10 @@ export interface Following {
 }
 
 /** Keeps a panel showing a submission until it is graded or held, or the signal aborts. */
-export async function follow(panel: HTMLElement, following: Following): Promise<void> {
+export async function follow(
+  panel: HTMLElement,
+  following: Following,
+): Promise<Submission | undefined> {
   const { id, known, heading, signal } = following;
   let latest = known;
   const show = (...body: Child[]) => fill(panel, latest && heading?.(latest), ...body);
@@ -75,4 +78,5 @@ export async function follow(panel: HTMLElement, following: Following): Promise<
   } catch (error) {
     if (!signal?.aborted) show(notice("bad", explain(error)));
   }
+  return latest;
 }

@@ -1,5 +1,5 @@
 // A draft on the wall: a student's, or the teacher's own.
-import { type Extension, StateEffect } from "@codemirror/state";
+import { EditorState, type Extension, StateEffect } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { sentence } from "../api.ts";
 import { fill, h } from "../dom.ts";
@@ -10,6 +10,7 @@ import { editorSetup } from "../editor/setup.ts";
 import type { Exercise } from "../live/desk.ts";
 import { wrapping } from "../live/wrap.ts";
 import { enableTabs, selectTab } from "../tabs.ts";
+import { fetchGiven } from "../workspace/given.ts";
 import { arrange } from "./steady.ts";
 import type { Wall } from "./wall.ts";
 
@@ -46,6 +47,8 @@ export class DraftEditor {
   file = "";
   private draft: Draft | undefined;
   private cursor: Cursor | undefined;
+  /** The exercise's read-only files, whose edits the server would refuse. */
+  private fixed: string[] = [];
   private readonly tabs = new Map<string, { tab: HTMLElement; panel: HTMLElement }>();
 
   constructor(
@@ -100,6 +103,7 @@ export class DraftEditor {
     const { exercise, student, closed } = this.choice;
     const { course, person } = this.wall.root.dataset;
     const whose = student ? `&student=${student}` : "";
+    const given = fetchGiven(exercise.slug, course).catch(() => undefined);
     const draft = await openDraft({
       url: `/api/exercises/${encodeURIComponent(exercise.slug)}/draft?course=${course}${whose}`,
       storageKey: `${person}/${course}/${exercise.slug}${student ? `/of-${student}` : ""}`,
@@ -117,6 +121,7 @@ export class DraftEditor {
         return true;
       },
     });
+    this.fixed = (await given)?.read_only.map(({ name }) => name) ?? [];
     if (closed.aborted) return draft.close();
     closed.addEventListener("abort", () => void draft.close());
     draft.readOnly = Boolean(student);
@@ -156,6 +161,7 @@ export class DraftEditor {
     selectTab(entry.tab);
     if (!this.draft.view(name)) {
       const setup = [editorSetup(name, this.wall.root.nonce ?? ""), wrapping];
+      if (this.fixed.includes(name)) setup.push(EditorState.readOnly.of(true));
       const view = this.draft.attach(name, entry.panel, [setup, this.choice.extend?.(name) ?? []]);
       void loadLanguage(name).then((language) => {
         if (language) view.dispatch({ effects: StateEffect.appendConfig.of(language) });

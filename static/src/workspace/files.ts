@@ -1,88 +1,65 @@
-// The draft's files: a tab and an editor for each, and adding and removing them.
-import { type Extension, StateEffect } from "@codemirror/state";
-import type { EditorView } from "@codemirror/view";
-import { byId, h } from "../dom.ts";
-import type { Draft } from "../draft/index.ts";
+// The open files: a tab and an editor for each.
+import { diagnosticCount } from "@codemirror/lint";
+import { Compartment, EditorState, type Extension, StateEffect } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { byId, h, icon } from "../dom.ts";
 import { loadLanguage } from "../editor/language.ts";
-import { editorSetup } from "../editor/setup.ts";
+import { count } from "../format.ts";
 import { enableTabs, selectTab } from "../tabs.ts";
+import { showData } from "./data.ts";
+import { isData } from "./given.ts";
+import type { Project } from "./project.ts";
 
 export interface SourceFile {
   name: string;
   content: string;
 }
 
-interface OpenFile {
+/** A file gets a tab without being asked for while there are fewer than this. */
+const UNASKED_TABS = 5;
+
+const lock = new Compartment();
+const locked = EditorState.readOnly.of(true);
+
+/** It outlasts its tab's closing, and so does what Undo can reach. */
+interface Sheet {
   tab: HTMLElement;
   panel: HTMLElement;
-  /** Made when the tab is first chosen. */
-  view?: EditorView;
+  /** Made when it is first needed. */
+  view?: EditorView | undefined;
+  loading?: boolean;
 }
 
 export class FileTabs {
+  /** Hears that another file is shown. */
+  onShow = () => {};
   private readonly list = byId("file-tabs");
-  private readonly open = new Map<string, OpenFile>();
+  private readonly sheets = new Map<string, Sheet>();
   private selected = "";
   private serial = 0;
 
-  /** main names the file to show first. extend gives what its editor has besides the usual. */
+  /** `first` names the file to show first. `extend` gives what a file's editor is made of. */
   constructor(
-    private readonly draft: Draft,
-    private readonly main: string,
-    private readonly nonce: string,
-    private readonly extend: (name: string) => Extension = () => [],
+    private readonly project: Project,
+    private readonly first: string,
+    private readonly extend: (name: string) => Extension,
   ) {
     byId("editors").replaceChildren();
-    enableTabs(this.list, (tab) => this.show(tab.textContent ?? ""));
-    this.enableAdding();
-    this.enableRemoving();
+    enableTabs(this.list, (tab) => this.show(tab.dataset.name ?? ""));
+    const closeAt = ({ target }: Event) => {
+      this.close((target as Element).closest<HTMLElement>("[role=tab]")?.dataset.name ?? "");
+      this.sheets.get(this.selected)?.tab.focus();
+    };
+    this.list.addEventListener("keydown", (event) => event.key === "Delete" && closeAt(event));
+    this.list.addEventListener("auxclick", (event) => event.button === 1 && closeAt(event));
+    const onCross = (event: Event) => {
+      if (!(event.target as Element).closest(".close")) return;
+      event.stopImmediatePropagation();
+      closeAt(event);
+    };
+    this.list.addEventListener("click", onCross, { capture: true });
+    project.onChange(() => this.update());
     this.update();
-  }
-
-  /** Brings the tabs in line with the draft's list of files. */
-  update(): void {
-    const names = this.draft.names();
-    names.sort((a, b) => Number(b === this.main) - Number(a === this.main));
-    for (const [name, file] of this.open) {
-      if (names.includes(name)) continue;
-      file.tab.remove();
-      file.panel.remove();
-      this.open.delete(name);
-    }
-    for (const name of names) if (!this.open.has(name)) this.addTab(name);
-    byId("remove-file").hidden = names.length < 2;
-    for (const id of ["add-file", "remove-file"]) {
-      byId<HTMLButtonElement>(id).disabled = this.draft.readOnly;
-    }
-    this.show(this.open.has(this.selected) ? this.selected : (names[0] ?? ""));
-  }
-
-  private addTab(name: string): void {
-    const id = `file-${this.serial++}`;
-    const tab = h(
-      "button",
-      { type: "button", role: "tab", id: `${id}-tab`, "aria-controls": id },
-      name,
-    );
-    const panel = h("div", { role: "tabpanel", id, "aria-labelledby": tab.id });
-    this.list.append(tab);
-    byId("editors").append(panel);
-    this.open.set(name, { tab, panel });
-  }
-
-  show(name: string): void {
-    const file = this.open.get(name);
-    if (!file) return;
-    this.selected = name;
-    selectTab(file.tab);
-    this.draft.choose(name);
-    if (file.view) return;
-    const extensions = [editorSetup(name, this.nonce), this.extend(name)];
-    const view = this.draft.attach(name, file.panel, extensions);
-    file.view = view;
-    void loadLanguage(name).then((language) => {
-      if (language) view.dispatch({ effects: StateEffect.appendConfig.of(language) });
-    });
   }
 
   /** The name of the file that is shown. */
@@ -90,50 +67,124 @@ export class FileTabs {
     return this.selected;
   }
 
-  private focusEditor(): void {
-    this.open.get(this.selected)?.view?.focus();
+  get view(): EditorView | undefined {
+    return this.sheets.get(this.selected)?.view;
   }
 
-  private enableAdding(): void {
-    const input = byId<HTMLInputElement>("new-file-name");
-    input.addEventListener("input", () => {
-      const typed = input.value.toLowerCase();
-      const taken = this.draft.names().some((name) => name.toLowerCase() === typed);
-      input.setCustomValidity(taken ? "You already have a file with this name." : "");
-    });
-    ask("add-file", () => {
-      input.value = "";
-      return () => {
-        this.draft.add(input.value);
-        this.show(input.value);
-        this.focusEditor();
-      };
-    });
+  show(name: string): void {
+    const sheet = this.sheets.get(name);
+    if (!sheet) return;
+    const other = name !== this.selected;
+    this.selected = name;
+    this.open(name);
+    selectTab(sheet.tab);
+    if (!isData(name)) this.project.draft.choose(name);
+    // Not scrollIntoView, which would move a phone's page as well.
+    if (other) this.list.scrollLeft = sheet.tab.offsetLeft - this.list.clientWidth / 3;
+    this.onShow();
   }
 
-  private enableRemoving(): void {
-    ask("remove-file", () => {
-      const name = this.selected;
-      byId("removed-file-name").textContent = name;
-      return () => {
-        if (this.open.has(name)) this.draft.remove(name);
-        this.focusEditor();
-      };
+  /** Gives a file its tab and editor, without showing it. */
+  open(name: string): EditorView | undefined {
+    const sheet = this.sheets.get(name);
+    if (!sheet) return undefined;
+    this.addTab(sheet);
+    if (sheet.view || sheet.loading) return sheet.view;
+    if (isData(name)) {
+      sheet.loading = true;
+      void showData(this.project, name, sheet.panel).then((view) => {
+        Object.assign(sheet, { view, loading: false });
+      });
+      return undefined;
+    }
+    const readOnly = lock.of(this.project.isReadOnly(name) ? locked : []);
+    const relabel = EditorView.updateListener.of(({ state, startState }) => {
+      if (diagnosticCount(state) !== diagnosticCount(startState)) this.label(name);
     });
+    const extensions = [readOnly, relabel, this.extend(name)];
+    const view = this.project.draft.attach(name, sheet.panel, extensions);
+    sheet.view = view;
+    void loadLanguage(name).then((language) => {
+      if (language) view.dispatch({ effects: StateEffect.appendConfig.of(language) });
+    });
+    return view;
   }
-}
 
-/** Makes a button open its dialog. prepare fills it in, and returns what confirming does. */
-function ask(id: string, prepare: () => () => void): void {
-  const dialog = byId<HTMLDialogElement>(`${id}-dialog`);
-  byId(`${id}-cancel`).onclick = () => dialog.close();
-  byId(id).onclick = () => {
-    const confirmed = prepare();
-    dialog.onsubmit = (event) => {
-      event.preventDefault();
-      dialog.close();
-      confirmed();
-    };
-    dialog.showModal();
-  };
+  /** The last tab stays. */
+  close(name: string): void {
+    const sheet = this.sheets.get(name);
+    const beside = sheet?.tab.nextElementSibling ?? sheet?.tab.previousElementSibling;
+    if (!sheet || !(beside instanceof HTMLElement)) return;
+    if (name === this.selected) this.show(beside.dataset.name ?? "");
+    sheet.tab.remove();
+    sheet.panel.remove();
+  }
+
+  focus(): void {
+    (this.view ?? this.sheets.get(this.selected)?.tab)?.focus();
+  }
+
+  /** Writes on a file's tab what there is to know of it. */
+  private label(name: string): void {
+    const sheet = this.sheets.get(name);
+    if (!sheet) return;
+    const problems = sheet.view ? diagnosticCount(sheet.view.state) : 0;
+    const readOnly = this.project.isReadOnly(name);
+    const notes = [readOnly && "read-only", problems > 0 && count(problems, "problem")];
+    sheet.tab.ariaLabel = [name, ...notes].filter(Boolean).join(", ");
+    sheet.tab.classList.toggle("faulty", problems > 0);
+    sheet.tab.classList.toggle("read-only", readOnly);
+    sheet.panel.classList.toggle("read-only", readOnly);
+  }
+
+  private update(): void {
+    const { project, first } = this;
+    const paths = project.paths().sort((a, b) => Number(b === first) - Number(a === first));
+    for (const [name, { tab, panel, view }] of this.sheets) {
+      if (paths.includes(name)) continue;
+      if (isData(name)) view?.destroy();
+      tab.remove();
+      panel.remove();
+      this.sheets.delete(name);
+    }
+    for (const name of paths) {
+      const { view } = this.sheets.get(name) ?? this.addSheet(name);
+      const wanted = project.isReadOnly(name) ? locked : [];
+      if (view && !isData(name) && (lock.get(view.state) === locked) !== (wanted === locked)) {
+        view.dispatch({ effects: lock.reconfigure(wanted) });
+      }
+      this.label(name);
+    }
+    const leftmost = this.list.querySelector("button")?.dataset.name ?? project.draft.names()[0];
+    const next = this.sheets.has(this.selected) ? this.selected : leftmost;
+    if (next) this.show(next);
+  }
+
+  private addSheet(name: string): Sheet {
+    const id = `file-${this.serial++}`;
+    const tab = h(
+      "button",
+      { type: "button", role: "tab", "aria-controls": id, "data-name": name, tabindex: "-1" },
+      icon("lock"),
+      icon("alert"),
+      name,
+      h("span", { class: "close", title: "Close the tab (Delete)" }, icon("close")),
+    );
+    tab.ariaSelected = "false";
+    const whose = isData(name)
+      ? "Your program can read this file, but not change it."
+      : "Your teacher's file: you can read and use it, but not change it.";
+    const note = h("p", { class: "whose" }, icon("lock"), whose);
+    const panel = h("div", { role: "tabpanel", id, "aria-label": name, hidden: "" }, note);
+    const sheet = { tab, panel };
+    this.sheets.set(name, sheet);
+    if (!isData(name) && this.list.childElementCount < UNASKED_TABS) this.addTab(sheet);
+    return sheet;
+  }
+
+  private addTab({ tab, panel }: Sheet): void {
+    if (tab.isConnected) return;
+    this.list.append(tab);
+    byId("editors").append(panel);
+  }
 }

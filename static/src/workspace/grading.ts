@@ -20,6 +20,8 @@ export interface GradingOptions {
   confirmPerson(): Promise<void>;
   /** Hears that a submission was taken, refused or graded. */
   onChange(): void;
+  /** Hears the result of a try or submission made on this page, and of which files. */
+  onResult(result: Result, files: SourceFile[]): void;
 }
 
 export class Grading {
@@ -58,6 +60,7 @@ export class Grading {
       const result = await call<Result>(this.options.checkUrl, request);
       fill(this.panel, ...renderResult(result, "try"));
       announce(headline(result, "try"));
+      this.options.onResult(result, files);
     } catch (error) {
       if (!signal.aborted) this.report("bad", "The tests were not run.", explain(error));
     }
@@ -86,7 +89,8 @@ export class Grading {
     if (!known) return;
     this.shown = known.id;
     announce(`Attempt ${known.attempt} received.`);
-    await follow(this.panel, { id: known.id, known, heading: receipt, signal });
+    const graded = await follow(this.panel, { id: known.id, known, heading: receipt, signal });
+    if (graded?.result) this.options.onResult(graded.result, pending.files);
     this.options.onChange();
   }
 

@@ -2,6 +2,7 @@
 import { announce, byId, fill, h, notice } from "../dom.ts";
 import { localiseTimes } from "../format.ts";
 import { finishProse } from "../prose/index.ts";
+import { REPUBLISHED } from "./given.ts";
 
 const ASK_EVERY_MS = 4000;
 const TIMEOUT_MS = 30_000;
@@ -45,6 +46,7 @@ export function followPublished(root: HTMLElement): void {
     root.querySelector("h1")?.replaceChildren(fresh.querySelector("h1")?.textContent ?? "");
     document.title = fresh.title;
     shown = Number(now.version);
+    root.dispatchEvent(new Event(REPUBLISHED));
     needsReload = now.language !== language || now.main !== main;
   }
 

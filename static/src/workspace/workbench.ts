@@ -1,18 +1,19 @@
 // The editor and the console over one draft. Its markup is web/internal/workbench.
-import type { Extension } from "@codemirror/state";
+import type { EditorState, Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { session } from "../api.ts";
 import { openConsole } from "../console/index.ts";
-import { byId, h } from "../dom.ts";
+import { byId } from "../dom.ts";
 import { type Draft, openDraft, type SaveState } from "../draft/index.ts";
-import {
-  type Diagnostic,
-  markedLine,
-  offsetOf,
-  setMarkedLine,
-  underline,
-} from "../editor/marks.ts";
+import { type Diagnostic, marks, offsetOf, setMarkedLine, underline } from "../editor/marks.ts";
+import { editorSetup } from "../editor/setup.ts";
+import { tell } from "./ask.ts";
+import { addMenuItem, enableCommands } from "./commands.ts";
+import { Explorer } from "./explorer.ts";
 import { FileTabs, type SourceFile } from "./files.ts";
+import { givenIn, REPUBLISHED } from "./given.ts";
+import { enableDividers } from "./panes.ts";
+import { Project, type Refusal } from "./project.ts";
 import { showSaveState } from "./save.ts";
 
 export type { Diagnostic, SourceFile };
@@ -23,8 +24,10 @@ export interface WorkbenchOptions {
   /** Names the person and the draft in this browser. */
   storageKey: string;
   language: string;
-  /** The file that is run, and shown first. */
+  /** The file that is run. */
   main: string;
+  /** The file that is shown first, unless that is `main`. */
+  first?: string | undefined;
   /** Whether this server has the language. */
   runnable: boolean;
   exercise?: string | undefined;
@@ -48,17 +51,26 @@ export interface Workbench {
   /** Shows a file with one line marked, and leaves the focus alone. null takes the mark away. */
   markLine(file: string, line: number | null): void;
   /** Adds a file or replaces its text. Returns why it could not, or undefined. */
-  putFile(name: string, content: string): string | undefined;
+  putFile(name: string, content: string): Refusal;
+  removeFile(name: string): Refusal;
+  isReadOnly(name: string): boolean;
+  /** Hears when an open file's text changes, and when a file comes or goes. */
+  onEdit(listener: () => void): void;
+  showTree(): void;
   addMenuItem(label: string, action: () => void): HTMLButtonElement;
 }
 
 export async function openWorkbench(options: WorkbenchOptions): Promise<Workbench> {
+  const root = byId("main");
+  enableDividers(root.querySelector(".panes") ?? root);
   let saveState: SaveState = "saved";
   let onFiles = () => {};
+  let onRefused = () => {};
   const draft = await openDraft({
     url: options.draftUrl,
     storageKey: options.storageKey,
     onState(state, detail) {
+      if (state === "refused" && saveState !== "refused") onRefused();
       saveState = state;
       showSaveState(state, detail);
       options.onSaveState?.();
@@ -67,11 +79,39 @@ export async function openWorkbench(options: WorkbenchOptions): Promise<Workbenc
   });
   // Saving is what shows the way to sign in again, and what notices when that is done.
   session.addEventListener("signed-out", () => void draft.flush());
-  const tabs = new FileTabs(draft, options.main, byId("main").nonce ?? "", (name) => [
-    markedLine,
+
+  const project = new Project(draft, options, givenIn(root));
+  const editListeners: (() => void)[] = [];
+  const edited = () => {
+    for (const listener of editListeners) listener();
+  };
+  const tabs = new FileTabs(project, options.first ?? options.main, (name) => [
+    editorSetup(name, root.nonce ?? "", () =>
+      draft.files().flatMap((file) => (file.name === name ? [] : file.content)),
+    ),
+    marks,
+    EditorView.updateListener.of((update) => {
+      if (update.docChanged) edited();
+      if (update.view.hasFocus) showPlace(update.state);
+    }),
     options.extend?.(name) ?? [],
   ]);
-  onFiles = () => tabs.update();
+  const explorer = new Explorer(project, tabs);
+  onFiles = () => {
+    project.changed();
+    edited();
+  };
+  const renew = async (restore: boolean) => {
+    // Whatever fails here, the save state goes on saying what is wrong.
+    const copies = await project.renew(restore).catch(() => []);
+    if (copies.length === 0) return;
+    tell([
+      `Your teacher's files cannot be changed. What you wrote is kept in ${copies.join(", ")}.`,
+    ]);
+  };
+  onRefused = () => void renew(true);
+  root.addEventListener(REPUBLISHED, () => void renew(false));
+  if ((saveState as SaveState) === "refused") onRefused();
 
   const bench: Workbench = {
     options,
@@ -79,6 +119,8 @@ export async function openWorkbench(options: WorkbenchOptions): Promise<Workbenc
     tabs,
     saveState: () => saveState,
     files: () => draft.files(),
+    isReadOnly: (name) => project.isReadOnly(name),
+    onEdit: (listener) => void editListeners.push(listener),
     reveal(file, line, column) {
       tabs.show(file);
       const view = draft.view(file);
@@ -88,8 +130,8 @@ export async function openWorkbench(options: WorkbenchOptions): Promise<Workbenc
     },
     setDiagnostics(list) {
       for (const name of draft.names()) {
-        const view = draft.view(name);
         const own = list.filter(({ file }) => file === name);
+        const view = own.length > 0 ? tabs.open(name) : draft.view(name);
         if (view) underline(view, own);
       }
     },
@@ -104,27 +146,19 @@ export async function openWorkbench(options: WorkbenchOptions): Promise<Workbenc
       const scroll = EditorView.scrollIntoView(offsetOf(view.state.doc, line), { yMargin: 48 });
       view.dispatch({ effects: [setMarkedLine.of(line), scroll] });
     },
-    putFile(name, content) {
-      if (draft.readOnly) return "The editor is paused.";
-      draft.write(name, content);
-      return undefined;
-    },
-    addMenuItem(label, action) {
-      const item = h("button", { type: "button", class: "button quiet" }, label);
-      item.onclick = () => {
-        byId<HTMLDetailsElement>("editor-menu").open = false;
-        action();
-      };
-      byId("editor-menu-items").append(item);
-      return item;
-    },
+    putFile: (name, content) => project.put(name, content),
+    removeFile: (name) =>
+      name === options.main ? `Your program starts in ${name}.` : project.remove(name),
+    showTree: () => void explorer.showTree(true),
+    addMenuItem,
   };
+  enableCommands(bench);
   openConsole(bench);
-  document.addEventListener("keydown", (event) => {
-    if (!(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(event.key)) return;
-    event.preventDefault();
-    if (event.key === "s") void draft.flush();
-    else if (!event.repeat) byId("run").click();
-  });
   return bench;
+}
+
+function showPlace({ doc, selection }: EditorState): void {
+  const { head } = selection.main;
+  const line = doc.lineAt(head);
+  byId("editor-place").textContent = `Line ${line.number}, column ${head - line.from + 1}`;
 }

@@ -1,0 +1,3 @@
+from shapes import square_area
+
+print(square_area(int(input())))

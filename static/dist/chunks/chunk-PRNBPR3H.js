@@ -1,2 +1,0 @@
-/*! Third-party licences: licenses.txt */
-function i(e,n={},...t){let o=document.createElement(e);for(let[d,a]of Object.entries(n))o.setAttribute(d,a);return r(o,...t),o}function r(e,...n){e.replaceChildren(...n.filter(t=>!!t))}function l(e){let n=document.getElementById(e);if(!n)throw new Error(`the page has no #${e}`);return n}function c(e,...n){return i("div",{class:`notice ${e}`},...n)}function s(e){r(l("announcer"),i("p",{},e))}function u(e,n){let t=l(e);t.disabled=!1,t.onclick=o=>o.detail<2&&n()}export{i as a,r as b,l as c,c as d,s as e,u as f};

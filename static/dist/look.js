@@ -1,0 +1,2 @@
+/*! Third-party licences: licenses.txt */
+{let t=document.documentElement,a=(e,o)=>{e==="light"||e==="dark"?t.dataset.theme=e:delete t.dataset.theme;let s=Number(o)>=10&&Number(o)<=32;t.style.setProperty("--code-size",s?`${Number(o)}px`:""),window.dispatchEvent(new Event("sparkler:look"))},r=()=>{try{a(localStorage.getItem("sparkler.theme"),localStorage.getItem("sparkler.code-size"))}catch{}};r(),window.addEventListener("storage",({key:e})=>{(e==="sparkler.theme"||e==="sparkler.code-size")&&r()}),window.addEventListener("pageshow",({persisted:e})=>e&&r())}
