@@ -58,6 +58,8 @@ type Exercise struct {
 	Prompts Prompts `json:"prompts,omitempty"`
 	// Hints go from the gentlest to the most revealing.
 	Hints []string `json:"hints,omitempty"`
+	// Rules is nil unless there is at least one.
+	Rules *Rules `json:"rules,omitempty"`
 	// Tests have distinct names, and in a loaded exercise their points add up
 	// to more than zero.
 	Tests []Test `json:"tests"`

@@ -10,7 +10,7 @@ const defaultPassingScore = 100
 var exerciseKeys = []string{
 	"id", "title", "language", "description", "main", "starter_code", "read_only", "solution", "passing_score",
 	"time_limit", "run_time_limit", "memory_limit", "disk_limit", "output_limit", "source_limit", "process_limit",
-	"prompts", "hints", "test_cases",
+	"prompts", "hints", "rules", "test_cases",
 	"compare", "checker", "interactor", "groups", "wrong",
 }
 
@@ -60,6 +60,7 @@ func (f *fields) build(parts folder, name string) *Exercise {
 		ProcessLimit: int(f.number("process_limit", processRange, 0)),
 		Prompts:      f.prompts(),
 		Hints:        f.hints(),
+		Rules:        f.rules(lang.id),
 		Data:         f.readData(parts.data),
 		Images:       f.readImages(parts.images),
 	}

@@ -107,6 +107,7 @@ func (m *manifestWriter) settings(e *Exercise) {
 	if e.Prompts != "" && e.Prompts != PromptsOptional {
 		m.text("prompts", string(e.Prompts))
 	}
+	m.rules(e.Rules)
 	if len(e.Hints) > 0 {
 		m.WriteString("hints:\n")
 	}

@@ -72,6 +72,12 @@ var anyExercise = rapid.Custom(func(t *rapid.T) *Exercise {
 	for i := range rapid.IntRange(0, 2).Draw(t, "data files") {
 		e.Data = append(e.Data, DataFile{fmt.Sprintf("set/%d", i), rapid.SliceOf(rapid.Byte()).Draw(t, "data")})
 	}
+	if rapid.Bool().Draw(t, "rules") {
+		e.Rules = &Rules{
+			Forbid: RuleList{Calls: []string{"std::sort", "no"}, Imports: []string{"@a/b.h"}}, Require: RuleList{Constructs: []string{"loop"}, Words: []string{"null"}},
+			Penalty: float64(rapid.IntRange(0, 100).Draw(t, "penalty")),
+		}
+	}
 	for range rapid.IntRange(0, 3).Draw(t, "hints") {
 		e.Hints = append(e.Hints, label.Draw(t, "hint")+awkwardText.Draw(t, "hint")+".")
 	}

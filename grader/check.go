@@ -27,6 +27,9 @@ func CheckExercise(e *exercises.Exercise, grade func([]exercises.File) (Result, 
 	if err != nil {
 		return ExerciseCheck{}, err
 	}
+	if len(solution.BrokenRules) > 0 {
+		return ExerciseCheck{Problem: "the solution breaks a house rule", Solution: &solution}, nil
+	}
 	if solution.Score < 100 {
 		return ExerciseCheck{Problem: fmt.Sprintf("the solution scores %g, not 100", solution.Score), Solution: &solution}, nil
 	}

@@ -90,7 +90,7 @@ for folder in ".", "/tmp", "/dev/shm", "/build", "/data":
 		r := expect(t, g, job, want, want)
 		contains(t, "what staff see", r.Tests[0].Stderr+r.Tests[0].Transcript, marker)
 		equal(t, "output for staff", r.Tests[0].ActualOutput, "[hidden]")
-		equal(t, "hidden test", r.ForStudent().Tests[0], grader.TestResult{Name: "Test A", Verdict: want, Hidden: true, Points: 1, ActualOutput: "[hidden]"})
+		equal(t, "hidden test", fmt.Sprint(r.ForStudent().Tests[0]), fmt.Sprint(grader.TestResult{Name: "Test A", Verdict: want, Hidden: true, Points: 1, ActualOutput: "[hidden]"}))
 		if shown := string(must(json.Marshal(r.ForStudent()))(t)); strings.Contains(shown, marker) {
 			t.Errorf("a student gets %s", shown)
 		}

@@ -15,7 +15,10 @@ type Job struct {
 	Prompts      exercises.Prompts `json:"prompts,omitempty"`
 	PassingScore float64           `json:"passing_score"`
 	// Hint is shown for a low score.
-	Hint string `json:"hint,omitempty"`
+	Hint  string           `json:"hint,omitempty"`
+	Rules *exercises.Rules `json:"rules,omitempty"`
+	// ReadOnly names the teacher's files, to which Rules do not apply.
+	ReadOnly []string `json:"read_only,omitempty"`
 
 	// These are the exercise's own.
 
@@ -32,6 +35,7 @@ func NewJob(exercise *exercises.Exercise, files []exercises.File) Job {
 	job.Program.Limits.CPU = exercise.TimeLimit
 	job.Compare, job.Checker, job.Interactor = exercise.Compare, exercise.Checker, exercise.Interactor
 	job.Groups, job.Support = exercise.Groups, exercise.Support
+	job.Rules, job.ReadOnly = exercise.Rules, exercise.ReadOnly
 	if len(exercise.Hints) > 0 {
 		job.Hint = exercise.Hints[0]
 	}

@@ -1,6 +1,11 @@
 package grader
 
-import "slices"
+import (
+	"slices"
+
+	"sparkler/grader/explain"
+	"sparkler/grader/rules"
+)
 
 // Verdict is what became of one test.
 type Verdict string
@@ -38,6 +43,11 @@ type Result struct {
 	Hints    []string `json:"hints"`
 	// CompileOutput holds the compiler's errors, or its warnings.
 	CompileOutput string `json:"compile_output,omitempty"`
+	// Explanation is of CompileOutput. Its diagnostics include the broken rules that have a place.
+	explain.Explanation
+	// BrokenRules have cost RulePenalty percent of Score, and none of EarnedPoints.
+	BrokenRules []rules.Breach `json:"broken_rules,omitempty"`
+	RulePenalty float64        `json:"rule_penalty,omitempty"`
 	// Tests are in the exercise's order.
 	Tests []TestResult `json:"tests"`
 }
@@ -66,6 +76,10 @@ type TestResult struct {
 	// Echoed says that a wrong answer was compared with the typed lines in it.
 	Echoed bool   `json:"echoed,omitempty"`
 	Stderr string `json:"stderr,omitempty"`
+	// Explanation is of Stderr and Message.
+	explain.Explanation
+	// NearMiss says how a wrong output is almost right.
+	NearMiss string `json:"near_miss,omitempty"`
 	// Message says in a sentence why the test failed.
 	Message  string `json:"message,omitempty"`
 	ExitCode int    `json:"exit_code,omitempty"`

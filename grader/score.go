@@ -33,6 +33,7 @@ func summarize(job Job, tests []TestResult, built compiled) Result {
 	} else if len(tests) > 0 {
 		exact = 100 * float64(r.PassedTests) / float64(len(tests))
 	}
+	exact *= r.teach(job)
 	r.Score = math.Round(exact*100) / 100
 	for _, mark := range []float64{hintBelow, job.PassingScore, 100} {
 		if exact+slack < mark && r.Score >= mark {
@@ -45,7 +46,7 @@ func summarize(job Job, tests []TestResult, built compiled) Result {
 		r.Hints = []string{job.Hint}
 	}
 	// Written from what a student may see, so that it cannot tell more.
-	r.Feedback = feedback(r.ForStudent(), built.ok)
+	r.Feedback = slices.Concat(feedback(r.ForStudent(), built.ok), r.ForStudent().advice(), r.RuleFeedback())
 	return r
 }
 

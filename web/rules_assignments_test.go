@@ -106,6 +106,8 @@ func init() {
 	add("POST /api/exercises/:id/draft", rule{path: api + "/draft", body: webtest.Message{"draft": "none"}, admits: theStaff, status: 409})
 	// Whoever gets as far as the exercise is told that there is no program.
 	add("POST /api/run", rule{path: "/api/run", body: webtest.Message{"exercise": "scheduled"}, admits: theStaff, status: 400})
+	add("GET /api/exercises/:id/hints", rule{path: api + "/hints", admits: theStaff})
+	add("GET /api/exercises/:id/hints", rule{path: "/api/exercises/withheld/hints", admits: theCourse})
 	add("POST /api/exercises/:id/check", rule{path: api + "/check", body: webtest.Message{}, admits: theStaff, status: 400})
 	add("POST /api/exercises/:id/submissions", rule{path: api + "/submissions", body: webtest.Message{"key": "early"}, admits: theStaff, status: 400})
 	add("GET /exercises/:id", rule{path: "/exercises/withheld", admits: theCourse})

@@ -30,6 +30,7 @@ var rules = map[string][]rule{
 		{path: "/api/run", body: webtest.Message{"exercise": "echo", "code": ""}, admits: theCourse},
 	},
 	"POST /api/exercises/:id/check":       {{path: "/api/exercises/echo/check?course={course}", body: program, admits: theCourse}},
+	"GET /api/exercises/:id/hints":        {{path: "/api/exercises/echo/hints?course={course}", admits: theCourse}},
 	"POST /api/exercises/:id/submissions": {{path: "/api/exercises/echo/submissions", body: program, admits: theCourse}},
 	"GET /api/submissions/:id":            {{path: "/api/submissions/{submission}", admits: theirWork}},
 	"GET /ws/execute":                     {{path: "/ws/execute", admits: signedIn}},

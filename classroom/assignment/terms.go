@@ -20,6 +20,8 @@ type Terms struct {
 	MaxAttempts               int
 	Counts                    Counts
 	ShowHidden, ShowSolutions Release
+	// NoHints keeps the exercise's hints from the student.
+	NoHints bool
 	// Extended says that the student has an extension.
 	Extended bool
 }

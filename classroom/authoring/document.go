@@ -18,7 +18,7 @@ type Document struct {
 	Title       string `json:"title"`
 	Language    string `json:"language"`
 	Description string `json:"description"`
-	// Settings holds the values of settingKeys. An empty one takes its default.
+	// Settings holds the values of settingKeys, and the house rules. An empty one takes its default.
 	Settings map[string]string `json:"settings"`
 	Starter  []exercises.File  `json:"starter"`
 	ReadOnly []string          `json:"read_only,omitempty"`
@@ -73,6 +73,7 @@ func documentOf(e *exercises.Exercise, origin, base int64) Document {
 			d.Settings[key] = number(limit)
 		}
 	}
+	d.setRules(e.Rules)
 	if len(d.Solution) == 0 {
 		d.Solution = []exercises.File{{Name: e.Main}}
 	}

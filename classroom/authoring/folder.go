@@ -130,6 +130,7 @@ func (f *folder) manifest(d Document) {
 	if len(d.ReadOnly) > 0 {
 		add("starter", `"read_only": `+quote(d.ReadOnly)+",")
 	}
+	add("House rules", `"rules": `+quote(d.rules())+",")
 	var hints, tests []string
 	for _, hint := range d.Hints {
 		hints = append(hints, quote(hint))

@@ -32,7 +32,7 @@ type Exercise struct {
 	Version int
 	// Role is the asker's, in the exercise's course.
 	Role Role
-	// Content has no solution and only the visible tests. Do not change it.
+	// Content has no solution, only the visible tests and only the first hint. Do not change it.
 	Content *exercises.Exercise
 	// HiddenTests counts the tests that Content leaves out.
 	HiddenTests int
@@ -84,7 +84,7 @@ func forStudent(e *exercises.Exercise) *exercises.Exercise {
 		Main: e.Main, Starter: e.Starter, ReadOnly: e.ReadOnly, Data: e.Data, PassingScore: e.PassingScore,
 		TimeLimit: e.TimeLimit, RunTimeLimit: e.RunTimeLimit, MemoryLimit: e.MemoryLimit, DiskLimit: e.DiskLimit,
 		OutputLimit: e.OutputLimit, SourceLimit: e.SourceLimit, ProcessLimit: e.ProcessLimit,
-		Prompts: e.Prompts, Hints: e.Hints,
+		Prompts: e.Prompts, Hints: e.Hints[:min(len(e.Hints), 1)], Rules: e.Rules,
 		Tests: slices.DeleteFunc(slices.Clone(e.Tests), func(t exercises.Test) bool { return t.Hidden }),
 	}
 }

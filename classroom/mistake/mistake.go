@@ -59,8 +59,8 @@ func OfRun(language string, outcome grader.Outcome, output string) Mistake {
 	return failure(language, outcome.Verdict, outcome.Message, outcome.ExitCode, output)
 }
 
-// OfResult returns the mistake on the first visible test that failed, or else on
-// the first hidden one. all are the exercise's tests, which give it its number.
+// OfResult returns the mistake on the first visible test that failed, or else a broken
+// house rule, or else the mistake on the first hidden test. all are the exercise's tests, which give it its number.
 func OfResult(language string, result grader.Result, all []exercises.Test) Mistake {
 	for _, hidden := range []bool{false, true} {
 		for i, t := range result.Tests {
@@ -72,6 +72,10 @@ func OfResult(language string, result grader.Result, all []exercises.Test) Mista
 			}
 			number := 1 + slices.IndexFunc(all, func(known exercises.Test) bool { return known.Name == t.Name })
 			return onTest(language, t, cmp.Or(number, i+1))
+		}
+		if len(result.BrokenRules) > 0 {
+			text := "Breaks a house rule: " + strings.ReplaceAll(result.BrokenRules[0].Rule, "`", "")
+			return named(text, text, false)
 		}
 	}
 	return Mistake{}

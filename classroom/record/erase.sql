@@ -18,6 +18,9 @@ DELETE FROM progress WHERE person_id = @person_id AND exercise_id IN (SELECT exe
 -- name: EraseOverrides :exec
 DELETE FROM score_override WHERE person_id = @person_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
 
+-- name: EraseOpenHints :exec
+DELETE FROM open_hint WHERE person_id = @person_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
+
 -- name: EraseSeenVersions :exec
 DELETE FROM seen_version WHERE person_id = @person_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
 

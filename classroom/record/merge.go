@@ -77,7 +77,7 @@ func (s *Store) moveWork(ctx context.Context, tx *db.Tx, p Plan) error {
 		between(q.MoveActivity), between(q.MoveMessages), between(q.MovePlaces), between(q.MoveSeenVersions), between(q.MoveLog), between(q.MoveUnsavedExercises),
 		between(q.CreditComments), between(q.CreditOverrides), between(q.CreditVersions), between(q.CreditLog),
 		between(q.CreditMessages), between(q.CreditEdits),
-		between(q.MoveDraftComments), between(q.CreditDraftComments), between(q.MoveHands),
+		between(q.MoveDraftComments), between(q.CreditDraftComments), between(q.MoveHands), between(q.MoveOpenHints),
 		between(q.MoveLMSUsers),
 	} {
 		if err := step(ctx, pair{p.Into.ID, p.From.ID, p.Into.Course.ID}); err != nil {

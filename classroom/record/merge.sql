@@ -28,6 +28,10 @@ WHERE extension.person_id = @from_id AND assignment_id IN (SELECT assignment.id 
 UPDATE OR IGNORE section_member SET person_id = @into_id
 WHERE section_member.person_id = @from_id AND section_id IN (SELECT section.id FROM section WHERE section.course_id = @course_id);
 
+-- name: MoveOpenHints :exec
+UPDATE OR IGNORE open_hint SET person_id = @into_id
+WHERE open_hint.person_id = @from_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);
+
 -- name: MoveSeenVersions :exec
 UPDATE OR IGNORE seen_version SET person_id = @into_id
 WHERE seen_version.person_id = @from_id AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = @course_id);

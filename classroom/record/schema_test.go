@@ -46,6 +46,7 @@ var handlings = map[string]handling{
 	"draft_comment.person_id":       {moved, "comments.json", deleted},
 	"raised_hand.person_id":         {"moved where the other has none", "questions.json", deleted},
 	"seen_version.person_id":        {"moved where the other has none", "left out: it only says whether a notice was shown", deleted},
+	"open_hint.person_id":           {"moved where the other has none", "left out: it only counts the hints that failures opened", deleted},
 	"score_override.person_id":      {"the later stays, and the other is logged", "grades.json", deleted},
 	"extension.person_id":           {"the more generous of each limit", "extensions.json", deleted},
 	"lti_user.person_id":            {"moved where the other has none", "lms.json", deleted},

@@ -37,6 +37,7 @@ func unite(ctx context.Context, q *query.Queries, into, from int64) error {
 		q.MoveExtensions(ctx, query.MoveExtensionsParams(both)),
 		q.MoveLMSUsers(ctx, query.MoveLMSUsersParams(both)),
 		q.MoveOverrides(ctx, query.MoveOverridesParams(both)),
+		q.MoveOpenHints(ctx, query.MoveOpenHintsParams(both)),
 		q.MoveSeenVersions(ctx, query.MoveSeenVersionsParams(both)),
 		q.MoveUnsavedExercises(ctx, query.MoveUnsavedExercisesParams(both)),
 		q.MoveLogAbout(ctx, query.MoveLogAboutParams(both)),

@@ -47,6 +47,9 @@ UPDATE lti_user SET person_id = @into_id WHERE person_id = @from_id;
 -- name: MoveOverrides :exec
 UPDATE score_override SET person_id = @into_id WHERE person_id = @from_id;
 
+-- name: MoveOpenHints :exec
+UPDATE open_hint SET person_id = @into_id WHERE person_id = @from_id;
+
 -- name: MoveSeenVersions :exec
 UPDATE seen_version SET person_id = @into_id WHERE person_id = @from_id;
 

@@ -37,7 +37,7 @@ func must[T any](value T, err error) T {
 }
 
 func echo(id, second string) *exercises.Exercise {
-	text := `{id: ` + id + `, title: Echo, language: python, description: Echo., starter_code: "", test_cases: [
+	text := `{id: ` + id + `, title: Echo, language: python, description: Echo., starter_code: "", hints: [first, second, third], test_cases: [
   {name: First, input: a, expected_output: a}, {name: Second, input: b, expected_output: ` + second + `, hidden: true}]}`
 	return must(exercises.LoadFS(fstest.MapFS{"e.yaml": {Data: []byte(text)}}, "e.yaml"))
 }

@@ -112,6 +112,7 @@ func (q *Queue) Get(ctx context.Context, who account.Person, id int64) (Submissi
 	}
 	if row.PersonID == who.ID {
 		result = result.ForStudent()
+		result.Hints = allowedHints(terms, result.Hints)
 	}
 	s.Result, s.Score, s.Passed = &result, result.Score, result.Passed
 	s.apply(terms)

@@ -105,8 +105,8 @@ func (q *Queue) checkRoom(ctx context.Context, write *query.Queries, who account
 	return err
 }
 
-// Check grades an answer at once and records nothing. For a student it runs
-// the visible tests alone; staff also get the verdicts of the hidden ones.
+// Check grades an answer at once and records no grade, though a failure opens a hint.
+// For a student it runs the visible tests alone; staff also get the verdicts of the hidden ones.
 func (q *Queue) Check(ctx context.Context, who account.Person, courseID int64, slug string, source course.Source) (grader.Result, error) {
 	exercise, err := q.courses.Exercise(ctx, who, courseID, slug)
 	if err != nil {
@@ -126,5 +126,8 @@ func (q *Queue) Check(ctx context.Context, who account.Person, courseID int64, s
 		return grader.Result{}, classroom.Errorf(classroom.Invalid, "All this exercise's tests are hidden, so there are none to try. Submit to have them run.")
 	}
 	result, err := q.grader.Grade(ctx, who.Owner(), pool.Check, grader.NewJob(content, files))
-	return result.ForStudent(), err
+	if err != nil {
+		return grader.Result{}, err
+	}
+	return q.tried(ctx, who, exercise, files, result)
 }

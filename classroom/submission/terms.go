@@ -11,6 +11,8 @@ import (
 	"sparkler/classroom/submission/internal/query"
 	"sparkler/exercises"
 	"sparkler/grader"
+	"sparkler/grader/explain"
+	"sparkler/grader/rules"
 )
 
 // Preview is all that a student learns of a result until its hidden tests are
@@ -21,12 +23,16 @@ type Preview struct {
 	// Tests are the visible ones.
 	Tests         []grader.TestResult `json:"tests"`
 	CompileOutput string              `json:"compile_output,omitempty"`
+	explain.Explanation
+	BrokenRules []rules.Breach `json:"broken_rules,omitempty"`
+	RulePenalty float64        `json:"rule_penalty,omitempty"`
 }
 
 func preview(result grader.Result, terms assignment.Terms) *Preview {
 	until, _ := terms.HiddenAt()
 	return &Preview{
 		Until: until.UTC(), CompileOutput: result.CompileOutput,
+		Explanation: result.Explanation, BrokenRules: result.BrokenRules, RulePenalty: result.RulePenalty,
 		Tests: slices.DeleteFunc(result.Tests, func(t grader.TestResult) bool { return t.Hidden }),
 	}
 }

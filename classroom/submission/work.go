@@ -94,6 +94,14 @@ func (q *Queue) recordResult(ctx context.Context, id int64, row query.FindWorkRo
 	if result.Passed {
 		stored.Passed = 1
 	}
+	exercise, err := q.courses.Version(ctx, row.VersionID)
+	if err != nil {
+		return err
+	}
+	var files []exercises.File
+	if err := json.Unmarshal([]byte(row.Files), &files); err != nil {
+		return err
+	}
 	news := News{VersionID: row.VersionID, Result: result}
 	err = q.db.Write(ctx, func(tx *db.Tx) error {
 		write := query.New(tx)
@@ -108,6 +116,9 @@ func (q *Queue) recordResult(ctx context.Context, id int64, row query.FindWorkRo
 			return err
 		}
 		if err := write.CreateResult(ctx, stored); err != nil {
+			return err
+		}
+		if err := q.openHint(ctx, tx, attempt{current.PersonID, current.ExerciseID, len(exercise.Hints), files, result}); err != nil {
 			return err
 		}
 		news.PersonID, news.ExerciseID = current.PersonID, current.ExerciseID

@@ -38,6 +38,7 @@ func describeTests(r grader.Result, all bool) string {
 	for _, t := range r.Tests {
 		if t.Verdict == grader.CompileError {
 			writeBlock(&out, "  compile error", r.CompileOutput)
+			writeAdvice(&out, "Likely cause", r.Cause)
 			break
 		}
 		if t.Verdict == grader.Passed && !all {
@@ -58,8 +59,19 @@ func describeTests(r grader.Result, all bool) string {
 		writeBlock(&out, "    expected", t.ExpectedOutput)
 		writeBlock(&out, "    output", output)
 		writeBlock(&out, "    stderr", t.Stderr)
+		writeAdvice(&out, "Likely cause", t.Cause)
+		writeAdvice(&out, "Almost", t.NearMiss)
+	}
+	for _, line := range r.RuleFeedback() {
+		fmt.Fprintf(&out, "  %s\n", line)
 	}
 	return out.String()
+}
+
+func writeAdvice(out *strings.Builder, label, sentence string) {
+	if sentence != "" {
+		fmt.Fprintf(out, "    %s: %s\n", label, sentence)
+	}
 }
 
 func writeBlock(out *strings.Builder, label, text string) {

@@ -37,7 +37,7 @@ var javascript = reader{
 		}
 		return f
 	},
-	foreign: regexp.MustCompile(`(?m)^ +at (.*[ (])?(node:|/build/).*[\d)]\n|^(node:|/build/).*:\d+\n.*\n[ \t]*\^+\n+|\nNode\.js v[\d.]+\n`),
+	foreign: regexp.MustCompile(`(?m)\n +at (.*[ (])?(node:|/build/).*[\d)]|^(node:|/build/).*:\d+\n.*\n[ \t]*\^+\n+|\nNode\.js v[\d.]+\n`),
 	causes: []cause{
 		when(`^ReferenceError: (prompt|alert|document|window) is not`, "`$1` exists only in a browser: this program runs in Node.js, which reads standard input and prints with `console.log`."),
 		when(`^ReferenceError: require is not defined`, "A file that uses `import` cannot use `require` too: choose one of them."),

@@ -34,6 +34,7 @@ func Routes(config Config) []door.Route {
 		{Method: http.MethodPost, Path: "/api/run", Access: door.SignedIn, Handler: h.run, MaxBody: door.ProgramBody, RunsCode: true, Keys: door.RunKeys},
 		{Method: http.MethodPost, Path: "/api/exercises/:id/check", Access: door.SignedIn, Handler: h.check, MaxBody: door.ProgramBody, RunsCode: true},
 		{Method: http.MethodPost, Path: "/api/exercises/:id/submissions", Access: door.SignedIn, Handler: h.submit, MaxBody: door.ProgramBody, RunsCode: true},
+		{Method: http.MethodGet, Path: "/api/exercises/:id/hints", Access: door.SignedIn, Handler: h.hints},
 		{Method: http.MethodGet, Path: "/api/submissions/:id", Access: door.SignedIn, Handler: h.submission, Keys: door.ReadKeys},
 	}
 }

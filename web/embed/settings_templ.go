@@ -94,7 +94,7 @@ func settingsPage(v settingsView, problem string) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p>While this is on, anybody with the address gets the task, the starter, the data files, the visible tests and the hints, even before an assignment opens. The hidden tests and the solution stay secret.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p>While this is on, anybody with the address gets the task, the starter, the data files, the visible tests and the first hint, even before an assignment opens. The hidden tests and the solution stay secret.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -21,6 +21,7 @@ INSERT INTO line_comment (submission_id, file, line, body, created_at) VALUES ($
 INSERT INTO score_override (exercise_id, person_id, score, reason, created_at) VALUES ($E, $P, $S + 1, 'override for $M', $S);
 INSERT INTO extension (assignment_id, person_id, due_at, extra_attempts, reason) VALUES ($C, $P, $S * 1000, 100 - $S, 'extension for $M');
 INSERT INTO audit_entry (course_id, subject_id, action, detail, created_at) VALUES ($C, $P, 'extend', 'entry for $M', 0);
+REPLACE INTO open_hint (person_id, exercise_id, opened, failed) VALUES ($P, $E, 1, x'00');
 REPLACE INTO seen_version (person_id, exercise_id, number) VALUES ($P, $E, 1);
 INSERT INTO draft_checkpoint (draft_id, version, files)
 SELECT id, 0, '[]' FROM draft WHERE person_id = $P AND exercise_id = $E;

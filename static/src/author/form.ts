@@ -19,7 +19,9 @@ export class Form {
   ) {
     byId("parts").hidden = false;
     for (const key of ["title", "id", "description"] as const) this.bind(byId(key), doc, key);
-    for (const control of byId("settings").querySelectorAll<Control>("[name]")) {
+    for (const control of document.querySelectorAll<Control>(
+      "#settings [name], #house-rules [name]",
+    )) {
       this.bind(control, doc.settings, control.name);
     }
     this.programs = [

@@ -5,6 +5,8 @@ import { offerHistory } from "../history/index.ts";
 import { remarks, showComments } from "../live/comments.ts";
 import { showFront } from "../live/front.ts";
 import { Lead } from "../live/lead.ts";
+import { followHints } from "../result/hints.ts";
+import { linkPlacesTo } from "../result/places.ts";
 import { enableTabs } from "../tabs.ts";
 import { faultsIn } from "../workspace/faults.ts";
 import { Grading } from "../workspace/grading.ts";
@@ -41,6 +43,8 @@ offerHistory(bench, { exercise, course: course ?? "" });
 showComments(draft, bench.tabs);
 showFront(draft, bench.tabs, owner);
 
+linkPlacesTo(bench);
+followHints(byId("results"), route("hints"));
 const grading = new Grading({
   checkUrl: route("check"),
   submitUrl: route("submissions"),

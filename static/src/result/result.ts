@@ -1,17 +1,22 @@
 // A result as a whole, for a submission and for a try of the visible tests alike.
 import { type Child, h, notice } from "../dom.ts";
 import { count, formatPoints, formatScore, formatTime } from "../format.ts";
+import { brokenRules, explanation, labelled } from "./advice.ts";
+import { withPlaces } from "./places.ts";
 import { hasTexts, renderTest, sample, samples } from "./test.ts";
-import type { Result, TestResult, Withheld } from "./types.ts";
+import type { Judged, Result, TestResult, Withheld } from "./types.ts";
 
 /** A try has only the visible tests, so its score says nothing about passing. A visit is a try with no Submit to follow. */
 export type Occasion = "try" | "visit" | "submission";
 
 const failed = (test: TestResult) => test.verdict !== "passed";
 /** What a result and a withheld one both have. */
-type Run = Pick<Result, "tests" | "compile_output">;
+type Run = Pick<Result, "tests" | "compile_output"> & Judged;
 
 const notCompiled = (result: Run) => result.tests.some((t) => t.verdict === "compile_error");
+
+const ruleNote = (run: Run) => (run.broken_rules?.length ? ", but a house rule is broken" : "");
+const flawed = (run: Run) => run.tests.some(failed) || Boolean(run.rule_penalty);
 
 /** The outcome in a sentence. */
 export function headline(result: Result, occasion: Occasion): string {
@@ -20,7 +25,7 @@ export function headline(result: Result, occasion: Occasion): string {
   const tests = count(result.total_tests, visibleOnly ? "visible test" : "test");
   if (notCompiled(result)) return "The program did not compile.";
   if (result.total_tests === 0) return "This exercise has no visible tests.";
-  return `${result.passed_tests} of ${tests} passed.`;
+  return `${result.passed_tests} of ${tests} passed${ruleNote(result)}.`;
 }
 
 function summary(result: Result, occasion: Occasion): HTMLElement {
@@ -34,13 +39,17 @@ function summary(result: Result, occasion: Occasion): HTMLElement {
   if (occasion === "submission") {
     const points = `${formatPoints(result.earned_points)} of ${formatPoints(result.total_points)} points`;
     const outcome = result.passed ? "Exercise completed" : "Not enough to pass";
+    const less = result.rule_penalty ? `, less ${formatPoints(result.rule_penalty)}%` : "";
     const tone = result.score > 0 ? "warn" : "bad";
-    return box(result.passed ? "good" : tone, formatScore(result.score), `${outcome}: ${points}.`);
+    return box(
+      result.passed ? "good" : tone,
+      formatScore(result.score),
+      `${outcome}: ${points}${less}.`,
+    );
   }
   if (occasion === "visit")
-    return box(result.tests.some(failed) ? "bad" : "good", false, "Nothing is recorded here.");
-  if (result.tests.some(failed))
-    return box("bad", false, "This was only a try: it does not count.");
+    return box(flawed(result) ? "bad" : "good", false, "Nothing is recorded here.");
+  if (flawed(result)) return box("bad", false, "This was only a try: it does not count.");
   return box("info", false, "This was only a try. Press Submit to be graded on every test.");
 }
 
@@ -56,10 +65,8 @@ function onlyHiddenFailed({ tests }: Result): Child {
   );
 }
 
-/** Authors put code in a hint between backticks. */
 function hint(text: string): HTMLElement {
-  const parts = text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? h("code", {}, part) : part));
-  return notice("info", h("p", {}, h("strong", {}, "Hint: "), ...parts));
+  return h("div", { class: "notice info first-hint" }, labelled("Hint", text));
 }
 
 function details(run: Run): Child[] {
@@ -67,7 +74,9 @@ function details(run: Run): Child[] {
   const unfolded = run.tests.find((test) => failed(test) && hasTexts(test));
   const tests = run.tests.map((test) => renderTest(test, test === unfolded));
   return [
-    run.compile_output && samples(sample(compiler, run.compile_output)),
+    brokenRules(run),
+    explanation(run),
+    run.compile_output && samples(sample(compiler, ...withPlaces(run.compile_output))),
     tests.length > 0 && h("ol", { class: "tests" }, ...tests),
   ];
 }
@@ -87,14 +96,14 @@ export function withheldHeadline(withheld: Withheld): string {
   if (notCompiled(withheld)) return "The program did not compile.";
   if (tests.length === 0) return "Handed in. All its tests are hidden.";
   const passed = tests.length - tests.filter(failed).length;
-  return `${passed} of ${count(tests.length, "visible test")} passed.`;
+  return `${passed} of ${count(tests.length, "visible test")} passed${ruleNote(withheld)}.`;
 }
 
 export function renderWithheld(withheld: Withheld): Child[] {
   const rest = withheld.until
     ? `Your score and the hidden tests’ results are shown after ${formatTime(withheld.until, true)}.`
     : "This assignment does not show scores or the hidden tests’ results.";
-  const tone = withheld.tests.some(failed) ? "warn" : "info withheld";
+  const tone = flawed(withheld) ? "warn" : "info withheld";
   const words = h("div", {}, h("h3", {}, withheldHeadline(withheld)), h("p", {}, rest));
   return [h("div", { class: `summary ${tone}` }, words), ...details(withheld)];
 }

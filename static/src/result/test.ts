@@ -1,7 +1,9 @@
 // One test of a result: its verdict and, where the viewer may see them, its texts.
-import { type Child, h } from "../dom.ts";
+import { type Child, h, notice } from "../dom.ts";
 import { count, formatBytes, formatPoints, formatSeconds } from "../format.ts";
+import { explanation, labelled } from "./advice.ts";
 import { compare, type Row, showSpace } from "./compare.ts";
+import { withPlaces } from "./places.ts";
 import type { TestResult, Verdict } from "./types.ts";
 
 const verdicts: Record<Verdict, string> = {
@@ -66,10 +68,12 @@ function texts(test: TestResult): HTMLElement {
     "div",
     { class: "stack" },
     test.message && h("p", {}, test.message),
+    test.near_miss && notice("info", labelled("Almost", test.near_miss)),
+    explanation(test),
     // The two outputs stay side by side when a long input takes a row of its own.
     h("div", { class: "samples" }, samples(sample("Input", test.input)), outputs),
     difference(test),
-    test.stderr && samples(sample("Error output", test.stderr)),
+    test.stderr && samples(sample("Error output", ...withPlaces(test.stderr))),
     transcript && samples(sample("As a terminal shows it, with prompts and input", transcript)),
   );
 }

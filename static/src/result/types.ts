@@ -9,7 +9,24 @@ export type Verdict =
   | "output_limit"
   | "compile_error";
 
-export interface TestResult {
+export interface Explanation {
+  diagnostics?: {
+    file: string;
+    line: number;
+    column?: number;
+    severity: "error" | "warning";
+    message: string;
+  }[];
+  cause?: string;
+}
+
+/** What a result says of the program itself, apart from any test. */
+export interface Judged extends Explanation {
+  broken_rules?: { rule: string; file?: string; line?: number; column?: number }[];
+  rule_penalty?: number;
+}
+
+export interface TestResult extends Explanation {
   name: string;
   verdict: Verdict;
   hidden: boolean;
@@ -21,11 +38,12 @@ export interface TestResult {
   transcript?: string;
   stderr?: string;
   message?: string;
+  near_miss?: string;
   cpu_time?: number;
   memory_used?: number;
 }
 
-export interface Result {
+export interface Result extends Judged {
   score: number;
   passed: boolean;
   earned_points: number;
@@ -38,7 +56,7 @@ export interface Result {
 }
 
 /** What a student gets in place of a result until its hidden tests are released. */
-export interface Withheld {
+export interface Withheld extends Judged {
   until?: string;
   compile_output?: string;
   tests: TestResult[];

@@ -116,6 +116,20 @@ func (q *Queries) EraseMessages(ctx context.Context, arg EraseMessagesParams) er
 	return err
 }
 
+const eraseOpenHints = `-- name: EraseOpenHints :exec
+DELETE FROM open_hint WHERE person_id = ?1 AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = ?2)
+`
+
+type EraseOpenHintsParams struct {
+	PersonID int64
+	CourseID int64
+}
+
+func (q *Queries) EraseOpenHints(ctx context.Context, arg EraseOpenHintsParams) error {
+	_, err := q.db.ExecContext(ctx, eraseOpenHints, arg.PersonID, arg.CourseID)
+	return err
+}
+
 const eraseOverrides = `-- name: EraseOverrides :exec
 DELETE FROM score_override WHERE person_id = ?1 AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = ?2)
 `

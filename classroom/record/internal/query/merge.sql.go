@@ -249,6 +249,22 @@ func (q *Queries) MoveMessages(ctx context.Context, arg MoveMessagesParams) erro
 	return err
 }
 
+const moveOpenHints = `-- name: MoveOpenHints :exec
+UPDATE OR IGNORE open_hint SET person_id = ?1
+WHERE open_hint.person_id = ?2 AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = ?3)
+`
+
+type MoveOpenHintsParams struct {
+	IntoID   int64
+	FromID   int64
+	CourseID int64
+}
+
+func (q *Queries) MoveOpenHints(ctx context.Context, arg MoveOpenHintsParams) error {
+	_, err := q.db.ExecContext(ctx, moveOpenHints, arg.IntoID, arg.FromID, arg.CourseID)
+	return err
+}
+
 const moveOverrides = `-- name: MoveOverrides :exec
 UPDATE score_override SET person_id = ?1
 WHERE score_override.person_id = ?2 AND exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = ?3)

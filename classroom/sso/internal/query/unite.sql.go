@@ -214,6 +214,20 @@ func (q *Queries) MoveMessagesBy(ctx context.Context, arg MoveMessagesByParams) 
 	return err
 }
 
+const moveOpenHints = `-- name: MoveOpenHints :exec
+UPDATE open_hint SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MoveOpenHintsParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveOpenHints(ctx context.Context, arg MoveOpenHintsParams) error {
+	_, err := q.db.ExecContext(ctx, moveOpenHints, arg.IntoID, arg.FromID)
+	return err
+}
+
 const moveOverrides = `-- name: MoveOverrides :exec
 UPDATE score_override SET person_id = ?1 WHERE person_id = ?2
 `
