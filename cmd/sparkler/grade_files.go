@@ -62,13 +62,10 @@ func readSubmission(exercise *exercises.Exercise, path string) ([]exercises.File
 	return append(files, exercises.File{Name: exercise.AnswerFile(), Content: content}), nil
 }
 
-// readFolder takes every source file, and such other text files as fit. It
-// follows no link, which could lead to the solution.
-func readFolder(language, root string) ([]exercises.File, error) {
-	var files []exercises.File
-	var others []string
+// walkSubmission visits all in a folder that is neither a folder, hidden nor a tool's.
+func walkSubmission(root string, visit func(name string, entry fs.DirEntry) error) error {
 	var entries int
-	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+	return fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		if entries++; entries > maxFolderEntries {
 			return fmt.Errorf("the folder holds more than %d files", maxFolderEntries)
 		}
@@ -79,7 +76,20 @@ func readFolder(language, root string) ([]exercises.File, error) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case entry.IsDir():
+		case !entry.IsDir():
+			return visit(name, entry)
+		}
+		return nil
+	})
+}
+
+// readFolder takes every source file, and such other text files as fit. It
+// follows no link, which could lead to the solution.
+func readFolder(language, root string) ([]exercises.File, error) {
+	var files []exercises.File
+	var others []string
+	err := walkSubmission(root, func(name string, entry fs.DirEntry) error {
+		switch {
 		case !grader.IsSource(language, name):
 			if entry.Type().IsRegular() {
 				others = append(others, name)

@@ -72,6 +72,7 @@ func TestRunGradeAndCheck(t *testing.T) {
 		"run streams, and ends though stdin stays open":     runStreams,
 		"grade prints in order and survives bad paths":      gradePrintsInOrder,
 		"grade explains a failure and keeps hidden tests":   gradeExplains,
+		"similarity finds the copy and names what it skips": similarityFindsCopies,
 		"check accepts a sound exercise and rejects others": checkJudgesExercises,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, program) })
