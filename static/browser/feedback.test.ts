@@ -24,7 +24,6 @@ test("results explain, hints open in turn, and house rules hold", async (t) => {
   await t.test("the task lists the house rules", async () => {
     await shows(rules, "Do not call sorted.");
     await shows(rules, "A program that breaks a rule scores 0.");
-    await page.screenshot({ path: "/opt/scratch/tmp/teach/task.png" });
   });
 
   await t.test("a traceback has a likely cause and links to its line", async () => {
