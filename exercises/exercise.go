@@ -54,6 +54,10 @@ type Exercise struct {
 	SourceLimit int `json:"source_limit,omitempty"`
 	// ProcessLimit counts processes and threads.
 	ProcessLimit int `json:"process_limit,omitempty"`
+	// StackLimit is in MB.
+	StackLimit int `json:"stack_limit,omitempty"`
+	// Optimize compiles for speed at once, and not only when a test has run out of time.
+	Optimize bool `json:"optimize,omitempty"`
 
 	Prompts Prompts `json:"prompts,omitempty"`
 	// Hints go from the gentlest to the most revealing.

@@ -11,7 +11,7 @@ var exerciseKeys = []string{
 	"id", "title", "language", "description", "main", "starter_code", "read_only", "solution", "passing_score",
 	"time_limit", "run_time_limit", "memory_limit", "disk_limit", "output_limit", "source_limit", "process_limit",
 	"prompts", "hints", "rules", "test_cases",
-	"compare", "checker", "interactor", "groups", "wrong",
+	"compare", "checker", "interactor", "groups", "wrong", "stack_limit", "optimize",
 }
 
 // parseManifest reads the YAML or JSON file of an exercise, or returns nil.

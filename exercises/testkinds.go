@@ -2,6 +2,7 @@ package exercises
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -36,6 +37,7 @@ var (
 func (f *fields) addJudging(e *Exercise, parts folder) {
 	e.Checker = f.checker(checkerDir, parts.checker)
 	e.Interactor = f.checker(interactorDir, parts.interactor)
+	e.StackLimit, e.Optimize = int(f.number("stack_limit", memoryRange, 0)), f.boolean("optimize")
 	e.Compare, e.Groups = f.compare(e), f.groups()
 	if e.Support = f.readProgram(parts.support); len(e.Support) > 0 {
 		f.checkProgram(parts.support, e.Support)
@@ -126,6 +128,10 @@ func (r *reader) readParts(p *pair, t *Test) {
 }
 
 func (m *manifestWriter) judging(e *Exercise) {
+	m.number("stack_limit", float64(e.StackLimit), 0)
+	if e.Optimize {
+		m.WriteString("optimize: true\n")
+	}
 	m.compare("compare", e.Compare)
 	m.checker(checkerDir, e.Checker)
 	m.checker(interactorDir, e.Interactor)
@@ -151,6 +157,16 @@ func (m *manifestWriter) further(t Test, stem string) {
 			m.text("    "+key.Name, key.Content)
 		}
 	}
+}
+
+// pairName names the files of the number'th test. Tests that repeat an input in several groups share theirs.
+func (m *manifestWriter) pairName(t Test, number int) string {
+	name, texts := fmt.Sprintf("%03d", number), [2]string{t.Input, t.ExpectedOutput}
+	if t.Group == "" || t.Script != "" || len(t.Files)+len(t.ExpectedFiles) > 0 {
+		return name
+	}
+	m.pairs[texts] = cmp.Or(m.pairs[texts], name)
+	return m.pairs[texts]
 }
 
 func (m *manifestWriter) testFiles(key string, files []File, stem, suffix string) {

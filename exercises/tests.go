@@ -25,6 +25,8 @@ type pair struct {
 	// parts are the further files whose paths start with stem.
 	stem  string
 	parts []string
+	// texts holds in and out once they are read, since several tests may share them.
+	texts map[string]string
 	// usedOn is the line of the test_cases entry that took it, or 0.
 	usedOn int
 }
@@ -117,7 +119,7 @@ func (r *reader) test(e *Exercise, item *yaml.Node, number int, pairs map[string
 			advice = fmt.Sprintf("; did you mean %q?", nearest(file, slices.Sorted(maps.Keys(pairs))))
 		}
 		f.fail("file", "there is no %s in %s/%s", quote(file+inputSuffix), testsDir, advice)
-	case p.usedOn > 0:
+	case p.usedOn > 0 && !slices.ContainsFunc(furtherKeys, f.has):
 		f.fail("file", "the test on line %d uses the files %s too", p.usedOn, quote(file))
 	default:
 		p.usedOn = item.Line
@@ -170,12 +172,16 @@ func (r *reader) findPairs(e *Exercise, dir string) map[string]*pair {
 
 func (r *reader) readPair(e *Exercise, p *pair, t *Test) {
 	r.readParts(p, t)
-	if p.in != "" {
-		t.Input, _ = r.readText(p.in, maxTestFileBytes)
+	if p.texts == nil {
+		p.texts = map[string]string{}
+		for _, file := range []string{p.in, p.out} {
+			if file != "" {
+				p.texts[file], _ = r.readText(file, maxTestFileBytes)
+			}
+		}
 	}
-	if p.out != "" {
-		t.ExpectedOutput, _ = r.readText(p.out, maxTestFileBytes)
-	} else if !e.withoutOutput(t) && len(p.parts) > 0 {
+	t.Input, t.ExpectedOutput = p.texts[p.in], p.texts[p.out]
+	if p.out == "" && !e.withoutOutput(t) && len(p.parts) > 0 {
 		r.report(p.parts[0], 0, "belongs to a test with no %s", path.Base(p.stem)+outputSuffix)
 	}
 }

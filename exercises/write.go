@@ -34,7 +34,7 @@ func (e *Exercise) Files() map[string][]byte {
 		files[imagesDir+"/"+f.Name] = bytes.Clone(f.Content)
 	}
 
-	m := manifestWriter{files: files}
+	m := manifestWriter{files: files, pairs: map[[2]string]string{}}
 	m.settings(e)
 	m.judging(e)
 	m.WriteString("test_cases:\n")
@@ -42,7 +42,7 @@ func (e *Exercise) Files() map[string][]byte {
 		m.text("  - name", t.Name)
 		stem := ""
 		if t.size() > maxInlineTestBytes && survivesAsFile(t.Input) && survivesAsFile(t.ExpectedOutput) {
-			name := fmt.Sprintf("%03d", i+1)
+			name := m.pairName(t, i+1)
 			stem = testsDir + "/" + name
 			files[stem+inputSuffix] = []byte(t.Input)
 			files[stem+outputSuffix] = []byte(t.ExpectedOutput)
@@ -86,6 +86,7 @@ type manifestWriter struct {
 	bytes.Buffer
 	// files takes what the manifest refers to.
 	files map[string][]byte
+	pairs map[[2]string]string
 }
 
 func (m *manifestWriter) settings(e *Exercise) {

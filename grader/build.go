@@ -54,6 +54,8 @@ type build struct {
 	optimise *build
 	// renamed pairs each path that the compiler saw with the author's name for it.
 	renamed []string
+	// relocate, if set, rewrites the places that errors name, for a program made round the student's.
+	relocate func(string) string
 	// unrunnable says why the program cannot start even if it compiles.
 	unrunnable string
 }
@@ -103,6 +105,21 @@ func (b *build) command(input vmm.Input) vmm.Command {
 	return cmd
 }
 
+func (b *build) locate(errors string) string {
+	if b.relocate == nil {
+		return errors
+	}
+	return b.relocate(errors)
+}
+
+// fastest returns b as it is built for speed, in a language where that differs.
+func (b *build) fastest() *build {
+	if b.optimise == nil || b.compile == nil {
+		return b
+	}
+	return b.optimise
+}
+
 // compiled is what came of compiling.
 type compiled struct {
 	ok bool
@@ -123,7 +140,7 @@ func (b *build) compileIn(ctx context.Context, sandbox *vmm.Sandbox) (compiled, 
 		if exit.Starved {
 			return compiled{}, errStarved
 		}
-		text = visible(strings.NewReplacer(b.renamed...).Replace(output.String()))
+		text = visible(b.locate(strings.NewReplacer(b.renamed...).Replace(output.String())))
 		if exit.Limit != "" {
 			return compiled{output: endLine(text) + "The compiler " + limitReason(exit.Limit, limits) + ".\n"}, nil
 		}

@@ -1,6 +1,7 @@
 package grader
 
 import (
+	"errors"
 	"fmt"
 
 	"sparkler/exercises"
@@ -12,20 +13,41 @@ type ExerciseCheck struct {
 	Problem string `json:"problem,omitempty"`
 	// Solution is the result of a solution that fell short.
 	Solution *Result `json:"solution,omitempty"`
+	// Wrong has what became of each labelled solution.
+	Wrong []LabelCheck `json:"wrong,omitempty"`
 }
 
 // Passed reports whether nothing is wrong.
 func (c ExerciseCheck) Passed() bool { return c.Problem == "" }
 
-// CheckExercise confirms that an exercise's solution scores 100 and that its
-// starter does not. grade judges a program against the exercise.
-func CheckExercise(e *exercises.Exercise, grade func([]exercises.File) (Result, error)) (ExerciseCheck, error) {
+// CheckExercise confirms that an exercise's solution scores 100, that its
+// starter does not, and that its tests catch its wrong solutions. Other ways in
+// which those differ from their labels are reported, and are no Problem.
+func CheckExercise(e *exercises.Exercise, grade func(Job) (Result, error)) (ExerciseCheck, error) {
+	check, err := checkOwnPrograms(e, grade)
+	if err != nil {
+		return check, err
+	}
+	for _, labelled := range e.Wrong {
+		found, err := CheckLabel(e, labelled, grade)
+		if err != nil {
+			return check, err
+		}
+		check.Wrong = append(check.Wrong, found)
+		if found.fatal && check.Passed() {
+			check.Problem = found.String()
+		}
+	}
+	return check, nil
+}
+
+func checkOwnPrograms(e *exercises.Exercise, grade func(Job) (Result, error)) (ExerciseCheck, error) {
 	if len(e.Solution) == 0 {
 		return ExerciseCheck{Problem: "there is no solution to try the tests with"}, nil
 	}
-	solution, err := grade(e.Solution)
+	solution, err := grade(NewJob(e, e.Solution))
 	if err != nil {
-		return ExerciseCheck{}, err
+		return blameChecker("the solution", err)
 	}
 	if len(solution.BrokenRules) > 0 {
 		return ExerciseCheck{Problem: "the solution breaks a house rule", Solution: &solution}, nil
@@ -33,9 +55,17 @@ func CheckExercise(e *exercises.Exercise, grade func([]exercises.File) (Result, 
 	if solution.Score < 100 {
 		return ExerciseCheck{Problem: fmt.Sprintf("the solution scores %g, not 100", solution.Score), Solution: &solution}, nil
 	}
-	starter, err := grade(e.Starter)
+	starter, err := grade(NewJob(e, e.Starter))
 	if err == nil && starter.Score == 100 {
 		return ExerciseCheck{Problem: "the starter already scores 100, so there is nothing to solve"}, nil
+	}
+	return blameChecker("the starter", err)
+}
+
+// blameChecker turns a checker's failure into the author's problem.
+func blameChecker(program string, err error) (ExerciseCheck, error) {
+	if fault, ok := errors.AsType[CheckerError](err); ok {
+		return ExerciseCheck{Problem: fmt.Sprintf("with %s, %s", program, fault)}, nil
 	}
 	return ExerciseCheck{}, err
 }

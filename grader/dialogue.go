@@ -116,15 +116,28 @@ func (d *dialogue) readings(prompts exercises.Prompts) []string {
 		d.withoutQuestions(), d.withoutPrompts(false), d.withoutPrompts(true),
 		d.output.String(),
 		d.rewrite(func(unfinished string, _ wait) string { return endLine(unfinished) }),
-		d.transcript(),
 	}
+}
+
+// echoedReadings adds the reading that has the typed lines in it. A program that
+// printed nothing gets none, or reading would pass for printing what was read.
+func (d *dialogue) echoedReadings(prompts exercises.Prompts) []string {
+	readings := d.readings(prompts)
+	if len(readings) > 1 && strings.TrimSpace(d.output.String()) != "" {
+		return append(readings, d.transcript())
+	}
+	return readings
 }
 
 // closest returns the reading that matches expected, or else the one that
 // follows it furthest.
 func (d *dialogue) closest(expected string, prompts exercises.Prompts) (output string, matches bool) {
+	return closest(d.echoedReadings(prompts), expected)
+}
+
+func closest(readings []string, expected string) (output string, matches bool) {
 	want, furthest := normal(expected), -1
-	for _, reading := range d.readings(prompts) {
+	for _, reading := range readings {
 		got := normal(reading)
 		if got == want {
 			return reading, true

@@ -3,6 +3,7 @@ package grader
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sparkler/exercises"
@@ -32,30 +33,15 @@ func (g *Grader) Grade(ctx context.Context, owner string, priority pool.Priority
 		return Result{}, err
 	}
 	defer t.end()
-	results := make([]TestResult, len(job.Tests))
 	// Hidden tests go last, so that nothing a student sees has run after one.
 	for _, hidden := range []bool{false, true} {
 		for _, k := range kinds {
-			var places []int
-			var tests []exercises.Test
-			for i, test := range job.Tests {
-				if test.Hidden == hidden && kindOf(test) == k {
-					places, tests = append(places, i), append(tests, test)
-				}
-			}
-			if len(tests) == 0 {
-				continue
-			}
-			found, err := k.run(ctx, t, tests)
-			if err != nil {
+			if err := t.runAll(ctx, k, hidden); err != nil {
 				return Result{}, fmt.Errorf("running a test: %w", err)
-			}
-			for n, i := range places {
-				results[i] = found[n]
 			}
 		}
 	}
-	return summarize(job, results, t.built), nil
+	return summarize(job, t.results, t.built), nil
 }
 
 // judge tests one program in one sandbox.
@@ -64,6 +50,8 @@ type judge struct {
 	lease   *pool.Lease
 	prompts exercises.Prompts
 	room    int // bytes kept of each text
+	// trial is nil for a judge that knows only the default rule.
+	trial *trial
 	// optimised is the outcome of the second compilation, or nil before that.
 	optimised *compiled
 }
@@ -76,13 +64,17 @@ type attempt struct {
 	matches, outOfCPU  bool
 	transcript, stderr string
 	talk               *dialogue
+	collected          []*vmm.Collected
+	// files are the test's expected files, and ruling is a checker's or an interactor's.
+	files  []FileResult
+	ruling ruling
 }
 
 func (a attempt) verdict() Verdict {
 	switch {
 	case !a.outcome.Success:
 		return a.outcome.Verdict
-	case a.matches:
+	case a.matches && a.wrongFile() == nil:
 		return Passed
 	}
 	return WrongAnswer
@@ -104,12 +96,17 @@ func (j *judge) prepare(ctx context.Context) (compiled, error) {
 
 // test runs the program on one test, on a core of its own.
 func (j *judge) test(ctx context.Context, test exercises.Test) (attempt, error) {
-	done, err := j.lease.Core(ctx)
-	if err != nil {
-		return attempt{}, err
+	// Waiting for a second sandbox must not hold a core.
+	if rule := j.compareOf(test).Rule; rule.RunsChecker() {
+		if err := j.trial.seatChecker(ctx, rule); err != nil {
+			return attempt{}, err
+		}
 	}
-	defer done()
-	plain, err := j.converse(ctx, j.build, test)
+	return withFiles(ctx, j, test, func() (attempt, error) { return j.withinTime(ctx, test) })
+}
+
+func (j *judge) withinTime(ctx context.Context, test exercises.Test) (attempt, error) {
+	plain, err := j.passes(ctx, j.build, test)
 	if err != nil || !plain.outOfCPU || j.optimise == nil {
 		return plain, err
 	}
@@ -124,7 +121,7 @@ func (j *judge) test(ctx context.Context, test exercises.Test) (attempt, error) 
 	if !j.optimised.ok {
 		return plain, nil
 	}
-	fast, err := j.converse(ctx, j.optimise, test)
+	fast, err := j.passes(ctx, j.optimise, test)
 	if err != nil || fast.outcome.Success {
 		return fast, err
 	}
@@ -134,19 +131,19 @@ func (j *judge) test(ctx context.Context, test exercises.Test) (attempt, error) 
 // converse runs b on piped input and, if that fails, on input given as a person
 // would type it: a line at a time, and then a word at a time. Any may pass.
 func (j *judge) converse(ctx context.Context, b *build, test exercises.Test) (attempt, error) {
-	input := endLine(strings.ReplaceAll(test.Input, "\r\n", "\n"))
-	piped, err := j.attempt(ctx, b, vmm.Piped, input, test.ExpectedOutput)
-	if err != nil || !mayBeTyping(piped.verdict()) || !couldBeTyped(input) {
+	test.Input = typed(test.Input)
+	piped, err := j.try(ctx, b, vmm.Piped, test)
+	if err != nil || !mayBeTyping(piped.verdict()) || !j.mayType(test) {
 		return piped, err
 	}
-	paced, err := j.attempt(ctx, b, vmm.Paced, input, test.ExpectedOutput)
+	paced, err := j.try(ctx, b, vmm.Paced, test)
 	if err != nil {
 		return attempt{}, err
 	}
 	// Prompts between the values of one line make the output too long.
 	tooLong := paced.verdict() == WrongAnswer && len(normal(paced.output)) > len(normal(test.ExpectedOutput))
-	if tooLong && j.prompts != exercises.PromptsExact && couldBeTypedByWord(input) {
-		byWord, err := j.attempt(ctx, b, vmm.PacedByWord, input, test.ExpectedOutput)
+	if tooLong && j.prompts != exercises.PromptsExact && couldBeTypedByWord(test.Input) {
+		byWord, err := j.try(ctx, b, vmm.PacedByWord, test)
 		if err != nil || byWord.verdict() == Passed {
 			return byWord, err
 		}
@@ -159,97 +156,75 @@ func (j *judge) converse(ctx context.Context, b *build, test exercises.Test) (at
 	return piped, nil
 }
 
+// typed is a test's input as a program gets it.
+func typed(input string) string { return endLine(strings.ReplaceAll(input, "\r\n", "\n")) }
+
+// mayType reports whether typing a test's input could be worth a further run.
+func (j *judge) mayType(test exercises.Test) bool {
+	rule := j.compareOf(test).Rule
+	asInContest := j.prompts == exercises.PromptsExact && (rule == exercises.RuleICPC || rule == exercises.RuleChecker)
+	return couldBeTyped(test.Input) && !asInContest && (test.Input != "" || test.Script+test.Command == "")
+}
+
 // mayBeTyping reports whether a verdict can come from piping what was meant to
 // be typed.
 func mayBeTyping(v Verdict) bool { return v == WrongAnswer || v == RuntimeError }
 
+// attempt runs b once, and compares its output by the default rule.
 func (j *judge) attempt(ctx context.Context, b *build, mode vmm.Input, input, expected string) (attempt, error) {
+	a, err := j.execute(ctx, b, mode, exercises.Test{Input: input, ExpectedOutput: expected})
+	if err == nil {
+		a.output, a.matches = a.talk.closest(expected, j.prompts)
+	}
+	return a, err
+}
+
+// commandFor starts b as a test asks.
+func commandFor(b *build, mode vmm.Input, test exercises.Test) vmm.Command {
 	cmd := b.command(mode)
-	cmd.Isolated = true
-	// A right answer is never too long.
-	cmd.Limits.Output = max(cmd.Limits.Output, 2*int64(len(expected)))
+	cmd.Args, cmd.Isolated, cmd.Collect = slices.Concat(cmd.Args, test.Args), true, wanted(test)
+	if test.TimeLimit > 0 {
+		cmd.Limits.CPU, cmd.Limits.Wall = test.TimeLimit, 0
+	}
+	// A right answer is never too long, and the files given leave as much room as ever.
+	cmd.Limits.Output = max(cmd.Limits.Output, 2*int64(len(test.ExpectedOutput)))
+	if len(test.Files) > 0 {
+		cmd.Limits.Disk += exercises.MaxProgramBytes + vmm.MB
+	}
+	cmd.Limits = vmm.WithDefaults(cmd.Limits)
+	return cmd
+}
+
+// execute runs b once, and leaves its output to be judged.
+func (j *judge) execute(ctx context.Context, b *build, mode vmm.Input, test exercises.Test) (attempt, error) {
+	cmd := commandFor(b, mode, test)
 	for range starvedTries {
 		talk, stderr := &dialogue{}, &clipped{max: maxErrorText}
 		cmd.Stdout, cmd.Stderr = &talk.output, stderr
 		if mode.IsPaced() {
 			cmd.Echo = echo{talk}
 		}
-		exit, err := j.lease.Run(ctx, cmd, []byte(input))
+		exit, err := j.lease.Run(ctx, cmd, []byte(test.Input))
 		if err != nil {
 			return attempt{}, err
 		}
 		if exit.Starved {
 			continue
 		}
-		a := attempt{stderr: stderr.String(), transcript: talk.transcript(), talk: talk}
-		a.outcome = j.language.outcome(exit, cmd.Limits, a.stderr)
-		if a.outcome.Verdict == TimeLimit && talk.output.Len() > max(floodBytes, 10*len(expected)) {
+		a := j.ended(cmd, exit, stderr.String())
+		a.transcript, a.talk = talk.transcript(), talk
+		if a.outcome.Verdict == TimeLimit && talk.output.Len() > max(floodBytes, 10*len(test.ExpectedOutput)) && j.compareOf(test).Rule.NeedsExpected() {
 			// Which limit a flood meets first depends only on the host's speed.
-			a.outcome.Verdict, a.outcome.Message = OutputLimit, "The program printed far too much, until its time ran out."
+			a.outcome.Verdict, a.outcome.Message, a.outOfCPU = OutputLimit, "The program printed far too much, until its time ran out.", false
 		}
-		a.outOfCPU = a.outcome.Verdict == TimeLimit && exit.Limit == vmm.CPULimit
-		a.output, a.matches = talk.closest(expected, j.prompts)
 		return a, nil
 	}
 	return attempt{}, errStarved
 }
 
-func (j *judge) report(test exercises.Test, a attempt) TestResult {
-	r := TestResult{
-		Name: test.Name, Verdict: a.verdict(), Hidden: test.Hidden, Points: test.Points,
-		ActualOutput:   excerpt(a.output, j.room),
-		Input:          excerpt(test.Input, j.room),
-		ExpectedOutput: excerpt(test.ExpectedOutput, j.room),
-		Stderr:         excerpt(a.stderr, j.room),
-		Message:        a.outcome.Message,
-		ExitCode:       a.outcome.ExitCode, CPUTime: a.outcome.CPUTime, MemoryUsed: a.outcome.MemoryUsed,
+func (j *judge) ended(cmd vmm.Command, exit vmm.Exit, stderr string) attempt {
+	return attempt{
+		outcome: j.language.outcome(exit, cmd.Limits, stderr), stderr: j.locate(stderr),
+		outOfCPU: exit.Limit == vmm.CPULimit, collected: cmd.Collect,
 	}
-	if test.Hidden || a.transcript != a.output {
-		r.Transcript = excerpt(a.transcript, j.room)
-	}
-	if test.Hidden && r.Verdict == WrongAnswer {
-		r.HiddenOutput = r.ActualOutput
-	}
-	if test.Hidden {
-		r.ActualOutput = hiddenOutput
-	}
-	switch {
-	case r.Verdict == WrongAnswer:
-		r.Message = difference(a.output, test.ExpectedOutput)
-		r.Echoed = a.output == a.transcript && a.output != a.talk.output.String()
-	case r.Verdict == RuntimeError && r.Message == "" && a.matches:
-		r.Message = fmt.Sprintf("The output is right, but the program ended with exit code %d instead of 0.", r.ExitCode)
-	case r.Verdict == RuntimeError && r.Message == "":
-		r.Message = fmt.Sprintf("The program ended with an error (exit code %d).", r.ExitCode)
-	}
-	return r
-}
-
-// difference says where a wrong output first goes wrong.
-func difference(output, expected string) string {
-	got, want := normal(output), normal(expected)
-	same := sharedPrefix(got, want)
-	switch {
-	case got == "":
-		return "The program printed nothing."
-	case same == len(got):
-		return "The output stops too early."
-	case same == len(want):
-		return "The program printed more than was expected."
-	}
-	blank := output[:len(output)-len(strings.TrimLeft(output, " \t\r\n"))]
-	line := 1 + strings.Count(blank, "\n") + strings.Count(got[:same], "\n")
-	return fmt.Sprintf("Line %d of the output is not what was expected.", line)
-}
-
-// Refused returns the result of a job whose files cannot be a program, for the reason given.
-func (j Job) Refused(reason string) Result {
-	tried := attempt{outcome: Outcome{Verdict: CompileError, Message: notCompiled.Message}}
-	tests := make([]TestResult, len(j.Tests))
-	for i, test := range j.Tests {
-		tests[i] = (&judge{room: minTestText}).report(test, tried)
-	}
-	result := summarize(j, tests, compiled{output: visible(reason)})
-	result.Feedback = []string{result.CompileOutput}
-	return result
 }

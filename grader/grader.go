@@ -38,7 +38,8 @@ type Config struct {
 
 // Grader runs and grades programs. It is safe for concurrent use.
 type Grader struct {
-	config Config
+	config   Config
+	checkers checkers
 
 	mu           sync.Mutex
 	consoles     map[string]*seats         // by session name

@@ -17,6 +17,7 @@ import (
 const (
 	jvmOverheadMB   = 40
 	javacOverheadMB = 160
+	jvmMaxStackMB   = 1024
 	javaClasses     = vmm.BuildDir + "/classes"
 )
 
@@ -74,8 +75,11 @@ func planJava(b *build) {
 	// A small young generation lets one array take most of the heap.
 	b.run = slices.Concat([]string{filepath.Join(filepath.Dir(b.tools.program), "java")}, jvmFlags, []string{
 		fmt.Sprintf("-Xmx%dm", heapMB(b.limits.Memory, jvmOverheadMB)), "-XX:NewRatio=7",
-		"-cp", javaClasses + ":.", start.Class,
 	})
+	if b.limits.Stack > 0 {
+		b.run = append(b.run, fmt.Sprintf("-Xss%dm", min(b.limits.Stack/vmm.MB, jvmMaxStackMB)))
+	}
+	b.run = append(b.run, "-cp", javaClasses+":.", start.Class)
 }
 
 var jdkVersion = regexp.MustCompile(`(?m)^JAVA_VERSION="([^"]*)"`)

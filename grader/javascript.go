@@ -43,6 +43,10 @@ var javascript = &language{
 			b.files = append(b.files, vmm.File{Path: vmm.WorkDir + "/" + nodePackageFile, Data: []byte(`{"type":"module"}`)})
 		}
 		b.run = []string{b.tools.program, nodeHeap(b.limits.Memory), "--require", nodeStreamsPath, argument(b.main)}
+		if b.limits.Stack > 0 {
+			// Some is left over, so that running out is an exception and not a crash.
+			b.run = slices.Insert(b.run, 1, fmt.Sprintf("--stack-size=%d", min(b.limits.Stack, 1024*vmm.MB)>>10*7/8))
+		}
 	},
 	repl: func(t toolchain, memory int64) []string {
 		return []string{t.program, nodeHeap(memory), "--no-warnings", "--eval", nodeREPL, "--"}

@@ -27,6 +27,7 @@ type Job struct {
 	Interactor *exercises.Checker `json:"interactor,omitempty"`
 	Groups     []exercises.Group  `json:"groups,omitempty"`
 	Support    []exercises.File   `json:"support,omitempty"`
+	Optimize   bool               `json:"optimize,omitempty"`
 }
 
 // NewJob returns the job of grading files against all the exercise's tests.
@@ -34,12 +35,16 @@ func NewJob(exercise *exercises.Exercise, files []exercises.File) Job {
 	job := Job{Program: NewProgram(exercise, files), Tests: exercise.Tests, Prompts: exercise.Prompts, PassingScore: exercise.PassingScore}
 	job.Program.Limits.CPU = exercise.TimeLimit
 	job.Compare, job.Checker, job.Interactor = exercise.Compare, exercise.Checker, exercise.Interactor
-	job.Groups, job.Support = exercise.Groups, exercise.Support
+	job.Groups, job.Support, job.Optimize = exercise.Groups, exercise.Support, exercise.Optimize
 	job.Rules, job.ReadOnly = exercise.Rules, exercise.ReadOnly
 	if len(exercise.Hints) > 0 {
 		job.Hint = exercise.Hints[0]
 	}
 	return job
+}
+
+func (j Job) compareOf(test exercises.Test) exercises.Compare {
+	return (&exercises.Exercise{Compare: j.Compare, Checker: j.Checker, Interactor: j.Interactor}).CompareOf(test)
 }
 
 // VisibleOnly returns a copy of the job without its hidden tests.

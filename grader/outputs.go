@@ -27,26 +27,15 @@ type Output struct {
 // grading. Where prompts are optional, the outputs leave them out, so that a
 // program with other prompts or none can match.
 func (g *Grader) Outputs(ctx context.Context, owner string, job Job) ([]Output, error) {
-	job.Program.Limits.CPU = cmp.Or(max(job.Program.Limits.CPU, 0), g.config.TestTime)
-	b, err := g.plan(job.Program)
+	t, err := g.startTrial(ctx, owner, pool.Check, job)
 	if err != nil {
 		return nil, err
 	}
-	lease, err := g.take(ctx, owner, pool.Check, b)
-	if err != nil {
-		return nil, err
-	}
-	defer lease.Release()
-	j := judge{build: b, lease: lease, prompts: job.Prompts, room: maxTestText}
-	built, err := j.prepare(ctx)
-	if err != nil {
-		return nil, err
-	}
+	defer t.end()
+	t.room = maxTestText
 	outputs, room := make([]Output, len(job.Tests)), maxOutputsBytes
 	for i, test := range job.Tests {
-		if !built.ok {
-			outputs[i] = Output{Problem: notCompiled.Message, Detail: firstError(built.output)}
-		} else if outputs[i], err = j.output(ctx, test); err != nil {
+		if outputs[i], err = t.output(ctx, test); err != nil {
 			return nil, fmt.Errorf("running a test: %w", err)
 		}
 		if room -= len(outputs[i].Text); room < 0 {
@@ -56,21 +45,29 @@ func (g *Grader) Outputs(ctx context.Context, owner string, job Job) ([]Output, 
 	return outputs, nil
 }
 
-func (j judge) output(ctx context.Context, test exercises.Test) (Output, error) {
-	done, err := j.lease.Core(ctx)
-	if err != nil {
-		return Output{}, err
+// output leaves a test as it is where it expects something other than a program's very output, such as a pattern.
+func (t *trial) output(ctx context.Context, test exercises.Test) (Output, error) {
+	k := kindOf(test)
+	if k.plan == nil || !expectsWhole(t.job.compareOf(test).Rule) || test.IgnoresOutput() {
+		return Output{Text: test.ExpectedOutput}, nil
 	}
-	defer done()
-	input := endLine(strings.ReplaceAll(test.Input, "\r\n", "\n"))
+	built, err := t.useFor(ctx, k, test)
+	if err != nil || !built.ok {
+		return Output{Problem: notCompiled.Message, Detail: firstError(built.output)}, err
+	}
+	return withFiles(ctx, t.judge, test, func() (Output, error) { return t.judge.output(ctx, test) })
+}
+
+func (j *judge) output(ctx context.Context, test exercises.Test) (_ Output, err error) {
+	test.Input = typed(test.Input)
 	modes := []vmm.Input{vmm.Piped}
-	if couldBeTyped(input) {
+	if j.mayType(test) {
 		// Only typed input shows which of the output is prompts.
 		modes = []vmm.Input{vmm.Paced, vmm.Piped}
 	}
 	var a attempt
 	for _, mode := range modes {
-		if a, err = j.attempt(ctx, j.build, mode, input, test.ExpectedOutput); err != nil {
+		if a, err = j.execute(ctx, j.build, mode, test); err != nil {
 			return Output{}, err
 		}
 		if a.verdict() != RuntimeError {

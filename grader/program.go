@@ -38,6 +38,7 @@ func NewProgram(exercise *exercises.Exercise, files []exercises.File) Program {
 			Disk:      int64(exercise.DiskLimit) * vmm.MB,
 			Output:    int64(exercise.OutputLimit) << 10,
 			Processes: exercise.ProcessLimit,
+			Stack:     int64(exercise.StackLimit) * vmm.MB,
 		},
 	}
 }

@@ -3,6 +3,7 @@ package grader
 import (
 	"slices"
 
+	"sparkler/exercises"
 	"sparkler/grader/explain"
 	"sparkler/grader/rules"
 )
@@ -19,6 +20,8 @@ const (
 	MemoryLimit  Verdict = "memory_limit"
 	OutputLimit  Verdict = "output_limit"
 	CompileError Verdict = "compile_error"
+	// Skipped is for a test that its group did not need, after another had failed.
+	Skipped Verdict = "skipped"
 )
 
 // hiddenOutput stands in for the output of a hidden test.
@@ -50,6 +53,8 @@ type Result struct {
 	RulePenalty float64        `json:"rule_penalty,omitempty"`
 	// Tests are in the exercise's order.
 	Tests []TestResult `json:"tests"`
+	// Groups are too. Their scores follow from hidden tests as the whole score does.
+	Groups []GroupResult `json:"groups,omitempty"`
 }
 
 // TestResult is one test of a Result.
@@ -62,11 +67,27 @@ type TestResult struct {
 	EarnedPoints float64 `json:"earned_points"`
 	// ActualOutput is the output as it was compared, and "[hidden]" for a hidden test.
 	ActualOutput string `json:"actual_output"`
+	Group        string `json:"group,omitempty"`
+	// Partial says that a checker accepted the output, but for less than its points.
+	Partial bool `json:"partial,omitempty"`
+	// Note is the teacher's message for a test that failed.
+	Note string `json:"note,omitempty"`
 
 	// The rest is removed from a hidden test by ForStudent.
 
 	Input          string `json:"input,omitempty"`
 	ExpectedOutput string `json:"expected_output,omitempty"`
+	// Rule is empty for the default one. Comparison says in words how the output
+	// was judged, and ExpectedLabel what ExpectedOutput is, where that is unusual.
+	Rule          exercises.Rule `json:"rule,omitempty"`
+	Comparison    string         `json:"comparison,omitempty"`
+	ExpectedLabel string         `json:"expected_label,omitempty"`
+	// Code is what is shown of the test's script or command.
+	Code      string       `json:"code,omitempty"`
+	Arguments string       `json:"arguments,omitempty"`
+	Files     []FileResult `json:"files,omitempty"`
+	// StaffMessage is a checker's. ForStudent removes it from every test.
+	StaffMessage string `json:"staff_message,omitempty"`
 	// Transcript is what a terminal would have shown, prompts and typed lines
 	// included. It is empty where ActualOutput says it all, so for a hidden test
 	// it is where staff find the output.
@@ -89,8 +110,8 @@ type TestResult struct {
 	MemoryUsed int64 `json:"memory_used,omitempty"`
 }
 
-// ForStudent returns a copy that has only the name, verdict and points of each
-// hidden test.
+// ForStudent returns a copy that has only the name, verdict, points and note of
+// each hidden test, and nothing that a checker meant for staff.
 func (r Result) ForStudent() Result {
 	r.Tests = slices.Clone(r.Tests)
 	for i, t := range r.Tests {
@@ -98,8 +119,10 @@ func (r Result) ForStudent() Result {
 			r.Tests[i] = TestResult{
 				Name: t.Name, Verdict: t.Verdict, Hidden: true,
 				Points: t.Points, EarnedPoints: t.EarnedPoints, ActualOutput: hiddenOutput,
+				Group: t.Group, Partial: t.Partial, Note: t.Note,
 			}
 		}
+		r.Tests[i].StaffMessage = ""
 	}
 	return r
 }

@@ -20,13 +20,14 @@ const (
 func summarize(job Job, tests []TestResult, built compiled) Result {
 	r := Result{TotalTests: len(tests), Hints: []string{}, CompileOutput: built.output, Tests: tests}
 	for i, t := range tests {
-		r.TotalPoints += t.Points
 		if t.Verdict == Passed {
-			tests[i].EarnedPoints = t.Points
-			r.EarnedPoints += t.Points
 			r.PassedTests++
 		}
+		if t.Verdict == Passed && !t.Partial {
+			tests[i].EarnedPoints = t.Points
+		}
 	}
+	r.Groups, r.EarnedPoints, r.TotalPoints = scoreGroups(job.Groups, tests)
 	var exact float64
 	if r.TotalPoints > 0 {
 		exact = 100 * (r.EarnedPoints / r.TotalPoints)
@@ -45,8 +46,9 @@ func summarize(job Job, tests []TestResult, built compiled) Result {
 	if r.Score < hintBelow && job.Hint != "" && len(tests) > 0 {
 		r.Hints = []string{job.Hint}
 	}
+	didCompile := built.ok || slices.ContainsFunc(tests, TestResult.ran)
 	// Written from what a student may see, so that it cannot tell more.
-	r.Feedback = slices.Concat(feedback(r.ForStudent(), built.ok), r.ForStudent().advice(), r.RuleFeedback())
+	r.Feedback = slices.Concat(feedback(r.ForStudent(), didCompile), r.ForStudent().advice(), r.RuleFeedback())
 	return r
 }
 
@@ -56,6 +58,7 @@ var hiddenFailures = map[Verdict]string{
 	TimeLimit:    "The program went over the time limit.",
 	MemoryLimit:  "The program used too much memory, or too many processes or threads.",
 	OutputLimit:  "The program went over the output limit.",
+	CompileError: "The test did not compile with the program.",
 }
 
 func feedback(r Result, didCompile bool) []string {
@@ -68,13 +71,15 @@ func feedback(r Result, didCompile bool) []string {
 		return lines
 	case r.TotalTests == 0:
 		return []string{"There are no visible tests to try."}
+	case r.PassedTests == r.TotalTests && r.Score < 100 && slices.ContainsFunc(r.Tests, func(t TestResult) bool { return t.Partial }):
+		return []string{"Every test passed, but not all for full points."}
 	case r.PassedTests == r.TotalTests && r.TotalTests == 1:
 		return []string{"The test passed."}
 	case r.PassedTests == r.TotalTests:
 		return []string{fmt.Sprintf("All %d tests passed.", r.TotalTests)}
 	}
 	lines := []string{fmt.Sprintf("%d of %d tests passed.", r.PassedTests, r.TotalTests)}
-	failed := slices.DeleteFunc(slices.Clone(r.Tests), func(t TestResult) bool { return t.Verdict == Passed })
+	failed := slices.DeleteFunc(slices.Clone(r.Tests), func(t TestResult) bool { return !t.Failed() })
 	isVisible := func(t TestResult) bool { return !t.Hidden }
 	if slices.ContainsFunc(r.Tests, isVisible) && !slices.ContainsFunc(failed, isVisible) {
 		hidden := "a hidden test"
@@ -85,13 +90,16 @@ func feedback(r Result, didCompile bool) []string {
 	}
 	for _, t := range failed[:min(len(failed), maxFailuresNamed)] {
 		if t.Hidden {
-			lines = append(lines, t.Name+" (hidden): "+hiddenFailures[t.Verdict])
+			lines = append(lines, strings.TrimSpace(t.Name+" (hidden): "+hiddenFailures[t.Verdict]+" "+t.Note))
 		} else {
-			lines = append(lines, t.Name+": "+t.Message)
+			lines = append(lines, strings.TrimSpace(t.Name+": "+t.Message+" "+t.Note))
 		}
 	}
 	if more := len(failed) - maxFailuresNamed; more > 0 {
 		lines = append(lines, fmt.Sprintf("%d more failed.", more))
+	}
+	if skipped := r.TotalTests - r.PassedTests - len(failed); skipped > 0 {
+		lines = append(lines, fmt.Sprintf("%d did not have to be run after that.", skipped))
 	}
 	return lines
 }

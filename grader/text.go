@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"sparkler/grader/compare"
 )
 
 // clipped keeps the start and the end of what is written to it, max bytes in
@@ -68,16 +70,7 @@ func visible(text string) string {
 	return out.String()
 }
 
-// normal is the form in which outputs are compared.
-func normal(output string) string {
-	const space = " \t\r\n\v\f"
-	var out strings.Builder
-	for line := range strings.Lines(strings.Trim(output, space)) {
-		out.WriteString(strings.TrimRight(line, space))
-		out.WriteByte('\n')
-	}
-	return out.String()
-}
+func normal(output string) string { return compare.Normal(output) }
 
 func endLine(text string) string {
 	if text == "" || strings.HasSuffix(text, "\n") {

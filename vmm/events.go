@@ -29,6 +29,8 @@ func (p *Process) follow(ctx context.Context) (Exit, error) {
 			err = p.deliver(p.command.Stderr, payload)
 		case wire.EventEcho:
 			err = p.deliver(p.command.Echo, payload)
+		case wire.EventFile:
+			err = p.collect(payload)
 		case wire.EventOvertime:
 			var used time.Duration
 			if used, err = p.usedOnHost(); err == nil && !overtime && used > p.command.Limits.CPU {
@@ -59,6 +61,18 @@ func (p *Process) deliver(to io.Writer, payload []byte) error {
 	}
 	_, err := to.Write(payload)
 	return err
+}
+
+func (p *Process) collect(payload []byte) error {
+	if len(payload) == 0 || int(payload[0]) >= len(p.command.Collect) {
+		return fmt.Errorf("%w: a file that was not asked for", wire.ErrProtocol)
+	}
+	file := p.command.Collect[payload[0]]
+	if int64(len(file.Data)+len(payload)-1) > file.Max {
+		return fmt.Errorf("%w: a file past its limit", wire.ErrProtocol)
+	}
+	file.Found, file.Data = true, append(file.Data, payload[1:]...)
+	return nil
 }
 
 // finish reads the exit. A microVM counts time that the host took away as the

@@ -34,6 +34,19 @@ type Command struct {
 	// Echo gets one Write for each line of Paced input as it is handed over,
 	// and an empty one at the end of input.
 	Echo io.Writer
+	// Collect names up to 256 files to fetch when the process has ended, which
+	// is the only way to those of an Isolated one.
+	Collect []*Collected
+}
+
+// Collected is a file that a process may leave in its WorkDir.
+type Collected struct {
+	// Name is relative, and no more than the first Max bytes are fetched.
+	Name string
+	Max  int64
+	// Found and Data are set once the process has been waited for.
+	Found bool
+	Data  []byte
 }
 
 // Process is a started Command.
@@ -71,6 +84,12 @@ func (s *Sandbox) Start(ctx context.Context, command Command) (*Process, error) 
 	}
 	command.Limits = WithDefaults(command.Limits)
 	command.Limits.CPU, command.Limits.Wall = Scale(command.Limits.CPU), Scale(command.Limits.Wall)
+	command.Limits.Idle = Scale(command.Limits.Idle)
+	var collect []wire.Read
+	for _, file := range command.Collect {
+		file.Found, file.Data = false, nil
+		collect = append(collect, wire.Read{Path: file.Name, Max: file.Max})
+	}
 	p := &Process{sandbox: s, command: command, done: make(chan struct{})}
 	if err := p.beginLimits(); err != nil {
 		return nil, err
@@ -78,7 +97,7 @@ func (s *Sandbox) Start(ctx context.Context, command Command) (*Process, error) 
 	var err error
 	p.stream, err = s.open(ctx, wire.Request{Start: &wire.Start{
 		Args: command.Args, Env: command.Env, Limits: command.Limits, Isolated: command.Isolated,
-		Last: command.Last, Input: command.Input, Terminal: command.Terminal, HostClock: s.machine.CPU != nil,
+		Last: command.Last, Input: command.Input, Terminal: command.Terminal, HostClock: s.machine.CPU != nil, Collect: collect,
 	}}, awaitReply)
 	if err != nil {
 		return nil, err

@@ -11,7 +11,6 @@ import (
 	"sparkler/classroom/audit"
 	"sparkler/classroom/authoring/internal/query"
 	"sparkler/classroom/db"
-	"sparkler/exercises"
 	"sparkler/grader"
 	"sparkler/vmm/pool"
 )
@@ -33,8 +32,8 @@ func (l *Library) check(ctx context.Context, who account.Person, e Entry, priori
 	if err != nil {
 		return grader.ExerciseCheck{}, err
 	}
-	check, err := grader.CheckExercise(content, func(files []exercises.File) (grader.Result, error) {
-		return l.grader.Grade(ctx, who.Owner(), priority, grader.NewJob(content, files))
+	check, err := grader.CheckExercise(content, func(job grader.Job) (grader.Result, error) {
+		return l.grader.Grade(ctx, who.Owner(), priority, job)
 	})
 	// Such as a language that this server lacks.
 	if input, ok := errors.AsType[grader.InputError](err); ok {

@@ -85,6 +85,9 @@ func forStudent(e *exercises.Exercise) *exercises.Exercise {
 		TimeLimit: e.TimeLimit, RunTimeLimit: e.RunTimeLimit, MemoryLimit: e.MemoryLimit, DiskLimit: e.DiskLimit,
 		OutputLimit: e.OutputLimit, SourceLimit: e.SourceLimit, ProcessLimit: e.ProcessLimit,
 		Prompts: e.Prompts, Hints: e.Hints[:min(len(e.Hints), 1)], Rules: e.Rules,
+		StackLimit: e.StackLimit, Optimize: e.Optimize, Compare: e.Compare, Groups: e.Groups,
+		// Trying the visible tests needs these. No page or answer may show them.
+		Checker: e.Checker, Interactor: e.Interactor, Support: e.Support,
 		Tests: slices.DeleteFunc(slices.Clone(e.Tests), func(t exercises.Test) bool { return t.Hidden }),
 	}
 }

@@ -33,7 +33,7 @@ func preview(result grader.Result, terms assignment.Terms) *Preview {
 	return &Preview{
 		Until: until.UTC(), CompileOutput: result.CompileOutput,
 		Explanation: result.Explanation, BrokenRules: result.BrokenRules, RulePenalty: result.RulePenalty,
-		Tests: slices.DeleteFunc(result.Tests, func(t grader.TestResult) bool { return t.Hidden }),
+		Tests: slices.DeleteFunc(result.ForStudent().Tests, func(t grader.TestResult) bool { return t.Hidden }),
 	}
 }
 

@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"sparkler/exercises"
@@ -15,11 +17,23 @@ var _ = register("check", "Check that exercises are valid, that each solution sc
 
 type checkCmd struct {
 	Exercises []string `arg:"" name:"exercise" help:"An exercise's folder or file, or a folder of exercises."`
+	JSON      bool     `help:"Print one JSON report a line."`
+	Strict    bool     `help:"Fail where any solution in wrong/ differs from its label."`
 	sandboxFlags
 }
 
+// checked is what became of one exercise.
+type checked struct {
+	// Path is the argument under which it was found.
+	Path   string `json:"path"`
+	ID     string `json:"id,omitempty"`
+	Passed bool   `json:"passed"`
+	grader.ExerciseCheck
+	exercise *exercises.Exercise
+}
+
 func (c *checkCmd) Run(ctx context.Context) error {
-	var all []*exercises.Exercise
+	var all []checked
 	var failed bool
 	for _, path := range c.Exercises {
 		found, err := loadExercisesAt(path)
@@ -27,7 +41,14 @@ func (c *checkCmd) Run(ctx context.Context) error {
 			failed = true
 			fmt.Fprintln(os.Stderr, err)
 		}
-		all = append(all, found...)
+		if err != nil && c.JSON {
+			if err := c.print(checked{Path: path, ExerciseCheck: grader.ExerciseCheck{Problem: err.Error()}}); err != nil {
+				return err
+			}
+		}
+		for _, e := range found {
+			all = append(all, checked{Path: path, ID: e.ID, exercise: e})
+		}
 	}
 	if len(all) == 0 {
 		return exitCode(1)
@@ -36,23 +57,49 @@ func (c *checkCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	type checked struct {
-		id  string
-		err error
-	}
-	err = inOrder(ctx, boxes.Pool.Stats().Cores, all, func(ctx context.Context, e *exercises.Exercise) checked {
-		return checked{e.ID, checkExercise(ctx, boxes.Grader, e)}
-	}, func(c checked) error {
-		if c.err != nil {
-			failed = true
-			fmt.Fprintf(os.Stderr, "%s: %v\n", c.id, c.err)
-			return nil
-		}
-		_, err := fmt.Printf("%s: ok\n", c.id)
-		return err
+	err = inOrder(ctx, boxes.Pool.Stats().Cores, all, func(ctx context.Context, found checked) checked {
+		return c.check(ctx, boxes.Grader, found)
+	}, func(found checked) error {
+		failed = failed || !found.Passed
+		return c.print(found)
 	})
 	if err = errors.Join(err, boxes.Close()); err == nil && failed {
 		return exitCode(1)
+	}
+	return err
+}
+
+func (c *checkCmd) check(ctx context.Context, g *grader.Grader, found checked) checked {
+	check, err := grader.CheckExercise(found.exercise, func(job grader.Job) (grader.Result, error) { return gradeJob(ctx, g, job) })
+	if err != nil {
+		check.Problem = err.Error()
+	}
+	if c.Strict && check.Passed() && slices.ContainsFunc(check.Wrong, func(l grader.LabelCheck) bool { return !l.Agrees }) {
+		check.Problem = "not every solution in wrong/ agrees with its label"
+	}
+	found.ExerciseCheck, found.Passed = check, check.Passed()
+	return found
+}
+
+func (c *checkCmd) print(found checked) (err error) {
+	if c.JSON {
+		return json.NewEncoder(os.Stdout).Encode(found)
+	}
+	agreed := 0
+	for _, label := range found.Wrong {
+		if label.Agrees {
+			agreed++
+		} else if label.String() != found.Problem {
+			fmt.Fprintf(os.Stderr, "%s: warning: %s\n", found.ID, label)
+		}
+	}
+	switch {
+	case !found.Passed:
+		fmt.Fprintf(os.Stderr, "%s: %s\n", found.ID, describeCheck(found.ExerciseCheck))
+	case len(found.Wrong) > 0:
+		_, err = fmt.Printf("%s: ok (%d of %d labelled solutions agree)\n", found.ID, agreed, len(found.Wrong))
+	default:
+		_, err = fmt.Printf("%s: ok\n", found.ID)
 	}
 	return err
 }
@@ -66,14 +113,6 @@ func loadExercisesAt(path string) ([]*exercises.Exercise, error) {
 		return nil, err
 	}
 	return []*exercises.Exercise{exercise}, nil
-}
-
-func checkExercise(ctx context.Context, g *grader.Grader, e *exercises.Exercise) error {
-	check, err := grader.CheckExercise(e, func(files []exercises.File) (grader.Result, error) { return gradeFiles(ctx, g, e, files) })
-	if err == nil && !check.Passed() {
-		return errors.New(describeCheck(check))
-	}
-	return err
 }
 
 func describeCheck(check grader.ExerciseCheck) string {

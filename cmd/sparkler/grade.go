@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -50,9 +52,9 @@ func (c *gradeCmd) Run(ctx context.Context) (err error) {
 	var failures int
 	err = inOrder(ctx, boxes.Pool.Stats().Cores, c.Paths, func(ctx context.Context, path string) graded {
 		g := graded{path: path}
-		var files []exercises.File
-		if files, g.err = readSubmission(exercise, path); g.err == nil {
-			g.result, g.err = gradeFiles(ctx, boxes.Grader, exercise, files)
+		var job grader.Job
+		if job, g.err = readJob(exercise, path); g.err == nil {
+			g.result, g.err = gradeJob(ctx, boxes.Grader, job)
 		} else if _, unreadable := errors.AsType[*fs.PathError](g.err); !unreadable {
 			g.result, g.err = grader.NewJob(exercise, nil).Refused(g.err.Error()), nil
 		}
@@ -88,9 +90,25 @@ func (c *gradeCmd) print(g graded) error {
 	return err
 }
 
-func gradeFiles(ctx context.Context, g *grader.Grader, exercise *exercises.Exercise, files []exercises.File) (result grader.Result, err error) {
+// readJob takes a lone source file in another language as a program in that one, if the tests can run it.
+func readJob(exercise *exercises.Exercise, path string) (grader.Job, error) {
+	files, err := readSubmission(exercise, path)
+	language, job := grader.LanguageOf(path), grader.NewJob(exercise, files)
+	if info, statErr := os.Stat(path); err != nil || statErr != nil || info.IsDir() || language == "" ||
+		grader.IsSource(exercise.Language, path) || exercise.Language == "cpp" && language == "c" || !job.SuitsAnyLanguage() {
+		return job, err
+	}
+	content, err := readSource(path)
+	name := exercises.MainFile(language)
+	if slices.ContainsFunc(exercise.Support, func(f exercises.File) bool { return f.Name == name }) {
+		name = filepath.Base(path)
+	}
+	return grader.NewLabelledJob(exercise, exercises.Labelled{Language: language, Files: []exercises.File{{Name: name, Content: content}}}), err
+}
+
+func gradeJob(ctx context.Context, g *grader.Grader, job grader.Job) (result grader.Result, err error) {
 	for range gradeTries {
-		result, err = g.Grade(ctx, commandOwner, pool.Batch, grader.NewJob(exercise, files))
+		result, err = g.Grade(ctx, commandOwner, pool.Batch, job)
 		if _, hopeless := errors.AsType[grader.InputError](err); err == nil || hopeless || ctx.Err() != nil {
 			break
 		}

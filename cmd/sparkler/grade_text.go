@@ -3,10 +3,12 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"sparkler/exercises"
 	"sparkler/grader"
 )
 
@@ -25,39 +27,70 @@ func describeResult(r grader.Result) string {
 	fmt.Fprintf(&out, "%s: %g/100, %s (%d of %d tests, %g of %g points)\n",
 		printable(r.Path), r.Score, state, r.PassedTests, r.TotalTests, r.EarnedPoints, r.TotalPoints)
 	out.WriteString(describeTests(r, true))
+	for _, g := range r.Groups {
+		fmt.Fprintf(&out, "  Group %s: %g of %g points%s\n", printable(g.Name), g.EarnedPoints, g.Points, describeScoring(g))
+	}
 	for _, hint := range r.Hints {
 		fmt.Fprintf(&out, "  Hint: %s\n", hint)
 	}
 	return out.String()
 }
 
+func describeScoring(g grader.GroupResult) string {
+	if g.Needs != "" {
+		return " (requires " + printable(g.Needs) + ")"
+	}
+	return map[exercises.Scoring]string{
+		exercises.ScoreAll: " (all or nothing)", exercises.ScoreMin: " (the lowest counts)",
+		exercises.ScoreMax: " (the highest counts)", exercises.ScoreAverage: " (the average counts)",
+	}[g.Scoring]
+}
+
 // describeTests lists the tests that failed, with whatever r holds of them,
 // and also those that passed if all is set.
 func describeTests(r grader.Result, all bool) string {
 	var out strings.Builder
-	for _, t := range r.Tests {
-		if t.Verdict == grader.CompileError {
-			writeBlock(&out, "  compile error", r.CompileOutput)
-			writeAdvice(&out, "Likely cause", r.Cause)
-			break
+	if r.CompileOutput != "" && slices.ContainsFunc(r.Tests, func(t grader.TestResult) bool { return t.Verdict == grader.CompileError }) {
+		writeBlock(&out, "  compile error", r.CompileOutput)
+		writeAdvice(&out, "Likely cause", r.Cause)
+		if !slices.ContainsFunc(r.Tests, func(t grader.TestResult) bool { return t.Verdict != grader.CompileError && t.Verdict != grader.Skipped }) {
+			return out.String()
 		}
-		if t.Verdict == grader.Passed && !all {
+	}
+	for _, t := range r.Tests {
+		if !all && !t.Failed() && !t.Partial {
 			continue
 		}
 		name, output := printable(t.Name), cmp.Or(t.Transcript, t.ActualOutput)
 		if t.Hidden {
 			name, output = name+" (hidden)", t.Transcript
 		}
+		if t.Partial {
+			name += fmt.Sprintf(" (%g of %g points)", t.EarnedPoints, t.Points)
+		}
 		fmt.Fprintf(&out, "  %-14s %s\n", strings.ReplaceAll(string(t.Verdict), "_", " "), name)
-		if t.Verdict == grader.Passed {
+		if !t.Failed() && !t.Partial {
 			continue
 		}
-		if t.Message != "" {
-			fmt.Fprintf(&out, "    %s\n", t.Message)
+		for _, sentence := range []string{t.Message, t.Comparison, t.Note} {
+			for line := range strings.Lines(sentence) {
+				fmt.Fprintf(&out, "    %s\n", strings.TrimSuffix(line, "\n"))
+			}
 		}
+		writeBlock(&out, "    checker", t.StaffMessage)
+		writeBlock(&out, "    test", t.Code)
+		writeBlock(&out, "    arguments", t.Arguments)
 		writeBlock(&out, "    input", t.Input)
 		writeBlock(&out, "    expected", t.ExpectedOutput)
 		writeBlock(&out, "    output", output)
+		for _, f := range t.Files {
+			if f.Given {
+				writeBlock(&out, "    given "+f.Name, f.Content)
+			} else if f.Wrong {
+				writeBlock(&out, "    expected "+f.Name, f.Content)
+				writeBlock(&out, "    written "+f.Name, f.Actual)
+			}
+		}
 		writeBlock(&out, "    stderr", t.Stderr)
 		writeAdvice(&out, "Likely cause", t.Cause)
 		writeAdvice(&out, "Almost", t.NearMiss)

@@ -91,6 +91,7 @@ func (p *process) supervise() {
 	outputs.Wait()
 
 	if exit, settleErr := p.settle(status, usage); err == nil && settleErr == nil {
+		p.collect()
 		p.sending.Lock()
 		_ = wire.WriteJSON(p.stream, wire.EventExit, exit)
 		p.sending.Unlock()

@@ -1,6 +1,7 @@
 package guest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -50,7 +51,7 @@ func (s *slot) startProgram(start *wire.Start, stdio [3]*os.File) (int, error) {
 		rlimits: []rlimit{
 			lowered(unix.RLIMIT_CORE, 0, 0),
 			lowered(unix.RLIMIT_NOFILE, maxOpenFiles, 4*maxOpenFiles),
-			lowered(unix.RLIMIT_STACK, stackSize, unix.RLIM_INFINITY),
+			lowered(unix.RLIMIT_STACK, uint64(cmp.Or(max(start.Limits.Stack, 0), stackSize)), unix.RLIM_INFINITY),
 		},
 	}
 	for i, file := range stdio {

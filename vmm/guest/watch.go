@@ -30,6 +30,9 @@ type meter struct {
 	sampled cgroup.Usage // stands in where there is no cgroup
 	ownCPU  map[int]time.Duration
 	seenCPU time.Duration
+	// idle is the present wait for Typed input, which began when idleFrom bytes had been printed.
+	idle     time.Duration
+	idleFrom int64
 }
 
 // watch enforces the limits that the kernel does not, and ends the whole
@@ -56,6 +59,9 @@ func (p *process) watch() {
 		if !waiting {
 			p.meter.active += elapsed
 			p.meter.rest(view, min(elapsed, 2*every)) // more means that the agent itself had to wait
+		}
+		if p.meter.idle += min(elapsed, 2*pause); !waiting || p.printed != p.meter.idleFrom {
+			p.meter.idle, p.meter.idleFrom = 0, p.printed
 		}
 		limit, overtime := p.check(view)
 		p.mu.Unlock()
@@ -102,7 +108,7 @@ func (p *process) check(view view) (limit wire.Limit, overtime bool) {
 		return wire.ProcessLimit, false
 	case cpu > limits.CPU && !p.start.HostClock:
 		return wire.CPULimit, false
-	case p.meter.asleep+min(cpu, limits.CPU) > limits.Wall, p.meter.dozing > 3*limits.Wall:
+	case p.meter.asleep+min(cpu, limits.CPU) > limits.Wall, p.meter.dozing > 3*limits.Wall, limits.Idle > 0 && p.meter.idle > limits.Idle:
 		return wire.WallLimit, false
 	case p.meter.active > limits.Patience() && p.exit.Limit == "":
 		p.exit.Starved = true

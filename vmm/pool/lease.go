@@ -20,6 +20,14 @@ func (l *Lease) Release() {
 	l.pool.update(func() { l.pool.release(l) })
 }
 
+// Companion takes a second sandbox for work that cannot go on without it. If
+// such requests waited like others, all could hold one sandbox and wait for
+// another. So they go first in line, are not held to PerOwner, and one at a time
+// may pass the budget. A companion must not ask for one itself.
+func (l *Lease) Companion(ctx context.Context, spec vmm.Spec) (*Lease, error) {
+	return l.pool.Take(ctx, Request{Owner: l.request.Owner, Priority: l.request.Priority, Spec: spec, companion: true})
+}
+
 // Core waits its turn for a core, which the caller holds until it calls done.
 // Graded processes hold one each, so that they do not slow each other down.
 func (l *Lease) Core(ctx context.Context) (done func(), err error) {
@@ -89,12 +97,15 @@ func (p *Pool) handOutSandboxes() {
 		if !w.Session {
 			p.held[w.Owner]++
 		}
+		if w.companion {
+			p.companions++
+		}
 		p.line.serve(w, grant{lease: lease})
 	}
 }
 
 func (p *Pool) mayHold(r Request) bool {
-	return r.Session || p.held[r.Owner] < p.config.PerOwner
+	return r.Session || r.companion || p.held[r.Owner] < p.config.PerOwner
 }
 
 func (p *Pool) release(l *Lease) {
@@ -106,6 +117,9 @@ func (p *Pool) release(l *Lease) {
 	p.line.leave(owner)
 	if !l.request.Session {
 		countDown(p.held, owner)
+	}
+	if l.request.companion {
+		p.companions--
 	}
 	p.destroy(l.Sandbox, l.memory)
 }

@@ -59,6 +59,8 @@ type Request struct {
 	Spec     vmm.Spec
 	// Session marks a sandbox that is kept between uses.
 	Session bool
+	// companion marks the request of Lease.Companion.
+	companion bool
 }
 
 // Stats is a pool's state at one moment.
@@ -80,17 +82,18 @@ type Pool struct {
 	tasks     sync.WaitGroup
 	short     chan struct{}
 
-	mu        sync.Mutex
-	shelves   map[vmm.Spec]*shelf
-	leases    map[*Lease]struct{}
-	held      map[string]int // by owner, sessions aside
-	cores     map[string]int // held, by owner
-	line      queue[grant]
-	coreLine  queue[struct{}]
-	busyCores int
-	starting  int
-	leaving   int   // sandboxes being destroyed
-	memory    int64 // of every sandbox from its start until it is destroyed
+	mu         sync.Mutex
+	shelves    map[vmm.Spec]*shelf
+	leases     map[*Lease]struct{}
+	held       map[string]int // by owner, sessions aside
+	cores      map[string]int // held, by owner
+	line       queue[grant]
+	coreLine   queue[struct{}]
+	busyCores  int
+	companions int // in use
+	starting   int
+	leaving    int   // sandboxes being destroyed
+	memory     int64 // of every sandbox from its start until it is destroyed
 }
 
 type grant struct {

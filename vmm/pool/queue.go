@@ -56,6 +56,9 @@ func (q *queue[T]) join(r Request, now time.Time) *waiter[T] {
 // next returns the first in line among the eligible, or nil.
 func (q *queue[T]) next(now time.Time, eligible func(Request) bool) (first *waiter[T]) {
 	priority := func(w *waiter[T]) Priority {
+		if w.companion {
+			return Run - 1
+		}
 		if now.Sub(w.since) > promoteAfter {
 			return min(w.Priority, Check)
 		}

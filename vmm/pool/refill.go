@@ -64,7 +64,7 @@ func (p *Pool) refill() {
 		if w == nil {
 			break
 		}
-		if !p.hasRoom() {
+		if stuck := w.companion && p.companions+p.starting == 0; !p.hasRoom() && !stuck {
 			p.makeRoom()
 			return
 		}

@@ -22,6 +22,7 @@ const (
 	EventEcho     // the line that a Paced process was just given
 	EventOvertime // a HostClock process is past its CPU limit by the guest's count
 	EventExit     // an Exit as JSON; the last event
+	EventFile     // an index into Start.Collect as one byte, and the next part of that file
 )
 
 // WriteMessage sends one message in one Write.

@@ -80,6 +80,9 @@ type Start struct {
 	// HostClock leaves the CPU limit to the host: past it, the agent sends
 	// EventOvertime instead of killing.
 	HostClock bool `json:",omitempty"`
+	// Collect names up to 256 files, relative to WorkDir. Once the process has
+	// ended, the first Max bytes of each that is a regular file are sent.
+	Collect []Read `json:",omitempty"`
 }
 
 // Input says how a process gets its standard input.
@@ -114,6 +117,11 @@ type Limits struct {
 	Disk      int64         `json:"disk,omitempty"`      // bytes
 	Output    int64         `json:"output,omitempty"`    // bytes, stdout and stderr together
 	Processes int           `json:"processes,omitempty"` // threads count too
+	// Stack is in bytes. Zero means 8 MB.
+	Stack int64 `json:"stack,omitempty"`
+	// Idle, if not zero, is how long a process may wait for Typed input without
+	// printing anything before it counts as past Wall.
+	Idle time.Duration `json:"idle,omitempty"`
 	// RefuseForks lets a process go on when a fork has failed at the limit. Without
 	// cgroups, forks then fail only some tens of processes past it.
 	RefuseForks bool `json:"refuse_forks,omitempty"`
