@@ -18,18 +18,20 @@ var pythonSite embed.FS
 
 const pythonSiteDir = vmm.BuildDir + "/site"
 
-var pythonSiteFiles = sync.OnceValue(func() (files []vmm.File) {
-	const root = "guest/site"
+var pythonSiteFiles = sync.OnceValue(func() []vmm.File { return embeddedFolder(pythonSite, "guest/site", pythonSiteDir) })
+
+// embeddedFolder returns the files under root, to be written under dir in a sandbox.
+func embeddedFolder(source embed.FS, root, dir string) (files []vmm.File) {
 	// Embedded files can always be read.
-	_ = fs.WalkDir(pythonSite, root, func(name string, entry fs.DirEntry, _ error) error {
+	_ = fs.WalkDir(source, root, func(name string, entry fs.DirEntry, _ error) error {
 		if !entry.IsDir() {
-			data, _ := pythonSite.ReadFile(name)
-			files = append(files, vmm.File{Path: pythonSiteDir + strings.TrimPrefix(name, root), Data: data})
+			data, _ := source.ReadFile(name)
+			files = append(files, vmm.File{Path: dir + strings.TrimPrefix(name, root), Data: data})
 		}
 		return nil
 	})
 	return files
-})
+}
 
 // pythonSupport returns the files and the environment that Python starts with.
 // Without pictures, turtle and matplotlib work but print nothing.

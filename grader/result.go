@@ -108,6 +108,8 @@ type TestResult struct {
 	CPUTime float64 `json:"cpu_time,omitempty"`
 	// MemoryUsed is the peak, in bytes.
 	MemoryUsed int64 `json:"memory_used,omitempty"`
+	// Steppable says that the test failed and that Trace can follow it.
+	Steppable bool `json:"steppable,omitempty"`
 }
 
 // ForStudent returns a copy that has only the name, verdict, points and note of

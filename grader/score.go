@@ -47,6 +47,7 @@ func summarize(job Job, tests []TestResult, built compiled) Result {
 		r.Hints = []string{job.Hint}
 	}
 	didCompile := built.ok || slices.ContainsFunc(tests, TestResult.ran)
+	offerSteps(job, tests)
 	// Written from what a student may see, so that it cannot tell more.
 	r.Feedback = slices.Concat(feedback(r.ForStudent(), didCompile), r.ForStudent().advice(), r.RuleFeedback())
 	return r

@@ -25,6 +25,11 @@ var rules = map[string][]rule{
 	"GET /healthz":       {{path: "/healthz", admits: everybody}},
 	"HEAD /healthz":      {{path: "/healthz", admits: everybody}},
 	"GET /api/languages": {{path: "/api/languages", admits: signedIn}},
+	"POST /api/trace": {
+		// Whoever gets as far as the exercise is told that there is no program.
+		{path: "/api/trace", body: webtest.Message{}, admits: signedIn, status: 400},
+		{path: "/api/trace", body: webtest.Message{"exercise": "echo"}, admits: theCourse, status: 400},
+	},
 	"POST /api/run": {
 		{path: "/api/run", body: program, admits: signedIn},
 		{path: "/api/run", body: webtest.Message{"exercise": "echo", "code": ""}, admits: theCourse},

@@ -4,6 +4,7 @@
 package explain
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -78,6 +79,7 @@ func Read(language, text string, files []string) Explanation {
 	default:
 		e.Cause = likely(endings, text)
 	}
+	e.Cause = cmp.Or(likely(lacks[language], text), e.Cause)
 	return e
 }
 

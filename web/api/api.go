@@ -32,6 +32,7 @@ func Routes(config Config) []door.Route {
 		{Method: http.MethodHead, Path: "/healthz", Access: door.Public, Handler: h.health},
 		{Method: http.MethodGet, Path: "/api/languages", Access: door.SignedIn, Handler: h.languages, Keys: door.RunKeys | door.ReadKeys},
 		{Method: http.MethodPost, Path: "/api/run", Access: door.SignedIn, Handler: h.run, MaxBody: door.ProgramBody, RunsCode: true, Keys: door.RunKeys},
+		{Method: http.MethodPost, Path: "/api/trace", Access: door.SignedIn, Handler: h.trace, MaxBody: door.ProgramBody, RunsCode: true},
 		{Method: http.MethodPost, Path: "/api/exercises/:id/check", Access: door.SignedIn, Handler: h.check, MaxBody: door.ProgramBody, RunsCode: true},
 		{Method: http.MethodPost, Path: "/api/exercises/:id/submissions", Access: door.SignedIn, Handler: h.submit, MaxBody: door.ProgramBody, RunsCode: true},
 		{Method: http.MethodGet, Path: "/api/exercises/:id/hints", Access: door.SignedIn, Handler: h.hints},

@@ -115,7 +115,7 @@ class Turtle(_pen.Pen):
         self._keep(0)
 
     def reset(self) -> None:
-        self._pen = {**_pen.PLAIN, "speed": self._pen["speed"]}
+        self._pen = dict(_pen.PLAIN)
         self._start()
         Turtle.clear(self)
         self._jump(self._position)

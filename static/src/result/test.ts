@@ -1,6 +1,7 @@
 // One test of a result: its verdict and, where the viewer may see them, its texts.
 import { type Child, h, notice } from "../dom.ts";
 import { count, formatBytes, formatPoints, formatSeconds } from "../format.ts";
+import { stepButton } from "../stepper/offer.ts";
 import { explanation, labelled } from "./advice.ts";
 import { compare, type Row, showSpace } from "./compare.ts";
 import { withPlaces } from "./places.ts";
@@ -70,6 +71,7 @@ function texts(test: TestResult): HTMLElement {
     test.message && h("p", {}, test.message),
     test.near_miss && notice("info", labelled("Almost", test.near_miss)),
     explanation(test),
+    stepButton(test),
     // The two outputs stay side by side when a long input takes a row of its own.
     h("div", { class: "samples" }, samples(sample("Input", test.input)), outputs),
     difference(test),

@@ -41,6 +41,7 @@ export interface TestResult extends Explanation {
   near_miss?: string;
   cpu_time?: number;
   memory_used?: number;
+  steppable?: boolean;
 }
 
 export interface Result extends Judged {

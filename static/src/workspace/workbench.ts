@@ -7,6 +7,8 @@ import { byId } from "../dom.ts";
 import { type Draft, openDraft, type SaveState } from "../draft/index.ts";
 import { type Diagnostic, marks, offsetOf, setMarkedLine, underline } from "../editor/marks.ts";
 import { editorSetup } from "../editor/setup.ts";
+import { watchPictures } from "../pictures/index.ts";
+import { offerStepper } from "../stepper/index.ts";
 import { tell } from "./ask.ts";
 import { addMenuItem, enableCommands } from "./commands.ts";
 import { Explorer } from "./explorer.ts";
@@ -143,8 +145,14 @@ export async function openWorkbench(options: WorkbenchOptions): Promise<Workbenc
       tabs.show(file);
       const view = draft.view(file);
       if (!view) return;
-      const scroll = EditorView.scrollIntoView(offsetOf(view.state.doc, line), { yMargin: 48 });
-      view.dispatch({ effects: [setMarkedLine.of(line), scroll] });
+      view.dispatch({ effects: setMarkedLine.of(line) });
+      // Not scrollIntoView, which on a phone would move the page away from the stepper.
+      const { top, bottom } = view.lineBlockAt(offsetOf(view.state.doc, line));
+      const { scrollTop, clientHeight } = view.scrollDOM;
+      view.scrollDOM.scrollTop = Math.min(
+        Math.max(scrollTop, bottom + 48 - clientHeight),
+        top - 48,
+      );
     },
     putFile: (name, content) => project.put(name, content),
     removeFile: (name) =>
@@ -154,6 +162,8 @@ export async function openWorkbench(options: WorkbenchOptions): Promise<Workbenc
   };
   enableCommands(bench);
   openConsole(bench);
+  watchPictures();
+  offerStepper(bench);
   return bench;
 }
 

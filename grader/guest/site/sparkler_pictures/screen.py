@@ -40,6 +40,8 @@ class TurtleScreen:
         self._world: tuple[float, float, float, float] | None = None
         self._timers: list[tuple[float, int, Callable[[], object]]] = []
         self._timers_set = 0
+        # The page may still hold the drawing of an earlier program.
+        tape.add("wipe")
         self._set_defaults()
 
     def _set_defaults(self) -> None:

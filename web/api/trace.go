@@ -1,0 +1,52 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"sparkler/classroom"
+	"sparkler/classroom/course"
+	"sparkler/exercises"
+	"sparkler/grader"
+	"sparkler/web/door"
+)
+
+func (h handlers) trace(c echo.Context) error {
+	var request struct {
+		course.Run
+		Stdin string `json:"stdin"`
+		Ask   bool   `json:"ask"`
+		Seed  uint32 `json:"seed"`
+		// Test names a visible test of the exercise, which takes the place of Stdin.
+		Test string `json:"test"`
+	}
+	courseID, err := read(c, &request)
+	if err != nil {
+		return err
+	}
+	ctx, who := c.Request().Context(), door.Person(c)
+	program, err := h.Courses.Program(ctx, who, courseID, request.Run)
+	if err != nil {
+		return err
+	}
+	how := grader.Stepping{Test: exercises.Test{Input: request.Stdin}, Ask: request.Ask, Seed: request.Seed}
+	if request.Test != "" {
+		exercise, err := h.Courses.Exercise(ctx, who, courseID, request.Exercise)
+		if err != nil {
+			return err
+		}
+		visible := exercise.Content.Tests
+		at := slices.IndexFunc(visible, func(t exercises.Test) bool { return t.Name == request.Test })
+		if at < 0 {
+			return classroom.Errorf(classroom.NotFound, "The exercise has no visible test named %.80q.", request.Test)
+		}
+		how.Test, how.Ask = visible[at], false
+	}
+	trace, err := h.Grader.Trace(ctx, who.Owner(), program, how)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, trace)
+}
