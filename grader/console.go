@@ -1,10 +1,12 @@
 package grader
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -16,7 +18,7 @@ import (
 // input included.
 const maxInteractiveTime = 30 * time.Minute
 
-const ctrlD = 4
+const ctrlC, ctrlD = 3, 4
 
 var (
 	errTooLong     = errors.New("the program was open for too long")
@@ -27,14 +29,29 @@ var (
 // methods are safe for concurrent use.
 type Console struct {
 	keyboard *keyboard
-	stop     context.CancelCauseFunc
-	done     chan struct{}
-	outcome  Outcome
-	err      error
+	// entered and resized ask for a change to the running process.
+	entered, resized chan struct{}
+	stop             context.CancelCauseFunc
+	done             chan struct{}
+	outcome          Outcome
+	err              error
 
 	mu         sync.Mutex
 	interrupts chan struct{} // nil until the program has started
 	midLine    bool          // the last line typed is unfinished
+	window     vmm.Window
+}
+
+// stage is where and how a Console's program runs.
+type stage struct {
+	// seat returns a sandbox with the program's files in place.
+	seat func(context.Context) (sandbox *vmm.Sandbox, release func(), err error)
+	out  io.Writer
+	// emulated says that out leads to a terminal emulator, and not to a reader of lines.
+	emulated bool
+	// prompt says that each line typed starts the limits afresh.
+	prompt bool
+	window vmm.Window
 }
 
 // StartConsole compiles and runs a program in the named session's sandbox.
@@ -50,15 +67,20 @@ func (g *Grader) StartConsole(ctx context.Context, owner, sessionName string, pr
 	if err != nil {
 		return nil, err
 	}
-	c := &Console{keyboard: newKeyboard(), done: make(chan struct{})}
+	seat := func(context.Context) (*vmm.Sandbox, func(), error) { return sandbox, release, nil }
+	return startConsole(ctx, b, stage{seat: seat, out: out}), nil
+}
+
+func startConsole(ctx context.Context, b *build, s stage) *Console {
+	c := &Console{
+		keyboard: newKeyboard(), entered: make(chan struct{}, 1), resized: make(chan struct{}, 1),
+		done: make(chan struct{}), window: sensible(s.window),
+	}
 	ctx, c.stop = context.WithCancelCause(ctx)
 	go func() {
 		defer close(c.done)
-		defer release()
 		defer c.stop(nil)
-		ctx, cancel := context.WithTimeoutCause(ctx, maxInteractiveTime, errTooLong)
-		defer cancel()
-		c.outcome, c.err = c.run(ctx, b, sandbox, out)
+		c.outcome, c.err = c.run(ctx, b, s)
 		if c.err == nil || ctx.Err() == nil {
 			return
 		}
@@ -72,31 +94,49 @@ func (g *Grader) StartConsole(ctx context.Context, owner, sessionName string, pr
 			c.err = ctx.Err()
 		}
 	}()
-	return c, nil
+	return c
 }
 
 func tooLongMessage() string {
 	return fmt.Sprintf("The program was stopped after %g minutes.", maxInteractiveTime.Minutes())
 }
 
-func (c *Console) run(ctx context.Context, b *build, sandbox *vmm.Sandbox, out io.Writer) (Outcome, error) {
+func (c *Console) run(ctx context.Context, b *build, s stage) (Outcome, error) {
+	deadline := time.AfterFunc(maxInteractiveTime, func() { c.stop(errTooLong) })
+	defer deadline.Stop()
+	sandbox, release, err := s.seat(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer release()
 	built, err := b.compileIn(ctx, sandbox)
 	if err != nil {
 		return Outcome{}, err
 	}
+	if s.emulated {
+		built.output = strings.ReplaceAll(built.output, "\n", "\r\n")
+	}
 	if built.output != "" {
-		if _, err := io.WriteString(out, built.output); err != nil {
+		if _, err := io.WriteString(s.out, built.output); err != nil {
 			return Outcome{}, err
 		}
 	}
 	if !built.ok {
 		return notCompiled, nil
 	}
+
 	lastWords := &clipped{max: maxErrorText}
-	process, err := sandbox.Start(ctx, vmm.Command{
+	command := vmm.Command{
 		Args: b.run, Env: b.env, Limits: b.limits, Input: vmm.Typed,
-		Terminal: &vmm.Window{Rows: 24, Cols: 80}, Stdout: io.MultiWriter(lastWords, out),
-	})
+		Terminal: new(c.size()), Stdout: io.MultiWriter(WithoutSequences(lastWords), s.out),
+	}
+	ready := make(chan struct{}, 1)
+	if s.emulated {
+		emulate(&command, ready)
+	} else {
+		notify(ready)
+	}
+	process, err := sandbox.Start(ctx, command)
 	if err != nil {
 		return Outcome{}, fmt.Errorf("starting the program: %w", err)
 	}
@@ -106,12 +146,21 @@ func (c *Console) run(ctx context.Context, b *build, sandbox *vmm.Sandbox, out i
 	c.mu.Unlock()
 	var feeding sync.WaitGroup
 	defer feeding.Wait()
-	feeding.Go(func() { c.keyboard.feed(process) })
 	for {
+		// A request to the process fails only when that is over, which Wait reports.
 		select {
+		case <-ready:
+			ready = nil
+			feeding.Go(func() { c.keyboard.feed(process) })
 		case <-interrupts:
-			// It fails only when the process is over, which Wait reports.
 			_ = process.Signal(ctx, syscall.SIGINT)
+		case <-c.resized:
+			_ = process.Resize(ctx, c.size())
+		case <-c.entered:
+			if s.prompt {
+				deadline.Reset(maxInteractiveTime)
+				_ = process.Renew(ctx)
+			}
 		case <-process.Done():
 			exit, err := process.Wait()
 			return b.ended(exit, err, lastWords)
@@ -124,6 +173,14 @@ func (c *Console) run(ctx context.Context, b *build, sandbox *vmm.Sandbox, out i
 func (c *Console) Write(p []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.interrupts == nil && len(p) == 1 && p[0] == ctrlC {
+		// There is no terminal yet to turn the key into a signal.
+		c.stop(errInterrupted)
+		return 1, nil
+	}
+	if bytes.ContainsAny(p, "\r\n") {
+		notify(c.entered)
+	}
 	n, err := c.keyboard.Write(p)
 	if n > 0 {
 		c.midLine = p[n-1] != '\n' && p[n-1] != '\r'
@@ -154,6 +211,20 @@ func (c *Console) Interrupt() {
 		return
 	}
 	notify(c.interrupts)
+}
+
+// Resize changes the size of the terminal.
+func (c *Console) Resize(window vmm.Window) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.window = sensible(window)
+	notify(c.resized)
+}
+
+func (c *Console) size() vmm.Window {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.window
 }
 
 // Wait returns when the program has ended and all its output is written. The

@@ -37,6 +37,8 @@ var java = &language{
 	image:       toolchain{program: "/usr/bin/javac", version: known("21")},
 	find:        findJDK,
 	plan:        planJava,
+	repl:        javaREPL,
+	prompt:      javaPrompt,
 	outOfMemory: regexp.MustCompile(`(?m)^(Exception.*|Caused by: )java\.lang\.OutOfMemoryError`).MatchString,
 }
 

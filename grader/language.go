@@ -25,6 +25,8 @@ type language struct {
 	plan func(b *build)
 	// repl returns the command of the REPL's helper, or is nil.
 	repl func(t toolchain, memory int64) []string
+	// prompt turns b into the REPL on a terminal, which first runs the files in load. It may be nil.
+	prompt func(b *build, load []string)
 	// outOfMemory is what the runtime prints when it gives up for lack of memory.
 	outOfMemory func(stderr string) bool
 }

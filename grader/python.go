@@ -33,5 +33,6 @@ var python = &language{
 	repl: func(t toolchain, _ int64) []string {
 		return []string{t.program, "-u", "-B", "-c", pythonREPL}
 	},
+	prompt:      pythonPrompt,
 	outOfMemory: regexp.MustCompile(`(?m)^[\w.]*MemoryError\b.*\s*\z`).MatchString,
 }

@@ -23,6 +23,30 @@ async function notices(inputs) {
   return sections.join(`\n${"-".repeat(72)}\n\n`);
 }
 
+/**
+ * xterm.js has no setting for a strict content security policy. Its style elements are given the
+ * page's nonce, and its one style attribute, which no nonce can allow, is set as a property.
+ */
+const xtermUnderPolicy = {
+  name: "xterm-under-policy",
+  setup({ onLoad }) {
+    onLoad({ filter: /@xterm[\\/]xterm[\\/]lib[\\/]xterm\.mjs$/ }, async ({ path }) => {
+      let contents = await readFile(path, "utf8");
+      for (const [from, to] of [
+        [
+          /[\w.]+\.createElement\("style"\)/g,
+          'Object.assign($&,{nonce:document.querySelector("[nonce]")?.nonce})',
+        ],
+        [/\.setAttribute\("style",/g, ".style.cssText=("],
+      ]) {
+        if (!contents.match(from)) throw new Error(`xterm.js no longer has ${from}`);
+        contents = contents.replace(from, to);
+      }
+      return { contents };
+    });
+  },
+};
+
 // A module that some page loads lies in src/entries.
 const pageScripts = (await readdir(join(root, "src/entries"))).sort();
 
@@ -47,6 +71,7 @@ const { metafile } = await build({
   banner: { js: "/*! Third-party licences: licenses.txt */" },
   // htmx has an eval that the pages turn off and their policy forbids.
   logOverride: { "direct-eval": "silent" },
+  plugins: [xtermUnderPolicy],
   metafile: true,
 });
 await writeFile(join(dist, "licenses.txt"), await notices(Object.keys(metafile.inputs)));

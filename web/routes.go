@@ -50,7 +50,7 @@ func table(c Config) []door.Route {
 	histories := replay.New(c.DB, c.Courses, c.Submissions)
 	return slices.Concat(
 		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Live: c.Live, Grader: c.Grader, Pool: c.Pool}),
-		console.Routes(c.Courses, c.Grader, c.Live),
+		console.Routes(c.Courses, c.Grader, c.Live, c.DB.Now),
 		library.Routes(authoring.New(c.DB, c.Courses, c.Grader), c.Courses, c.Grader),
 		embed.Routes(embedding.New(c.DB, c.Courses, c.Grader), framer, c.ClassURL),
 		jobe.Routes(jobe.Config{Accounts: c.Accounts, Grader: c.Grader, Clock: c.DB.Clock(), Allowed: c.JobeAllowed}),

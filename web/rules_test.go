@@ -39,7 +39,10 @@ var rules = map[string][]rule{
 	"POST /api/exercises/:id/submissions": {{path: "/api/exercises/echo/submissions", body: program, admits: theCourse}},
 	"GET /api/submissions/:id":            {{path: "/api/submissions/{submission}", admits: theirWork}},
 	"GET /ws/execute":                     {{path: "/ws/execute", admits: signedIn}},
-	"GET /ws/repl":                        {{path: "/ws/repl", admits: signedIn}},
+	"GET /ws/terminal":                    {{path: "/ws/terminal", admits: signedIn}},
+	// Everybody is asked about their own sandbox, and has none.
+	"GET /terminal/file": {{path: "/terminal/file?name=x", admits: signedIn, status: 404}},
+	"GET /ws/repl":       {{path: "/ws/repl", admits: signedIn}},
 
 	"GET /api/exercises/:id/draft": {{path: "/api/exercises/echo/draft", admits: theCourse}},
 	// The batch is for nobody's draft, so whoever is admitted is told that.

@@ -15,6 +15,7 @@ export class Workspace {
   readonly editor: Locator;
   readonly output: Locator;
   readonly replOutput: Locator;
+  readonly shellOutput: Locator;
   readonly results: Locator;
   readonly saveState: Locator;
 
@@ -22,6 +23,7 @@ export class Workspace {
     this.editor = page.getByRole("textbox", { name: /^Code of/ });
     this.output = page.getByRole("log", { name: "Program output" });
     this.replOutput = page.getByRole("log", { name: "REPL output" });
+    this.shellOutput = page.getByRole("log", { name: "Shell output" });
     this.results = page.getByRole("tabpanel", { name: "Results" });
     this.saveState = page.locator("#save-state");
   }
@@ -64,8 +66,11 @@ export class Workspace {
 
   /** Types an entry into the REPL, once the one before has ended. */
   async enter(...lines: string[]): Promise<void> {
-    await this.page.getByPlaceholder("Type code").focus();
+    await shows(this.replOutput, /> $/);
+    const before = await this.replOutput.textContent();
+    await this.page.getByLabel("REPL input", { exact: true }).focus();
     await this.type(...lines);
+    while ((await this.replOutput.textContent()) === before) await this.page.waitForTimeout(20);
   }
 
   /** The text under a label in the results. */

@@ -1,6 +1,6 @@
-// Package console serves the two WebSockets on which code runs while somebody
-// watches and types: /ws/execute and /ws/repl. Running is left to package
-// grader, and docs/api.md lists the messages.
+// Package console serves the WebSockets on which code runs while somebody
+// watches and types: /ws/terminal for the pages, /ws/execute and /ws/repl for
+// programs. Running is left to package grader, and docs/api.md lists the messages.
 package console
 
 import (
@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -22,14 +23,17 @@ type handlers struct {
 	courses *course.Catalog
 	grader  *grader.Grader
 	live    *live.Hub
+	desks   *desks
 }
 
 // Routes returns the routes of the WebSockets.
-func Routes(courses *course.Catalog, g *grader.Grader, hub *live.Hub) []door.Route {
-	h := handlers{courses, g, hub}
+func Routes(courses *course.Catalog, g *grader.Grader, hub *live.Hub, now func() time.Time) []door.Route {
+	h := handlers{courses, g, hub, &desks{grader: g, now: now, all: map[string]map[string]*desk{}}}
 	return []door.Route{
 		{Method: http.MethodGet, Path: "/ws/execute", Access: door.SignedIn, Handler: h.execute, MaxBody: door.ProgramBody, Keys: door.RunKeys},
 		{Method: http.MethodGet, Path: "/ws/repl", Access: door.SignedIn, Handler: h.repl, MaxBody: door.ProgramBody, Keys: door.RunKeys},
+		{Method: http.MethodGet, Path: "/ws/terminal", Access: door.SignedIn, Handler: h.terminal, MaxBody: door.ProgramBody},
+		{Method: http.MethodGet, Path: "/terminal/file", Access: door.SignedIn, Handler: h.download, RunsCode: true},
 	}
 }
 
@@ -41,6 +45,14 @@ type request struct {
 	Stream  bool   `json:"stream"`
 	// Copy says that the code is somebody else's, so that the run is not the caller's work.
 	Copy bool `json:"copy"`
+
+	// These are for /ws/terminal alone.
+	Mode     grader.Mode `json:"mode"`
+	Pictures bool        `json:"pictures"`
+	Load     string      `json:"load"`
+	Rows     uint16      `json:"rows"`
+	Cols     uint16      `json:"cols"`
+	End      int64       `json:"end"`
 }
 
 // notice is a message that has only its type.

@@ -172,6 +172,9 @@ func (s *Socket) release() {
 // Context ends when the socket does.
 func (s *Socket) Context() context.Context { return s.ctx }
 
+// Stopping is closed when the server stops, for a handler that goes on after its socket has ended.
+func (s *Socket) Stopping() <-chan struct{} { return s.visit.door.stopping.Done() }
+
 // Close ends the socket, so that Receive returns io.EOF.
 func (s *Socket) Close() { s.cancel() }
 

@@ -15,7 +15,8 @@ export class Socket<Message> {
   private timer = 0;
 
   constructor(
-    private readonly path: string,
+    /** Asked at each connection. */
+    private readonly path: () => string,
     private readonly listener: Listener<Message>,
   ) {}
 
@@ -33,7 +34,7 @@ export class Socket<Message> {
   private connect(): Promise<WebSocket> {
     window.clearTimeout(this.timer);
     this.connection ??= new Promise((resolve, reject) => {
-      const socket = new WebSocket(location.origin.replace(/^http/, "ws") + this.path);
+      const socket = new WebSocket(location.origin.replace(/^http/, "ws") + this.path());
       let opened = false;
       socket.onopen = () => {
         opened = true;
@@ -56,7 +57,7 @@ export class Socket<Message> {
 
   /** Browsers hide why a handshake failed; a plain request to the same address tells. */
   private async diagnose(): Promise<never> {
-    await call(this.path).catch((failure: Failure) => {
+    await call(this.path()).catch((failure: Failure) => {
       if (failure.status !== 400) throw failure;
     });
     throw new Failure(0, "The server answers, but a proxy or filter blocks its WebSockets.");

@@ -14,13 +14,14 @@ function panel(id: string, ...children: HTMLElement[]): HTMLElement {
   return h("div", { ...attributes, class: "console" }, ...children);
 }
 
-function screen(label: string, role: string): HTMLElement {
-  return h("div", { class: "screen", role, "aria-label": label, tabindex: "0" });
-}
-
 export class Terminal {
   /** Where a student's console is shown, in a tab before the teacher's. */
-  readonly theirs = screen("Student's console", "region");
+  readonly theirs = h("div", {
+    class: "screen",
+    role: "region",
+    "aria-label": "Student's console",
+    tabindex: "0",
+  });
   private readonly theirTab = tab("theirs", "Their console");
   private readonly ownTab = tab("output", "");
   private readonly list = h("div", { role: "tablist", "aria-label": "Console" });
@@ -32,17 +33,11 @@ export class Terminal {
   private program: object = {};
 
   constructor(private readonly wall: Wall) {
-    const output = screen("Program output", "log");
-    output.id = "output";
-    const input = h("input", { id: "input", "aria-label": "Input for the program" });
-    input.autocomplete = "off";
-    const end = h("button", { id: "end-input", type: "button" }, "End input");
-    end.className = "button small quiet";
     const state = h("span", { id: "run-state", class: "unseen", hidden: "" }, "Running");
     this.element.append(
       h("div", { class: "pane-bar" }, this.list, this.run, state),
       panel("theirs", this.theirs),
-      panel("output", output, h("form", { id: "input-form", class: "prompt" }, input, end)),
+      panel("output"),
     );
     this.shelf.append(h("p", { id: "editor-keys" }, "Escape and then Tab leaves the editor."));
     wall.root.append(this.shelf);
@@ -54,10 +49,12 @@ export class Terminal {
    * is shown to nobody and is on nobody's record.
    */
   lend(editor: DraftEditor, slug: string, copy: boolean, closed: AbortSignal): void {
-    this.runner ??= new Runner(
-      `/ws/execute?course=${this.wall.root.dataset.course}`,
-      () => this.program,
-    );
+    this.runner ??= new Runner({
+      project: "wall",
+      course: this.wall.root.dataset.course,
+      resumes: false,
+      program: () => this.program,
+    });
     const { runner, run } = this;
     editor.element.after(this.element);
     this.list.replaceChildren(this.theirTab, this.ownTab);
@@ -83,7 +80,7 @@ export class Terminal {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat) run.click();
     });
     closed.addEventListener("abort", () => {
-      runner.stop();
+      runner.terminal.stop();
       this.shelf.append(this.element);
     });
   }

@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import "sparkler/grader"
 
-// Console is the pane in which programs run.
+// Console is the pane in which programs run. The script fills its panels.
 func Console(language grader.Language) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -43,7 +43,13 @@ func Console(language grader.Language) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</div><span id=\"run-state\" class=\"working\" hidden>Running</span></div><div id=\"output-panel\" class=\"console\" role=\"tabpanel\" aria-labelledby=\"output-tab\"><div id=\"output\" class=\"screen\" role=\"log\" aria-label=\"Program output\" tabindex=\"0\"></div><form id=\"input-form\" class=\"prompt\"><input id=\"input\" disabled aria-label=\"Input for the program\" placeholder=\"Input for a running program\" autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\" enterkeyhint=\"send\"> <button id=\"end-input\" type=\"button\" class=\"button small quiet\" disabled title=\"Tell the program that no more input will come (Ctrl+D)\">End input</button></form></div><div id=\"repl-panel\" class=\"console\" role=\"tabpanel\" aria-label=\"REPL\" hidden><div id=\"repl-output\" class=\"screen\" role=\"log\" aria-label=\"REPL output\" tabindex=\"0\"></div><div class=\"prompt\"><span id=\"repl-prompt\" aria-hidden=\"true\"></span> <textarea id=\"repl-entry\" rows=\"1\" aria-label=\"REPL entry\" autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\"></textarea> <button id=\"repl-interrupt\" class=\"button small quiet\" disabled title=\"Stop the running entry and keep the variables (Ctrl+C)\">Interrupt</button> <button id=\"repl-reset\" class=\"button small quiet\" title=\"Forget all variables\">Reset</button></div></div></section>")
+		if language.Available {
+			templ_7745c5c3_Err = Tab("shell", "Shell", false).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</div><span id=\"run-state\" class=\"working\" hidden>Running</span></div><div id=\"output-panel\" class=\"console\" role=\"tabpanel\" aria-labelledby=\"output-tab\"></div><div id=\"repl-panel\" class=\"console\" role=\"tabpanel\" aria-label=\"REPL\" hidden></div><div id=\"shell-panel\" class=\"console\" role=\"tabpanel\" aria-label=\"Shell\" hidden></div></section>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

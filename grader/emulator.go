@@ -1,0 +1,72 @@
+package grader
+
+import (
+	"cmp"
+	_ "embed"
+	"io"
+	"slices"
+
+	"sparkler/vmm"
+)
+
+//go:embed guest/emulated.sh
+var emulatedScript string
+
+// maxWindow bounds a terminal's rows and columns.
+const maxWindow = 1000
+
+func sensible(w vmm.Window) vmm.Window {
+	return vmm.Window{Rows: min(cmp.Or(w.Rows, 24), maxWindow), Cols: min(cmp.Or(w.Cols, 80), maxWindow)}
+}
+
+// emulate fits command to a terminal emulator. ready hears when input may be typed.
+func emulate(command *vmm.Command, ready chan<- struct{}) {
+	command.Args = slices.Concat([]string{"/bin/sh", "-c", emulatedScript, "sparkler"}, command.Args)
+	command.Env = slices.Concat(command.Env, []string{"TERM=xterm-256color", "COLORTERM=truecolor"})
+	command.Stdout = io.MultiWriter(bell(ready), command.Stdout)
+}
+
+// bell is notified of each write.
+type bell chan<- struct{}
+
+func (b bell) Write(p []byte) (int, error) {
+	notify(b)
+	return len(p), nil
+}
+
+// WithoutSequences passes a terminal's output on to w, less the sequences that
+// carry data (ESC ] … BEL): pictures, titles, links. They may be split between writes.
+func WithoutSequences(w io.Writer) io.Writer { return &sequenceFilter{to: w} }
+
+type sequenceFilter struct {
+	to io.Writer
+	// escaped is set after an ESC, whose meaning the next byte gives.
+	inside, escaped bool
+}
+
+func (f *sequenceFilter) Write(p []byte) (int, error) {
+	const escape, cancel, substitute = 0x1b, 0x18, 0x1a
+	kept := make([]byte, 0, len(p)+1)
+	for _, c := range p {
+		if f.escaped {
+			f.escaped, f.inside = false, c == ']'
+			if c == ']' || c == '\\' {
+				continue
+			}
+			kept = append(kept, escape)
+		}
+		switch {
+		case c == escape:
+			f.escaped = true
+		case !f.inside:
+			kept = append(kept, c)
+		case c == '\a' || c == cancel || c == substitute:
+			f.inside = false
+		}
+	}
+	if len(kept) == 0 {
+		return len(p), nil
+	}
+	_, err := f.to.Write(kept)
+	return len(p), err
+}
