@@ -30,11 +30,10 @@ func Unpack(name string, data []byte) ([]Found, error) {
 	case hasManifestExtension(name) && !bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		return search(fstest.MapFS{name: {Data: data}}, "", name), nil
 	}
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return nil, errors.New("it is not a whole zip archive, nor named .yaml, .yml or .json")
-	}
-	if err := checkZip(archive); err != nil {
+	archive, err := OpenZip(data)
+	if errors.Is(err, ErrNotZip) {
+		return nil, fmt.Errorf("%w, nor named .yaml, .yml or .json", err)
+	} else if err != nil {
 		return nil, err
 	}
 	// Without a top folder, the archive's own name stands in for the folder's.
@@ -53,6 +52,19 @@ func Unpack(name string, data []byte) ([]Found, error) {
 		}
 	}
 	return found, nil
+}
+
+// ErrNotZip is OpenZip's error for other data.
+var ErrNotZip = errors.New("it is not a whole zip archive")
+
+// OpenZip refuses an archive that leads outside itself, holds links or unpacks
+// past the limit. Its error is safe to show.
+func OpenZip(data []byte) (*zip.Reader, error) {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return nil, ErrNotZip
+	}
+	return archive, checkZip(archive)
 }
 
 var driveLetter = regexp.MustCompile(`^[A-Za-z]:`)
