@@ -43,6 +43,8 @@ type Outcome struct {
 	Published bool `json:"published"`
 	// Superseded is the number of a version from the editor that is no longer the newest, or 0.
 	Superseded int64 `json:"superseded,omitempty"`
+	// Import is set for another tool's exercise.
+	Import *Import `json:"import,omitempty"`
 }
 
 // Unpack finds the exercises in an uploaded file, for Put.

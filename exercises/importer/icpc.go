@@ -114,12 +114,10 @@ func (p *problem) read() error {
 		return fmt.Errorf("its problem_format_version is %.40q; Sparkler reads legacy, 2023-07-draft and 2025-09", c.Version)
 	case slices.Contains(kinds, "submit-answer"):
 		return errors.New("it is a submit-answer problem, and Sparkler grades programs")
-	case slices.Contains(kinds, "multi-pass") && !multiPass:
-		return errors.New("it is a multi-pass problem, and Sparkler runs a program once for each test")
 	case cmp.Or(c.Grading.Objective, c.Scoring.Objective) == "min":
 		return errors.New("its objective is the lowest score, and Sparkler's scores count upwards")
 	}
-	p.e.Prompts = exercises.PromptsExact
+	p.e.Prompts, p.e.Optimize = exercises.PromptsExact, true
 	p.readConstants()
 	for _, step := range []func() error{p.readLimits, p.readValidator, p.readStatement, p.readTests, p.readSubmissions, p.omitTheRest} {
 		if err := step(); err != nil {
@@ -130,8 +128,6 @@ func (p *problem) read() error {
 	return nil
 }
 
-const multiPass = false
-
 func seconds(n float64) time.Duration {
 	return time.Duration(min(n, maxTestTime.Seconds()) * float64(time.Second)).Round(time.Millisecond)
 }
@@ -140,8 +136,9 @@ var domjudgeLimit = regexp.MustCompile(`(?m)^\s*timelimit\s*=\s*["']?([\d.]+)`)
 
 func (p *problem) readLimits() error {
 	limits := p.config.Limits
-	const mostMemory, mostOutput, usualCode = 16384, 64, 128
+	const mostMemory, mostStack, mostOutput, usualCode = 16384, 1024, 64, 128
 	p.e.MemoryLimit = min(cmp.Or(limits.Memory, usualMemory), mostMemory)
+	p.e.StackLimit = min(p.e.MemoryLimit, mostStack)
 	p.e.OutputLimit = min(cmp.Or(limits.Output, usualOutput), mostOutput) << 10
 	p.e.SourceLimit = min(cmp.Or(limits.Code, usualCode), exercises.MaxFileBytes>>10)
 	if limits.Memory > mostMemory || limits.Output > mostOutput || limits.TimeLimit > maxTestTime.Seconds() {

@@ -12,7 +12,7 @@ import (
 	"sparkler/classroom"
 	"sparkler/classroom/authoring"
 	"sparkler/classroom/course"
-	"sparkler/exercises"
+	"sparkler/exercises/importer"
 	"sparkler/web/door"
 	"sparkler/web/internal/page"
 )
@@ -61,6 +61,10 @@ func (s site) upload(c echo.Context, in course.Course) error {
 	if len(files) == 0 || len(files) > maxFiles {
 		return s.refuse(c, in, classroom.Errorf(classroom.Invalid, "Choose from 1 to %d files to upload. A zip can hold more.", maxFiles))
 	}
+	options, err := importOptions(form.Get("language"), "")
+	if err != nil {
+		return s.refuse(c, in, err)
+	}
 	f, err := s.framer.Frame(c, in.ID)
 	if err != nil {
 		return err
@@ -82,7 +86,7 @@ func (s site) upload(c echo.Context, in course.Course) error {
 			}
 			for i, found := range all {
 				next := step{file: file.Filename, number: i + 1, total: len(all)}
-				if next.Outcome, err = s.library.Put(ctx, door.Person(c), in.ID, found, form.Has("publish")); err != nil {
+				if next.Outcome, err = s.library.Take(ctx, door.Person(c), in.ID, found, options, form.Has("publish")); err != nil {
 					next.Path, next.problem = found.Path, explain(err)
 				}
 				if !yield(next) {
@@ -96,7 +100,15 @@ func (s site) upload(c echo.Context, in course.Course) error {
 	return cmp.Or(failure, err)
 }
 
-func unpack(file *multipart.FileHeader) ([]exercises.Found, error) {
+func importOptions(language, locale string) (importer.Options, error) {
+	options := importer.Options{Language: importer.LanguageNamed(language), Locale: locale}
+	if language != "" && options.Language == "" {
+		return options, classroom.Errorf(classroom.Invalid, "Sparkler does not have the language %.40q.", language)
+	}
+	return options, nil
+}
+
+func unpack(file *multipart.FileHeader) ([]authoring.Upload, error) {
 	r, err := file.Open()
 	if err != nil {
 		return nil, err
@@ -106,7 +118,7 @@ func unpack(file *multipart.FileHeader) ([]exercises.Found, error) {
 	if err != nil {
 		return nil, err
 	}
-	return authoring.Unpack(file.Filename, data)
+	return authoring.Recognise(file.Filename, data)
 }
 
 // put is upload for programs: the body is the file.
@@ -115,17 +127,21 @@ func (s site) put(c echo.Context, in course.Course) error {
 	if publish != "true" && publish != "false" {
 		return classroom.Errorf(classroom.Invalid, `"publish" must be true or false.`)
 	}
+	options, err := importOptions(c.QueryParam("language"), c.QueryParam("locale"))
+	if err != nil {
+		return err
+	}
 	data, err := io.ReadAll(c.Request().Body)
 	if err != nil {
 		return err
 	}
-	all, err := authoring.Unpack(cmp.Or(c.QueryParam("name"), "exercise.zip"), data)
+	all, err := authoring.Recognise(cmp.Or(c.QueryParam("name"), "exercise.zip"), data)
 	if err != nil {
 		return err
 	}
 	outcomes := make([]authoring.Outcome, len(all))
 	for i, found := range all {
-		if outcomes[i], err = s.library.Put(c.Request().Context(), door.Person(c), in.ID, found, publish == "true"); err != nil {
+		if outcomes[i], err = s.library.Take(c.Request().Context(), door.Person(c), in.ID, found, options, publish == "true"); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,164 @@
+// Package calibrate finishes an import with what only a run can tell: a time
+// limit, the most that a test can score, and which accepted solution works here.
+// The package's programs run as any submission does, in sandboxes.
+package calibrate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"sparkler/exercises"
+	"sparkler/exercises/importer"
+	"sparkler/grader"
+)
+
+const (
+	// patience is the CPU time for a test while the limit is being measured.
+	patience = 30 * time.Second
+	mostTime = 300 * time.Second
+	// mostPoints lets a checker's score through uncapped.
+	mostPoints = 1e6
+)
+
+// Needed reports whether Finish has anything to run.
+func Needed(im importer.Imported) bool {
+	return im.Exercise != nil && len(im.Exercise.Solution) > 0 && (im.Timing != nil || len(im.Unbounded) > 0 || len(accepted(im.Exercise)) > 1)
+}
+
+// Skip is Finish for when nothing is to be run.
+func Skip(im importer.Imported, reason string) importer.Imported {
+	if im.Timing != nil {
+		im.Omitted = append(im.Omitted, importer.Omission{Name: "the time limit", Reason: "it has to be measured, and " + reason + "; the server's default applies"})
+	}
+	if len(im.Unbounded) > 0 {
+		im.Omitted = append(im.Omitted, importer.Omission{Name: "the tests' highest scores", Reason: "they have to be measured, and " + reason + "; set each test's points"})
+	}
+	return im
+}
+
+// trial is an accepted solution that passed every test.
+type trial struct {
+	exercises.Labelled
+	grader.Result
+}
+
+// accepted lists the solution, which has no name, and then the other right ones.
+func accepted(e *exercises.Exercise) []exercises.Labelled {
+	all := []exercises.Labelled{{Files: e.Solution, Main: e.Main}}
+	for _, l := range e.Wrong {
+		if slices.Contains(l.Expect, exercises.Accepted) {
+			all = append(all, l)
+		}
+	}
+	return all
+}
+
+// Finish returns the import with its measurements. An error means that Sparkler failed.
+func Finish(im importer.Imported, grade func(grader.Job) (grader.Result, error)) (importer.Imported, error) {
+	if !Needed(im) {
+		return Skip(im, "there is no accepted solution"), nil
+	}
+	e := *im.Exercise
+	e.Tests, e.Wrong = slices.Clone(e.Tests), slices.Clone(e.Wrong)
+	trials, err := try(im, grade)
+	if err != nil {
+		return im, err
+	}
+	if len(trials) == 0 {
+		return Skip(im, "no accepted solution passes here"), nil
+	}
+	if im.Timing != nil {
+		var remark string
+		e.TimeLimit, remark = timeLimit(*im.Timing, trials)
+		im.Remarks = append(im.Remarks, remark)
+	}
+	if len(im.Unbounded) > 0 {
+		setPoints(&e, im.Unbounded, trials)
+		im.Remarks = append(im.Remarks, "The package gives no highest score for some tests, so each is worth the most that an accepted solution earns on it.")
+	}
+	if name := promoteBest(&e, trials); name != "" {
+		im.Remarks = append(im.Remarks, fmt.Sprintf("%s does better here, so it became the solution, and the first choice is wrong/accepted.", name))
+	}
+	if im.Exercise, err = importer.Validate(&e); err != nil {
+		return importer.Imported{Refusal: err.Error()}, nil
+	}
+	return im, nil
+}
+
+func try(im importer.Imported, grade func(grader.Job) (grader.Result, error)) ([]trial, error) {
+	e := *im.Exercise
+	if im.Timing != nil {
+		e.TimeLimit = patience
+	}
+	// One failure rules a solution out, so the rest need not run.
+	e.Groups, e.Tests = []exercises.Group{{Name: "all", StopOnFailure: true}}, slices.Clone(e.Tests)
+	for i, t := range e.Tests {
+		if e.Tests[i].Group = "all"; slices.Contains(im.Unbounded, t.Name) {
+			e.Tests[i].Points = mostPoints
+		}
+	}
+	var trials []trial
+	for _, l := range accepted(&e) {
+		onlyForTheSolution := im.Timing == nil && len(im.Unbounded) == 0
+		if onlyForTheSolution && (l.Language != "" || slices.ContainsFunc(trials, func(t trial) bool { return t.Score == 100 })) {
+			continue
+		}
+		result, err := grade(grader.NewLabelledJob(&e, l))
+		_, unfit := errors.AsType[grader.InputError](err)
+		_, checkerFailed := errors.AsType[grader.CheckerError](err)
+		switch {
+		// The check tells the author of these.
+		case unfit || checkerFailed:
+		case err != nil:
+			return nil, err
+		case result.PassedTests == result.TotalTests:
+			trials = append(trials, trial{l, result})
+		}
+	}
+	return trials, nil
+}
+
+func timeLimit(rule importer.Timing, trials []trial) (time.Duration, string) {
+	slowest, name := 0.0, ""
+	for _, t := range trials {
+		for _, test := range t.Tests {
+			if test.CPUTime > slowest && !slices.Contains(rule.Exempt, t.Name) {
+				slowest, name = test.CPUTime, t.Name
+			}
+		}
+	}
+	steps := max(math.Ceil(slowest*rule.Multiplier/rule.Resolution.Seconds()), 1)
+	limit := min(max(time.Duration(steps)*rule.Resolution, 10*time.Millisecond), mostTime)
+	return limit, fmt.Sprintf("The time limit is %g s: %g times the %.2f s that %s takes on this machine, rounded up.",
+		limit.Seconds(), rule.Multiplier, slowest, cmp.Or(name, "the solution"))
+}
+
+func setPoints(e *exercises.Exercise, unbounded []string, trials []trial) {
+	for i, test := range e.Tests {
+		best := 0.0
+		for _, t := range trials {
+			best = max(best, t.Tests[i].EarnedPoints)
+		}
+		// A checker that gave no score leaves the test as it was.
+		if slices.Contains(unbounded, test.Name) && best < mostPoints {
+			e.Tests[i].Points = best
+		}
+	}
+}
+
+// promoteBest makes the best of the exercise's own language its solution, and returns its name if that is a change.
+func promoteBest(e *exercises.Exercise, trials []trial) string {
+	own := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return t.Language != "" || t.Main != "" && t.Main != e.Main })
+	if len(own) == 0 {
+		return ""
+	}
+	best := slices.MaxFunc(own, func(a, b trial) int { return cmp.Compare(a.EarnedPoints, b.EarnedPoints) })
+	if i := slices.IndexFunc(e.Wrong, func(l exercises.Labelled) bool { return l.Name == best.Name }); i >= 0 {
+		e.Wrong[i].Name, e.Wrong[i].Files, e.Solution = "accepted", e.Solution, best.Files
+	}
+	return best.Name
+}
