@@ -74,6 +74,7 @@ func TestRunGradeAndCheck(t *testing.T) {
 		"grade explains a failure and keeps hidden tests":   gradeExplains,
 		"similarity finds the copy and names what it skips": similarityFindsCopies,
 		"check accepts a sound exercise and rejects others": checkJudgesExercises,
+		"import writes exercises that pass the check":       importWritesExercisesThatPassTheCheck,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, program) })
 	}

@@ -180,7 +180,8 @@ func (d *draft) exercismExample(config exercismConfig, starter fileSet) (fileSet
 				i = slices.IndexFunc(stubs, func(stub string) bool { return path.Ext(stub) == path.Ext(example) })
 			}
 			if i >= 0 {
-				name, stubs = stubs[i], slices.Delete(stubs, i, i+1)
+				name = stubs[i]
+				stubs = slices.Delete(stubs, i, i+1)
 			}
 		}
 		if solution[name], err = d.readText(example, exercises.MaxFileBytes); err != nil {

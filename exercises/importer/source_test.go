@@ -85,7 +85,7 @@ func TestAFoldersLinksAreFollowedOnlyInsideIt(t *testing.T) {
 	outside := tree{"private": "private"}.folder(t)
 	for target, refusal := range map[string]string{
 		"../sample/1.in": "", outside + "/private": "leads out of the source", "../../../../" + filepath.Base(outside) + "/private": "leads out of the source",
-		"nothing": "does not exist", ".": "loop", "../pipe": "not an ordinary file",
+		"nothing": "does not exist", ".": "too many levels", "../pipe": "not an ordinary file",
 	} {
 		dir := legacy.with("twice/data/secret/b.ans", "2\n").folder(t)
 		if err := errors.Join(os.Symlink(target, dir+"/twice/data/secret/b.in"), syscall.Mkfifo(dir+"/twice/data/pipe", 0o600)); err != nil {

@@ -104,7 +104,7 @@ func try(im importer.Imported, grade func(grader.Job) (grader.Result, error)) ([
 	var trials []trial
 	for _, l := range accepted(&e) {
 		onlyForTheSolution := im.Timing == nil && len(im.Unbounded) == 0
-		if onlyForTheSolution && (l.Language != "" || slices.ContainsFunc(trials, func(t trial) bool { return t.Score == 100 })) {
+		if onlyForTheSolution && (l.Language != "" || slices.ContainsFunc(trials, func(t trial) bool { return t.Result.Score == 100 })) {
 			continue
 		}
 		result, err := grade(grader.NewLabelledJob(&e, l))

@@ -59,6 +59,7 @@ func TestTheLibrary(t *testing.T) {
 	t.Run("outputs come from the solution", d.outputs)
 	t.Run("publishing tells students and leaves their drafts", d.publishing)
 	t.Run("a download uploads again, and each exercise is reported", d.uploading)
+	t.Run("an import names what it leaves, and replaces no other exercise", d.importing)
 }
 
 func (d desk) writing(t *testing.T) {
