@@ -11,7 +11,7 @@ import (
 )
 
 const scoringValidator = `import sys
-given, answer = int(sys.stdin.read()), int(open(sys.argv[2]).read())
+given, answer = int(sys.stdin.read() or 99), int(open(sys.argv[2]).read())
 if given > answer: sys.exit(43)
 open(sys.argv[3] + "score.txt", "w").write(str(given))
 sys.exit(42)
