@@ -113,11 +113,17 @@ test("History goes back to a submission, any moment or the starter, and loses no
   await w.choose("main.py");
   await w.saved();
   const latest = await stored(page, draft);
-  assert.deepEqual(fetched.filter((url) => /replay|chunks\/dialog/.test(url)), []);
+  assert.deepEqual(
+    fetched.filter((url) => /replay|chunks\/dialog/.test(url)),
+    [],
+  );
 
   let history = await openHistory(w);
   await history.choose(/^Attempt 1: 100%/);
-  await shows(history.preview, /Goes: print\("broken"\).*Comes back: print\(int.*notes\.txt will be deleted/s);
+  await shows(
+    history.preview,
+    /Goes: print\("broken"\).*Comes back: print\(int.*notes\.txt will be deleted/s,
+  );
   const problems: string[] = [];
   await audit(page, "history", problems);
   assert.deepEqual([problems, await stored(page, draft)], [[], latest]);

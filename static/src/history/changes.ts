@@ -32,8 +32,7 @@ export function changesOf(
 
 /** `line` counts from 0, in the text on screen for one that goes and else in the earlier text. */
 export type Row =
-  | { kind: "stays" | "returns" | "goes"; line: number }
-  | { kind: "skipped"; lines: number };
+  { kind: "stays" | "returns" | "goes"; line: number } | { kind: "skipped"; lines: number };
 
 export function rowsOf(now: string[], past: string[]): Row[] {
   const parts = diffArrays(now, past, { maxEditLength: MAX_EDITS }) ?? [
@@ -45,7 +44,8 @@ export function rowsOf(now: string[], past: string[]): Row[] {
   for (const [index, { count, added, removed }] of parts.entries()) {
     const kind = added ? "returns" : removed ? "goes" : "stays";
     const head = index === 0 ? 0 : CONTEXT;
-    const skipped = kind === "stays" ? count - head - (index === parts.length - 1 ? 0 : CONTEXT) : 0;
+    const skipped =
+      kind === "stays" ? count - head - (index === parts.length - 1 ? 0 : CONTEXT) : 0;
     for (let i = 0; i < count; i++) {
       if (i === head && skipped > 1) {
         rows.push({ kind: "skipped", lines: skipped });

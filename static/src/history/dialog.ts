@@ -45,7 +45,12 @@ class Dialog {
     const promise = "Going back loses nothing: what you have now stays here, and you can undo it.";
     fill(
       this.dialog,
-      h("header", {}, h("h2", { id: "history-title" }, "History"), h("p", { class: "muted" }, promise)),
+      h(
+        "header",
+        {},
+        h("h2", { id: "history-title" }, "History"),
+        h("p", { class: "muted" }, promise),
+      ),
       this.body,
       h("footer", { class: "row" }, this.state, cancel, this.go),
     );
@@ -129,7 +134,8 @@ class Dialog {
     let obstacle = "";
     if (chosen.files.length === 0) obstacle = "There were no files at this moment.";
     else if (changes.length === 0) obstacle = "This is what you have now.";
-    else if (bench.draft.readOnly) obstacle = "You can go back once the editor is no longer paused.";
+    else if (bench.draft.readOnly)
+      obstacle = "You can go back once the editor is no longer paused.";
     this.go.disabled = obstacle !== "";
     const legend = whole ? "" : " Lines with + come back, and lines with − go.";
     const outcome = obstacle || `Going back changes ${many(changes.length, "file")}.${legend}`;

@@ -10,8 +10,19 @@ function historyOf(entries: Entry[], marks: Outcome[] = []): History {
   return history;
 }
 
-const starter = (file: string): Entry => ({ kind: "add", file, content: "", at: 0, automatic: true });
-const change = (at: number, ...changes: unknown[]): Entry => ({ kind: "change", file: "a", changes, at });
+const starter = (file: string): Entry => ({
+  kind: "add",
+  file,
+  content: "",
+  at: 0,
+  automatic: true,
+});
+const change = (at: number, ...changes: unknown[]): Entry => ({
+  kind: "change",
+  file: "a",
+  changes,
+  at,
+});
 
 test("the points are runs, submissions, breaks and the moments before deletions", () => {
   const history = historyOf(
