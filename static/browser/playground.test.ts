@@ -1,5 +1,6 @@
 // Projects with no exercise, their links, and History there and in an exercise.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
 import { audit } from "./audit.ts";
@@ -7,6 +8,7 @@ import { useClassroom } from "./classroom.ts";
 import { shows, Workspace } from "./workspace.ts";
 
 const classroom = useClassroom();
+classroom.server.exercises = join(import.meta.dirname, "projects");
 
 async function create(page: Page, name: string): Promise<Workspace> {
   await page.getByRole("link", { name: "Playground" }).click();
@@ -33,8 +35,7 @@ async function stored(page: Page, path: string): Promise<Record<string, string>>
 }
 
 async function openHistory(w: Workspace) {
-  await w.page.locator("#editor-menu summary").click();
-  await w.press("History…");
+  await w.menu("History…");
   const dialog = w.page.getByRole("dialog", { name: "History" });
   await dialog.getByRole("radio", { checked: true }).waitFor();
   return {
@@ -47,7 +48,10 @@ async function openHistory(w: Workspace) {
 
 test("a project is run, shared, copied, renamed and deleted", async (t) => {
   const problems: string[] = [];
-  const w = await create(await classroom.join(t, "Ada"), "Times <table>");
+  const w = await create(
+    await classroom.join(t, "Ada", { failingRequests: true }),
+    "Times <table>",
+  );
   const { page } = w;
   await w.write('# Sevens\nfor n in range(1, 4):\n    print(n, "<b>", n * 7)');
   await w.press("Run");
@@ -83,6 +87,7 @@ test("a project is run, shared, copied, renamed and deleted", async (t) => {
   await shows(page.getByRole("dialog"), "off for good");
   assert.equal((await stranger.reload())?.status(), 404);
 
+  const forgotten = await visit(await page.context().newPage(), page.url());
   await page.goto("/playground");
   await audit(page, "playground", problems);
   await page.getByRole("link", { name: "Rename or delete" }).click();
@@ -93,6 +98,8 @@ test("a project is run, shared, copied, renamed and deleted", async (t) => {
   await page.getByLabel("I understand").check();
   await w.press("Delete project");
   await shows(page.getByRole("main"), /“Sevens” is deleted.*no projects yet/s);
+  await forgotten.write("# too late");
+  await shows(forgotten.page.locator("#save-trouble"), "This project has been deleted");
   assert.deepEqual(problems, []);
 });
 
@@ -100,12 +107,19 @@ test("History goes back to a submission, any moment or the starter, and loses no
   const page = await classroom.join(t);
   const fetched: string[] = [];
   page.on("request", (request) => fetched.push(request.url()));
-  const w = await Workspace.open(page, "square");
-  const draft = "/api/exercises/square/draft";
+  const w = await Workspace.open(page, "shapes");
+  const draft = "/api/exercises/shapes/draft";
   const solution = "# Squares\nprint(int(input()) ** 2)";
   await w.write(solution);
   await w.press("Submit");
   await shows(w.results, "100%");
+  // An attempt that came with another text of the teacher's file, as from before an update.
+  const files = [
+    { name: "main.py", content: "# second" },
+    { name: "shapes.py", content: "# outdated" },
+  ];
+  const post = JSON.stringify({ method: "POST", body: JSON.stringify({ key: "second", files }) });
+  await page.evaluate(`fetch("/api/exercises/shapes/submissions", ${post})`);
   await w.write('# Squares\nprint("broken")');
   await w.press("New file");
   await w.type("notes.txt");
@@ -113,12 +127,16 @@ test("History goes back to a submission, any moment or the starter, and loses no
   await w.choose("main.py");
   await w.saved();
   const latest = await stored(page, draft);
+  const given = { "shapes.py": "def square_area(side):\n    return side * side\n" };
   assert.deepEqual(
     fetched.filter((url) => /replay|chunks\/dialog/.test(url)),
     [],
   );
 
   let history = await openHistory(w);
+  await history.choose(/^Attempt 2/);
+  await shows(history.preview, "Comes back: # second");
+  assert.doesNotMatch(await history.preview.innerText(), /shapes\.py|outdated/);
   await history.choose(/^Attempt 1: 100%/);
   await shows(
     history.preview,
@@ -130,7 +148,7 @@ test("History goes back to a submission, any moment or the starter, and loses no
   await w.press("Go back to this");
   await shows(w.editor, "** 2");
   await w.saved();
-  assert.deepEqual(await stored(page, draft), { "main.py": solution });
+  assert.deepEqual(await stored(page, draft), { ...given, "main.py": solution });
   await page.keyboard.press("Enter"); // Undo has the focus.
   await shows(w.editor, "broken");
   await w.saved();
@@ -138,15 +156,15 @@ test("History goes back to a submission, any moment or the starter, and loses no
 
   history = await openHistory(w);
   await history.choose(/^The starter code/);
-  await shows(history.preview, "Comes back: # your code here");
+  await shows(history.preview, "Comes back: from shapes import");
   await w.press("Go back to this");
-  await shows(w.editor, "# your code here");
+  await shows(w.editor, "from shapes import");
   await w.editor.pressSequentially("newer");
   await w.press("Undo");
   await shows(history.state, "What you had before");
   await shows(history.preview, /Goes: .*newer/);
 
-  // By keyboard: the starter was one step, then two pastes, a file, and a key each.
+  // Two pastes, a new file and two keys make five edits.
   await history.dialog.getByRole("slider").press("Home");
   for (let step = 0; step < 5; step++) await page.keyboard.press("ArrowRight");
   await shows(history.state, "Edit 5 of");
@@ -162,7 +180,7 @@ test("offline typing in two tabs survives a killed server, character for charact
   const first = await create(page, "Offline");
   const draft = page.url().replace("/playground/", "/api/projects/").concat("/draft");
   const second = await visit(await profile.newPage(), page.url());
-  const exercise = await Workspace.open(await profile.newPage(), "square");
+  const exercise = await Workspace.open(await profile.newPage(), "shapes");
   await exercise.page.setViewportSize({ width: 375, height: 740 });
   await first.write("# both");
   await shows(second.editor, /^# both$/);
@@ -203,8 +221,8 @@ test("offline typing in two tabs survives a killed server, character for charact
   await shows(second.editor, /^print\("Hello, world!"\)$/);
 
   // The closed tab's typing goes with the next page, which need not be its exercise's.
-  const sent = page.waitForResponse((answer) => answer.url().includes("/square/draft"));
+  const sent = page.waitForResponse((answer) => answer.url().includes("/shapes/draft"));
   await page.goto("/progress");
   await sent;
-  assert.deepEqual(await stored(page, "/api/exercises/square/draft"), { "main.py": `# ${after}` });
+  assert.equal((await stored(page, "/api/exercises/shapes/draft"))["main.py"], `# ${after}`);
 });

@@ -8,9 +8,7 @@ let report: HTMLElement | undefined;
 
 /** What it takes to turn the files on screen into others. */
 export function changesTo(bench: Workbench, files: readonly File[]): Change[] {
-  const given: { read_only?: File[] } = JSON.parse(byId("main").dataset.given ?? "{}");
-  const locked = given.read_only?.map(({ name }) => name) ?? [];
-  return changesOf(bench.files(), files, (name) => locked.includes(name));
+  return changesOf(bench.files(), files, (name) => bench.isReadOnly(name));
 }
 
 /** Returns why some files could not be changed. */
@@ -24,7 +22,7 @@ function apply(bench: Workbench, files: readonly File[]): string[] {
   );
 }
 
-function tell(text: string, refusals: string[], ...buttons: HTMLElement[]): void {
+function tell(bench: Workbench, text: string, refusals: string[], ...buttons: HTMLElement[]): void {
   const dismiss = h("button", { class: "button small quiet" }, "Dismiss");
   const words = [text, ...new Set(refusals)].join(" ");
   const row = h("div", { class: "row" }, h("p", {}, words), ...buttons, dismiss);
@@ -32,7 +30,7 @@ function tell(text: string, refusals: string[], ...buttons: HTMLElement[]): void
   report = notice(refusals.length > 0 ? "warn" : "info", row);
   dismiss.onclick = () => {
     report?.remove();
-    document.querySelector<HTMLElement>("#editors > :not([hidden]) .cm-content")?.focus();
+    bench.tabs.focus();
   };
   byId("save-trouble").after(report);
   (buttons[0] ?? dismiss).focus();
@@ -52,7 +50,7 @@ export function restore(
   const undo = h("button", { class: "button small" }, "Undo");
   undo.onclick = () => {
     if (bench.draft.readOnly || changesTo(bench, after).length > 0) review(before);
-    else tell("Your code is as it was before you went back.", apply(bench, before));
+    else tell(bench, "Your code is as it was before you went back.", apply(bench, before));
   };
-  tell(`You went back to ${what}. What you had is kept in History.`, refusals, undo);
+  tell(bench, `You went back to ${what}. What you had is kept in History.`, refusals, undo);
 }
