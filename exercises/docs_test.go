@@ -34,6 +34,23 @@ func TestTheExamplesInTheReferenceLoad(t *testing.T) {
 	equal(t, "ids", ids(found), "double hello shapes")
 }
 
+func TestThePageOnKindsOfTestHasEveryKeyAndExamplesThatLoad(t *testing.T) {
+	page, err := os.ReadFile("../docs/test-kinds.md")
+	equal(t, "error", err, nil)
+	files := contents{}
+	for _, match := range regexp.MustCompile("`(\\w+\\.yaml)`:\n\n```yaml\n((?s).*?)```").FindAllStringSubmatch(string(page), -1) {
+		files[match[1]] = match[2]
+	}
+	found, err := LoadAll(files.write(t))
+	equal(t, "error", err, nil)
+	equal(t, "examples", len(found), strings.Count(string(page), "```yaml"))
+	for _, key := range slices.Concat(compareKeys, checkerKeys, groupKeys, labelKeys, strings.Fields(strings.Trim(fmt.Sprint(allRules), "[]"))) {
+		if !strings.Contains(string(page), "`"+key+"`") {
+			t.Errorf("%s is not described", key)
+		}
+	}
+}
+
 func TestTheReferenceHasEveryKeyAndRange(t *testing.T) {
 	page := reference(t)
 	for _, key := range slices.Concat(exerciseKeys, testKeys) {

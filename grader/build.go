@@ -120,6 +120,16 @@ func (b *build) fastest() *build {
 	return b.optimise
 }
 
+// asInContest also leaves buffering to the program. Flushing each line is slow,
+// and would hide a missing flush that an interactor is meant to show up.
+func (b *build) asInContest() *build {
+	fast := *b.fastest()
+	if len(fast.run) > 2 && fast.run[0] == fast.stdbuf {
+		fast.run = fast.run[2:]
+	}
+	return &fast
+}
+
 // compiled is what came of compiling.
 type compiled struct {
 	ok bool

@@ -162,8 +162,8 @@ func typed(input string) string { return endLine(strings.ReplaceAll(input, "\r\n
 // mayType reports whether typing a test's input could be worth a further run.
 func (j *judge) mayType(test exercises.Test) bool {
 	rule := j.compareOf(test).Rule
-	asInContest := j.prompts == exercises.PromptsExact && (rule == exercises.RuleICPC || rule == exercises.RuleChecker)
-	return couldBeTyped(test.Input) && !asInContest && (test.Input != "" || test.Script+test.Command == "")
+	onlyPiped := j.prompts == exercises.PromptsExact && (rule == exercises.RuleICPC || rule == exercises.RuleChecker)
+	return couldBeTyped(test.Input) && !onlyPiped && (test.Input != "" || test.Script+test.Command == "")
 }
 
 // mayBeTyping reports whether a verdict can come from piping what was meant to

@@ -57,7 +57,7 @@ func planScript(t *trial, test exercises.Test) (*build, error) {
 		b.fastest().relocate = b.relocate
 	}
 	if t.job.Optimize {
-		b = b.fastest()
+		b = b.asInContest()
 	}
 	return b, nil
 }

@@ -31,7 +31,7 @@ func (r *Result) teach(job Job) (share float64) {
 			if output := cmp.Or(t.HiddenOutput, t.ActualOutput); !strings.Contains(output+t.ExpectedOutput, " bytes left out …]") {
 				t.NearMiss = explain.NearMiss(output, t.ExpectedOutput)
 			}
-		case t.Verdict != Passed && t.Verdict != CompileError:
+		case t.Failed() && t.Verdict != CompileError:
 			t.Explanation = explain.Read(language, endLine(t.Stderr)+t.Message, files)
 		}
 	}
@@ -52,11 +52,10 @@ func (r *Result) teach(job Job) (share float64) {
 // any other rule, what looks like a near miss may not be what failed it.
 func (j Job) comparesText(name string) bool {
 	at := slices.IndexFunc(j.Tests, func(t exercises.Test) bool { return t.Name == name })
-	if at < 0 || j.Checker != nil || j.Interactor != nil || j.Tests[at].Unit != nil || j.Tests[at].Call != nil {
+	if at < 0 || j.Tests[at].IgnoresOutput() || j.Tests[at].Unit != nil || j.Tests[at].Call != nil {
 		return false
 	}
-	compare := cmp.Or(j.Tests[at].Compare, j.Compare)
-	return compare == nil || compare.Rule == exercises.RuleExact || compare.Rule == exercises.RuleDefault
+	return j.compareOf(j.Tests[at]).Describe() == ""
 }
 
 // brokenRules judges the files that the student can change.

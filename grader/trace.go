@@ -47,10 +47,10 @@ func steppable(test exercises.Test) bool {
 func offerSteps(job Job, results []TestResult) {
 	offered := map[string]bool{}
 	for _, test := range job.Tests {
-		offered[test.Name] = job.Program.Language == python.id && steppable(test)
+		offered[test.Name] = job.Program.Language == python.id && steppable(test) && job.compareOf(test).Rule != exercises.RuleInteractor
 	}
 	for i, r := range results {
-		results[i].Steppable = offered[r.Name] && !r.Hidden && r.Verdict != Passed && r.Verdict != CompileError
+		results[i].Steppable = offered[r.Name] && !r.Hidden && r.Failed() && r.Verdict != CompileError
 	}
 }
 

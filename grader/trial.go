@@ -56,7 +56,7 @@ func (g *Grader) startTrial(ctx context.Context, owner string, priority pool.Pri
 		return nil, err
 	}
 	if job.Optimize {
-		b = b.fastest()
+		b = b.asInContest()
 	}
 	for _, k := range kinds {
 		if k.before != nil && slices.ContainsFunc(job.Tests, k.claims) {

@@ -42,6 +42,8 @@ type Test struct {
 	ExpectedOutput string `json:"expected_output"`
 	Points         string `json:"points"`
 	Hidden         bool   `json:"hidden"`
+	// Rest is what the editor cannot show of the test, and sends back as it came.
+	Rest *exercises.Test `json:"rest,omitempty"`
 }
 
 // Attachment is a data file or an image. Its bytes travel only until a version holds them.
@@ -78,7 +80,7 @@ func documentOf(e *exercises.Exercise, origin, base int64) Document {
 		d.Solution = []exercises.File{{Name: e.Main}}
 	}
 	for _, t := range e.Tests {
-		d.Tests = append(d.Tests, Test{Name: t.Name, Input: t.Input, ExpectedOutput: t.ExpectedOutput, Points: number(t.Points), Hidden: t.Hidden})
+		d.Tests = append(d.Tests, Test{Name: t.Name, Input: t.Input, ExpectedOutput: t.ExpectedOutput, Points: number(t.Points), Hidden: t.Hidden, Rest: restOf(t)})
 	}
 	return d
 }

@@ -71,7 +71,7 @@ func (d Document) exercise(origin *exercises.Exercise) (*exercises.Exercise, []P
 	if len(f.problems) > 0 {
 		return nil, f.problems
 	}
-	return e, nil
+	return d.withRest(e, origin)
 }
 
 // testProblems finds those that the loader would put in terms of lines and files, which the editor does not show.

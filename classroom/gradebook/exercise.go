@@ -98,7 +98,7 @@ func (s *selection) failures(ctx context.Context, tested []Outcome) ([]Failure, 
 		}
 		for _, o := range some {
 			for _, test := range verdicts[o.Earned.SubmissionID] {
-				if test.Verdict == grader.Passed {
+				if test.Verdict == grader.Passed || test.Verdict == grader.Skipped {
 					continue
 				}
 				if _, known := index[test.Name]; !known {

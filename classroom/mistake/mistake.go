@@ -64,10 +64,10 @@ func OfRun(language string, outcome grader.Outcome, output string) Mistake {
 func OfResult(language string, result grader.Result, all []exercises.Test) Mistake {
 	for _, hidden := range []bool{false, true} {
 		for i, t := range result.Tests {
-			if t.Verdict == grader.Passed || t.Hidden != hidden {
+			if !t.Failed() || t.Hidden != hidden {
 				continue
 			}
-			if t.Verdict == grader.CompileError {
+			if t.Verdict == grader.CompileError && t.Stderr == "" {
 				return failure(language, t.Verdict, "", 0, result.CompileOutput)
 			}
 			number := 1 + slices.IndexFunc(all, func(known exercises.Test) bool { return known.Name == t.Name })
@@ -85,6 +85,10 @@ func onTest(language string, t grader.TestResult, number int) Mistake {
 	var m Mistake
 	if t.Verdict == grader.WrongAnswer {
 		says, identity := difference(printed(t), t.ExpectedOutput)
+		if t.Comparison != "" || slices.ContainsFunc(t.Files, func(f grader.FileResult) bool { return f.Wrong }) {
+			// Under such a rule, the first line that differs need not be a wrong one.
+			says, identity = "gets a wrong answer", ""
+		}
 		text := fmt.Sprintf("Test %d %s.", number, says)
 		m = Mistake{Key: key("output", t.Name, identity), Text: text, General: text}
 	} else if m = failure(language, t.Verdict, t.Message, t.ExitCode, t.Stderr); m.Key == "" {

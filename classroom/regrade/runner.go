@@ -163,7 +163,7 @@ func (r *Runner) try(ctx context.Context, regrade query.ListLiveRegradesRow, nex
 func failing(result grader.Result) string {
 	var names []string
 	for _, test := range result.Tests {
-		if test.Verdict != grader.Passed {
+		if test.Failed() {
 			names = append(names, test.Name)
 		}
 	}

@@ -187,7 +187,18 @@ func checkJudgesExercises(t *testing.T, program string) {
 		"wrong.yaml":  strings.Replace(sumExercise, "a + b", "a * b", 1),
 		"solved.yaml": strings.Replace(sumExercise, "# your code here", "print(sum(map(int, input().split())))", 1),
 		"typo.yaml":   strings.Replace(sumExercise, "hints:", "hnts:", 1),
+
+		"labelled/exercise.yaml":   sumExercise + "wrong: [{name: five, expect: runtime_error}]",
+		"labelled/wrong/five/a.py": "print(5)",
+		"five.c":                   "#include <stdio.h>\nint main(void) { puts(\"5\"); }",
 	})
+	d.expect(0, "sum: warning: wrong/five: expected runtime_error, but it scores 33.33", "", "check", "labelled")
+	if got := d.expect(1, "", "", "check", "--json", "--strict", "labelled"); !strings.Contains(got, `"agrees":false,"score":33.33,"verdicts":{"passed":1,"wrong_answer":1}`) {
+		t.Errorf("as JSON: got %s, want the labelled solution's verdicts", got)
+	}
+	if got := d.expect(0, "", "", "grade", "labelled", "five.c"); !strings.Contains(got, "1 of 2 tests") {
+		t.Errorf("in another language: got %s, want one test passed", got)
+	}
 	d.expect(0, "", "", "check", "good.yaml")
 	d.expect(1, "the solution scores 0", "", "check", "wrong.yaml")
 	d.expect(1, "the starter already scores 100", "", "check", "solved.yaml")

@@ -54,6 +54,10 @@ func toShow(err error) *classroom.Error {
 	if input, ok := errors.AsType[grader.InputError](err); ok {
 		return &classroom.Error{Code: classroom.Invalid, Message: input.Error()}
 	}
+	// Its own text may quote a hidden test, and goes to the log.
+	if _, ok := errors.AsType[grader.CheckerError](err); ok {
+		return &classroom.Error{Code: classroom.Internal, Message: "This exercise's checker failed, so there is no result. It is not your fault; tell your teacher."}
+	}
 	if errors.Is(err, pool.ErrBusy) {
 		return &classroom.Error{Code: classroom.Unavailable, Message: "Every sandbox is in use. Try again in a moment.", RetryAfter: time.Second}
 	}

@@ -2,6 +2,7 @@
 import { sentence } from "../api.ts";
 import { byId, type Child, fill, h, notice } from "../dom.ts";
 import { count, formatTime } from "../format.ts";
+import { failed, notCompiled } from "../result/kinds.ts";
 import { hasTexts, renderTest, sample, samples } from "../result/test.ts";
 import type { Result } from "../result/types.ts";
 import { button } from "./controls.ts";
@@ -47,21 +48,33 @@ export function showBadges(state: State): void {
 
 export function checkReport({ latest, published, check }: State): Child[] {
   if (!check) return [];
+  const differing = (check.wrong ?? [])
+    .filter(({ name, problem }) => problem && check.problem !== `wrong/${name}: ${problem}`)
+    .map(({ name, problem }) =>
+      message("warn", `wrong/${name} differs from its label.`, sentence(problem ?? "")),
+    );
   if (!check.problem) {
     const next = latest === published ? "" : "Students get it when you press Publish.";
-    return [message("good", `Version ${latest} is saved and passes the check.`, next)];
+    return [
+      message("good", `Version ${latest} is saved and passes the check.`, next),
+      ...differing,
+    ];
   }
   const title = `Version ${latest} is saved, but fails the check.`;
-  return [message("bad", title, sentence(check.problem)), check.solution && faults(check.solution)];
+  return [
+    message("bad", title, sentence(check.problem)),
+    check.solution && faults(check.solution),
+    ...differing,
+  ];
 }
 
 function faults(result: Result): HTMLElement {
-  if (result.tests.some((test) => test.verdict === "compile_error")) {
-    return samples(sample("Compiler errors", result.compile_output ?? ""));
+  if (notCompiled(result) && result.compile_output) {
+    return samples(sample("Compiler errors", result.compile_output));
   }
-  const failed = result.tests.filter((test) => test.verdict !== "passed").slice(0, MAX_FAILURES);
-  const unfolded = failed.find(hasTexts);
-  return h("ol", { class: "tests" }, ...failed.map((test) => renderTest(test, test === unfolded)));
+  const short = result.tests.filter((test) => failed(test) || test.partial).slice(0, MAX_FAILURES);
+  const unfolded = short.find(hasTexts);
+  return h("ol", { class: "tests" }, ...short.map((test) => renderTest(test, test === unfolded)));
 }
 
 export function publishedReport(state: State, inCourse: string): HTMLElement {

@@ -32,7 +32,7 @@ export class Tests {
     private readonly editing: Editing,
   ) {
     const list = byId("tests");
-    const isBlank = (test: Test) => !test.input && !test.expected_output;
+    const isBlank = (test: Test) => !test.input && !test.expected_output && !test.rest;
     const body = (test: Test, _: number, tools: HTMLElement) => this.row(test, tools);
     this.show = orderedList(list, tests, "test", editing, body, isBlank);
     byId("add-test").onclick = () => {
@@ -84,7 +84,7 @@ export class Tests {
   private row(test: Test, tools: HTMLElement): Node[] {
     const bind = (
       label: string,
-      key: Exclude<keyof Test, "hidden">,
+      key: Exclude<keyof Test, "hidden" | "rest">,
       control: HTMLInputElement | HTMLTextAreaElement,
     ) =>
       field(label, control, test[key], this.editing, (value) => {
@@ -106,6 +106,8 @@ export class Tests {
       this.editing.changed();
     };
     const note = this.notes.get(test);
+    const kept = Object.keys(test.rest ?? {}).filter((key) => !(key in test));
+    const also = `Also has ${kept.join(", ")}: kept as it is, and changed in the exercise’s files.`;
     return [
       h(
         "div",
@@ -121,6 +123,7 @@ export class Tests {
         text("Input", "input"),
         text("Expected output", "expected_output"),
       ),
+      ...(kept.length > 0 ? [h("small", { class: "muted" }, also)] : []),
       ...(note ? [note] : []),
     ];
   }

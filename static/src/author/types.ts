@@ -12,6 +12,8 @@ export interface Test {
   expected_output: string;
   points: string;
   hidden: boolean;
+  /** What the form cannot edit. It goes back as it came. */
+  rest?: Record<string, unknown>;
 }
 
 export interface Attachment {
@@ -51,7 +53,11 @@ export interface State {
   archived: boolean;
   unsaved: boolean;
   assignment_title?: string;
-  check: { problem?: string; solution?: Result } | null;
+  check: {
+    problem?: string;
+    solution?: Result;
+    wrong?: { name: string; problem?: string }[];
+  } | null;
   outdated: number;
   history: { number: number; at: string; author: string; means: string }[];
 }

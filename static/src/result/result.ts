@@ -2,6 +2,7 @@
 import { type Child, h, notice } from "../dom.ts";
 import { count, formatPoints, formatScore, formatTime } from "../format.ts";
 import { brokenRules, explanation, labelled } from "./advice.ts";
+import { failed, listTests, notCompiled } from "./kinds.ts";
 import { withPlaces } from "./places.ts";
 import { hasTexts, renderTest, sample, samples } from "./test.ts";
 import type { Judged, Result, TestResult, Withheld } from "./types.ts";
@@ -9,11 +10,8 @@ import type { Judged, Result, TestResult, Withheld } from "./types.ts";
 /** A try has only the visible tests, so its score says nothing about passing. A visit is a try with no Submit to follow. */
 export type Occasion = "try" | "visit" | "submission";
 
-const failed = (test: TestResult) => test.verdict !== "passed";
 /** What a result and a withheld one both have. */
-type Run = Pick<Result, "tests" | "compile_output"> & Judged;
-
-const notCompiled = (result: Run) => result.tests.some((t) => t.verdict === "compile_error");
+type Run = Pick<Result, "tests" | "compile_output" | "groups"> & Judged;
 
 const ruleNote = (run: Run) => (run.broken_rules?.length ? ", but a house rule is broken" : "");
 const flawed = (run: Run) => run.tests.some(failed) || Boolean(run.rule_penalty);
@@ -69,15 +67,18 @@ function hint(text: string): HTMLElement {
   return h("div", { class: "notice info first-hint" }, labelled("Hint", text));
 }
 
-function details(run: Run): Child[] {
-  const compiler = notCompiled(run) ? "Compiler errors" : "Compiler warnings";
+function details(run: Run, scored = false): Child[] {
+  const compiler = run.tests.some(({ verdict }) => verdict === "compile_error")
+    ? "Compiler errors"
+    : "Compiler warnings";
   const unfolded = run.tests.find((test) => failed(test) && hasTexts(test));
-  const tests = run.tests.map((test) => renderTest(test, test === unfolded));
+  const render = (test: TestResult, withPoints: boolean) =>
+    renderTest(test, test === unfolded, withPoints);
   return [
     brokenRules(run),
     explanation(run),
     run.compile_output && samples(sample(compiler, ...withPlaces(run.compile_output))),
-    tests.length > 0 && h("ol", { class: "tests" }, ...tests),
+    run.tests.length > 0 && listTests(run.tests, run.groups ?? [], scored, render),
   ];
 }
 
@@ -85,7 +86,7 @@ export function renderResult(result: Result, occasion: Occasion): Child[] {
   return [
     summary(result, occasion),
     onlyHiddenFailed(result),
-    ...details(result),
+    ...details(result, occasion === "submission"),
     ...result.hints.map(hint),
   ];
 }
@@ -95,7 +96,7 @@ export function withheldHeadline(withheld: Withheld): string {
   const { tests } = withheld;
   if (notCompiled(withheld)) return "The program did not compile.";
   if (tests.length === 0) return "Handed in. All its tests are hidden.";
-  const passed = tests.length - tests.filter(failed).length;
+  const passed = tests.filter(({ verdict }) => verdict === "passed").length;
   return `${passed} of ${count(tests.length, "visible test")} passed${ruleNote(withheld)}.`;
 }
 

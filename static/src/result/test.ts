@@ -4,8 +4,12 @@ import { count, formatBytes, formatPoints, formatSeconds } from "../format.ts";
 import { stepButton } from "../stepper/offer.ts";
 import { explanation, labelled } from "./advice.ts";
 import { compare, type Row, showSpace } from "./compare.ts";
+import { comparesLines, exchange, notes } from "./kinds.ts";
 import { withPlaces } from "./places.ts";
+import { sample, samples } from "./sample.ts";
 import type { TestResult, Verdict } from "./types.ts";
+
+export { sample, samples };
 
 const verdicts: Record<Verdict, string> = {
   passed: "Passed",
@@ -15,18 +19,8 @@ const verdicts: Record<Verdict, string> = {
   memory_limit: "Memory limit",
   output_limit: "Output limit",
   compile_error: "Compile error",
+  skipped: "Skipped",
 };
-
-/** A labelled block of text. It takes focus because it may scroll. */
-export function sample(label: string, ...content: Child[]): HTMLElement {
-  const empty = !content.some(Boolean) && h("i", { class: "muted" }, "nothing");
-  const block = h("pre", { tabindex: "0" }, ...content, empty);
-  return h("div", {}, h("dt", {}, label), h("dd", {}, block));
-}
-
-export function samples(...blocks: Child[]): HTMLElement {
-  return h("dl", { class: "samples" }, ...blocks);
-}
 
 const sides = {
   both: { tone: "", label: "both" },
@@ -47,7 +41,7 @@ function diffRow(row: Row): HTMLElement {
 
 function difference(test: TestResult): Child {
   // A student never gets a hidden test's output, and staff get only its transcript.
-  if (test.hidden || test.verdict === "passed") return false;
+  if (test.hidden || test.verdict === "passed" || !comparesLines(test)) return false;
   if (test.verdict !== "wrong_answer" && test.actual_output === "") return false;
   const rows = compare(test.expected_output ?? "", test.actual_output);
   if (rows.length > 0) {
@@ -60,10 +54,6 @@ function difference(test: TestResult): Child {
 }
 
 function texts(test: TestResult): HTMLElement {
-  const outputs = samples(
-    sample("Expected output", test.expected_output),
-    sample("Actual output", test.hidden ? test.transcript : test.actual_output),
-  );
   const transcript = !test.hidden && test.transcript;
   return h(
     "div",
@@ -71,9 +61,9 @@ function texts(test: TestResult): HTMLElement {
     test.message && h("p", {}, test.message),
     test.near_miss && notice("info", labelled("Almost", test.near_miss)),
     explanation(test),
+    ...notes(test),
     stepButton(test),
-    // The two outputs stay side by side when a long input takes a row of its own.
-    h("div", { class: "samples" }, samples(sample("Input", test.input)), outputs),
+    ...exchange(test),
     difference(test),
     test.stderr && samples(sample("Error output", ...withPlaces(test.stderr))),
     transcript && samples(sample("As a terminal shows it, with prompts and input", transcript)),
@@ -82,24 +72,32 @@ function texts(test: TestResult): HTMLElement {
 
 /** Whether there is more to show than the verdict. */
 export function hasTexts(test: TestResult): boolean {
-  if (test.verdict === "compile_error") return false;
-  return !test.hidden || Boolean(test.input ?? test.expected_output ?? test.transcript);
+  if (test.verdict === "skipped" || (test.verdict === "compile_error" && !test.stderr))
+    return false;
+  const { input, expected_output, transcript, code, files, message } = test;
+  return (
+    !test.hidden || Boolean(input ?? expected_output ?? transcript ?? code ?? files ?? message)
+  );
 }
 
-export function renderTest(test: TestResult, open: boolean): HTMLElement {
+export function renderTest(test: TestResult, open: boolean, withPoints = true): HTMLElement {
   const figures = [
     test.cpu_time !== undefined && `${formatSeconds(test.cpu_time)} CPU`,
     test.memory_used !== undefined && formatBytes(test.memory_used),
-    `${formatPoints(test.earned_points)}/${formatPoints(test.points)} pt`,
+    withPoints && `${formatPoints(test.earned_points)}/${formatPoints(test.points)} pt`,
   ];
-  const tone = test.verdict === "passed" ? "good" : "bad";
+  const tones: Partial<Record<Verdict, string>> = { passed: "good", skipped: "plain" };
+  const tone = test.partial ? "warn" : (tones[test.verdict] ?? "bad");
   const head = [
-    h("span", { class: `badge ${tone}` }, verdicts[test.verdict]),
+    h("span", { class: `badge ${tone}` }, test.partial ? "Partly right" : verdicts[test.verdict]),
     h("strong", {}, test.name),
     test.hidden && h("span", { class: "badge plain" }, "hidden"),
     h("small", {}, figures.filter(Boolean).join(" · ")),
   ];
-  if (!hasTexts(test)) return h("li", {}, h("div", { class: "test" }, ...head));
+  if (!hasTexts(test)) {
+    const note = test.note && h("div", { class: "test-note" }, ...notes(test));
+    return h("li", {}, h("div", { class: "test" }, ...head), note);
+  }
   const details = h("details", {}, h("summary", { class: "test" }, ...head));
   // An exercise may have a thousand tests, so each is compared when it is first opened.
   const unfold = () => details.childElementCount === 1 && details.append(texts(test));

@@ -7,7 +7,8 @@ export type Verdict =
   | "time_limit"
   | "memory_limit"
   | "output_limit"
-  | "compile_error";
+  | "compile_error"
+  | "skipped";
 
 export interface Explanation {
   diagnostics?: {
@@ -39,9 +40,38 @@ export interface TestResult extends Explanation {
   stderr?: string;
   message?: string;
   near_miss?: string;
+  group?: string;
+  partial?: boolean;
+  note?: string;
+  staff_message?: string;
+  rule?: string;
+  comparison?: string;
+  expected_label?: string;
+  code?: string;
+  arguments?: string;
+  files?: FileResult[];
   cpu_time?: number;
   memory_used?: number;
   steppable?: boolean;
+}
+
+export interface FileResult {
+  name: string;
+  given?: boolean;
+  content: string;
+  actual?: string;
+  missing?: boolean;
+  wrong?: boolean;
+}
+
+export interface GroupResult {
+  name: string;
+  group?: string;
+  scoring: "sum" | "all" | "min" | "max" | "average";
+  points: number;
+  earned_points: number;
+  passed: boolean;
+  needs?: string;
 }
 
 export interface Result extends Judged {
@@ -52,6 +82,7 @@ export interface Result extends Judged {
   passed_tests: number;
   total_tests: number;
   hints: string[];
+  groups?: GroupResult[];
   compile_output?: string;
   tests: TestResult[];
 }
