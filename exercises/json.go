@@ -80,6 +80,9 @@ func (p *jsonParser) value(depth int) (*yaml.Node, error) {
 		node.Kind = yaml.SequenceNode
 	default:
 		node.Style, node.Value = yaml.DoubleQuotedStyle, fmt.Sprint(token)
+		if _, isText := token.(string); !isText {
+			node.Tag = jsonBare
+		}
 		return node, nil
 	}
 	for p.decoder.More() {
@@ -95,3 +98,6 @@ func (p *jsonParser) value(depth int) (*yaml.Node, error) {
 
 // jsonNull tags a null in JSON, which, unlike the word in YAML, is not text.
 const jsonNull = "json null"
+
+// jsonBare tags a number, true or false, which is text to all but a function test.
+const jsonBare = "json bare"

@@ -26,6 +26,8 @@ type reader struct {
 	// idLine is where the exercise names itself, for a clash with another.
 	idLine   int
 	manifest string
+	// unitFiles are the files of the tests folder that belong to no pair.
+	unitFiles []string
 }
 
 func (r *reader) report(name string, line int, format string, args ...any) {

@@ -17,7 +17,7 @@ const (
 	outputSuffix  = ".out"
 )
 
-var testKeys = append([]string{"name", "input", "expected_output", "file", "points", "hidden"}, furtherKeys...)
+var testKeys = slices.Concat([]string{"name", "input", "expected_output", "file", "points", "hidden"}, furtherKeys, callKeys, unitKeys)
 
 // pair is a test's two files in the tests folder.
 type pair struct {
@@ -69,6 +69,7 @@ func (f *fields) tests(e *Exercise, parts folder) []Test {
 		}
 		tests = append(tests, t)
 	}
+	tests = f.addUnitFiles(e, parts.tests, tests, lines)
 
 	switch {
 	case len(tests) > maxTests:
@@ -99,6 +100,9 @@ func (r *reader) test(e *Exercise, item *yaml.Node, number int, pairs map[string
 		Hidden:         f.boolean("hidden"),
 	}
 	f.further(e, &t)
+	if f.call(e, &t, number) || f.unit(&t, number) {
+		return t, true
+	}
 	file := f.label("file")
 	inline := f.has("input") || f.has("expected_output")
 	if file == "" && !inline && pairs[t.Name] != nil {
@@ -131,7 +135,7 @@ func (r *reader) test(e *Exercise, item *yaml.Node, number int, pairs map[string
 	return t, true
 }
 
-// findPairs refuses any other file, so that no test is dropped in silence.
+// findPairs leaves any other file to addUnitFiles.
 func (r *reader) findPairs(e *Exercise, dir string) map[string]*pair {
 	pairs := map[string]*pair{}
 	for _, file := range r.walk(dir) {
@@ -141,7 +145,7 @@ func (r *reader) findPairs(e *Exercise, dir string) map[string]*pair {
 		full, suffix := path.Join(dir, file), extension(file)
 		if suffix != inputSuffix && suffix != outputSuffix {
 			if !strings.EqualFold(path.Base(file), readmeFile) {
-				r.report(full, 0, "is not a test: %s/ holds pairs of files named NAME.in and NAME.out", testsDir)
+				r.unitFiles = append(r.unitFiles, file)
 			}
 			continue
 		}

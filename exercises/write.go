@@ -37,11 +37,15 @@ func (e *Exercise) Files() map[string][]byte {
 	m := manifestWriter{files: files, pairs: map[[2]string]string{}}
 	m.settings(e)
 	m.judging(e)
+	m.folder(testsDir, e.UnitFiles)
 	m.WriteString("test_cases:\n")
 	for i, t := range e.Tests {
 		m.text("  - name", t.Name)
 		stem := ""
-		if t.size() > maxInlineTestBytes && survivesAsFile(t.Input) && survivesAsFile(t.ExpectedOutput) {
+		if t.Call != nil || t.Unit != nil {
+			m.call(t)
+			m.unit(t)
+		} else if t.size() > maxInlineTestBytes && survivesAsFile(t.Input) && survivesAsFile(t.ExpectedOutput) {
 			name := m.pairName(t, i+1)
 			stem = testsDir + "/" + name
 			files[stem+inputSuffix] = []byte(t.Input)

@@ -41,6 +41,7 @@ var (
 	tabIndent       = regexp.MustCompile(`(?m)^\t+\S`)
 	mixedIndent     = regexp.MustCompile(`(?m)^ +\t`)
 	noBreakSpace    = regexp.MustCompile(`(?m)^ *(-|(- )?\w+:)?\x{a0}`)
+	tupleInList     = regexp.MustCompile(`\b(returns|leaves): [\[{].*["'\]}]\)`)
 	yamlErrorAdvice = [][2]string{
 		{"mapping values are not allowed", `check the indentation, and put text that contains ": " in quotes`},
 		{"unknown escape character", `inside "double quotes" write a backslash as \\, or use 'single quotes'`},
@@ -83,6 +84,10 @@ func explainYAML(text string, err error) *Problem {
 		if span := mixedIndent.FindStringIndex(tail); span != nil && (span[0] == 0 || strings.Contains(cause, "tab character")) {
 			return at(len(text)-len(tail)+span[0], useSpaces)
 		}
+	}
+	if match := tupleInList.FindStringSubmatchIndex(text); match != nil && strings.Contains(cause, "expected ',' or") {
+		key := text[match[2]:match[3]]
+		return at(match[0], fmt.Sprintf(`is not valid YAML; write "%s: |-" and put the value on the next line`, key))
 	}
 	for _, advice := range yamlErrorAdvice {
 		if strings.Contains(cause, advice[0]) {

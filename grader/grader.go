@@ -34,10 +34,15 @@ type Config struct {
 	Limits vmm.Limits
 	// TestTime is the operator's default CPU time for a test.
 	TestTime time.Duration
+	// Cache, if not empty, is a folder for what is compiled once for every program, such as Catch2's main.
+	Cache string
 }
 
 // Grader runs and grades programs. It is safe for concurrent use.
 type Grader struct {
+	// kitSlots holds a *kitSlot for each *recipe that has been asked for.
+	kitSlots sync.Map
+
 	config   Config
 	checkers checkers
 

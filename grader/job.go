@@ -27,6 +27,7 @@ type Job struct {
 	Interactor *exercises.Checker `json:"interactor,omitempty"`
 	Groups     []exercises.Group  `json:"groups,omitempty"`
 	Support    []exercises.File   `json:"support,omitempty"`
+	UnitFiles  []exercises.File   `json:"unit_files,omitempty"`
 	Optimize   bool               `json:"optimize,omitempty"`
 }
 
@@ -37,6 +38,7 @@ func NewJob(exercise *exercises.Exercise, files []exercises.File) Job {
 	job.Compare, job.Checker, job.Interactor = exercise.Compare, exercise.Checker, exercise.Interactor
 	job.Groups, job.Support, job.Optimize = exercise.Groups, exercise.Support, exercise.Optimize
 	job.Rules, job.ReadOnly = exercise.Rules, exercise.ReadOnly
+	job.UnitFiles = exercise.UnitFiles
 	if len(exercise.Hints) > 0 {
 		job.Hint = exercise.Hints[0]
 	}
@@ -49,6 +51,7 @@ func (j Job) compareOf(test exercises.Test) exercises.Compare {
 
 // VisibleOnly returns a copy of the job without its hidden tests.
 func (j Job) VisibleOnly() Job {
+	j.UnitFiles = exercises.VisibleUnitFiles(j.UnitFiles, j.Tests)
 	j.Tests = slices.DeleteFunc(slices.Clone(j.Tests), func(t exercises.Test) bool { return t.Hidden })
 	return j
 }

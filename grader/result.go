@@ -86,6 +86,12 @@ type TestResult struct {
 	Code      string       `json:"code,omitempty"`
 	Arguments string       `json:"arguments,omitempty"`
 	Files     []FileResult `json:"files,omitempty"`
+	// Call, Expected and Returned are a function test's, in the language's notation.
+	Call     string `json:"call,omitempty"`
+	Expected string `json:"expected,omitempty"`
+	Returned string `json:"returned,omitempty"`
+	// Case is the framework's name for a unit test.
+	Case string `json:"case,omitempty"`
 	// StaffMessage is a checker's. ForStudent removes it from every test.
 	StaffMessage string `json:"staff_message,omitempty"`
 	// Transcript is what a terminal would have shown, prompts and typed lines

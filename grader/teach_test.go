@@ -67,7 +67,7 @@ func TestABrokenHouseRuleCostsItsPenaltyAndFailsTheCheck(t *testing.T) {
 		r := must(g.Grade(t.Context(), t.Name(), pool.Batch, grader.NewJob(e, e.Solution)))(t)
 		equal(t, "result", fmt.Sprint(r.Score, r.Passed, r.Hints), want)
 		contains(t, "feedback", strings.Join(r.Feedback, "\n"), "House rule broken (main.py, line 2): Do not call `sorted`.")
-		check := must(grader.CheckExercise(e, func([]exercises.File) (grader.Result, error) { return r, nil }))(t)
+		check := must(grader.CheckExercise(e, func(grader.Job) (grader.Result, error) { return r, nil }))(t)
 		contains(t, "check", check.Problem, "breaks a house rule")
 	}
 }

@@ -29,6 +29,7 @@ type Toolchains struct {
 	found   map[string]toolchain // by language id
 	stdbuf  string               // "" where there is none
 	manager string
+	inImage bool
 }
 
 type toolchain struct {
@@ -55,7 +56,7 @@ func FindToolchains(ctx context.Context) Toolchains { return thisHost(ctx).toolc
 
 // ImageToolchains returns the toolchains of the microVM image, which are Debian's.
 func ImageToolchains() Toolchains {
-	t := Toolchains{found: map[string]toolchain{}, stdbuf: "/usr/bin/stdbuf", manager: apt}
+	t := Toolchains{found: map[string]toolchain{}, stdbuf: "/usr/bin/stdbuf", manager: apt, inImage: true}
 	for _, l := range languages {
 		t.found[l.id] = l.image
 	}

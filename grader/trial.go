@@ -32,6 +32,8 @@ type trial struct {
 	results []TestResult
 	// checker is in the second sandbox, once a test has needed that.
 	checker *checker
+	// library is the program for function tests and unit tests, once one has needed it.
+	library *library
 
 	// judge runs the build that is in the sandbox, and current is what came of compiling that.
 	judge   *judge

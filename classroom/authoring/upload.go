@@ -3,6 +3,7 @@ package authoring
 import (
 	"archive/zip"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -89,7 +90,15 @@ func (l *Library) Put(ctx context.Context, who account.Person, courseID int64, f
 	if found.Exercise == nil {
 		return o, nil
 	}
-	e, err := l.store(ctx, who, in.ID, found.Exercise, &o)
+	// A stored version lists its unit test cases, so that its total is known.
+	content, err := l.grader.DiscoverCases(ctx, who.Owner(), pool.Batch, found.Exercise)
+	if input, ok := errors.AsType[grader.InputError](err); ok {
+		o.Problems = exercises.Problems{{File: found.Path, Message: input.Error()}}
+		return o, nil
+	} else if err != nil {
+		return Outcome{}, err
+	}
+	e, err := l.store(ctx, who, in.ID, content, &o)
 	if code := classroom.CodeOf(err); code == classroom.Invalid || code == classroom.TooLarge {
 		return Outcome{Path: found.Path, Change: Refused, Problems: exercises.Problems{{File: found.Path, Message: err.Error()}}}, nil
 	} else if err != nil {

@@ -88,6 +88,7 @@ func forStudent(e *exercises.Exercise) *exercises.Exercise {
 		StackLimit: e.StackLimit, Optimize: e.Optimize, Compare: e.Compare, Groups: e.Groups,
 		// Trying the visible tests needs these. No page or answer may show them.
 		Checker: e.Checker, Interactor: e.Interactor, Support: e.Support,
-		Tests: slices.DeleteFunc(slices.Clone(e.Tests), func(t exercises.Test) bool { return t.Hidden }),
+		UnitFiles: exercises.VisibleUnitFiles(e.UnitFiles, e.Tests),
+		Tests:     slices.DeleteFunc(slices.Clone(e.Tests), func(t exercises.Test) bool { return t.Hidden }),
 	}
 }

@@ -19,6 +19,7 @@ type checkCmd struct {
 	Exercises []string `arg:"" name:"exercise" help:"An exercise's folder or file, or a folder of exercises."`
 	JSON      bool     `help:"Print one JSON report a line."`
 	Strict    bool     `help:"Fail where any solution in wrong/ differs from its label."`
+	Write     bool     `help:"List the cases of unit test files in each exercise's YAML file."`
 	sandboxFlags
 }
 
@@ -29,7 +30,11 @@ type checked struct {
 	ID     string `json:"id,omitempty"`
 	Passed bool   `json:"passed"`
 	grader.ExerciseCheck
+	// Cases says what was done about unit test cases that are not listed.
+	Cases    string `json:"cases,omitempty"`
 	exercise *exercises.Exercise
+	// place is the exercise's own path, where it is to be written.
+	place string
 }
 
 func (c *checkCmd) Run(ctx context.Context) error {
@@ -46,8 +51,12 @@ func (c *checkCmd) Run(ctx context.Context) error {
 				return err
 			}
 		}
+		var places map[string]string
+		if c.Write {
+			places = exercises.Places(path)
+		}
 		for _, e := range found {
-			all = append(all, checked{Path: path, ID: e.ID, exercise: e})
+			all = append(all, checked{Path: path, ID: e.ID, exercise: e, place: places[e.ID]})
 		}
 	}
 	if len(all) == 0 {
@@ -70,6 +79,10 @@ func (c *checkCmd) Run(ctx context.Context) error {
 }
 
 func (c *checkCmd) check(ctx context.Context, g *grader.Grader, found checked) checked {
+	if err := c.findCases(ctx, g, &found); err != nil {
+		found.Problem = err.Error()
+		return found
+	}
 	check, err := grader.CheckExercise(found.exercise, func(job grader.Job) (grader.Result, error) { return gradeJob(ctx, g, job) })
 	if err != nil {
 		check.Problem = err.Error()
@@ -84,6 +97,9 @@ func (c *checkCmd) check(ctx context.Context, g *grader.Grader, found checked) c
 func (c *checkCmd) print(found checked) (err error) {
 	if c.JSON {
 		return json.NewEncoder(os.Stdout).Encode(found)
+	}
+	if found.Cases != "" {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", found.ID, found.Cases)
 	}
 	agreed := 0
 	for _, label := range found.Wrong {

@@ -49,6 +49,9 @@ func (c *gradeCmd) Run(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, boxes.Close()) }()
 
+	if exercise, err = boxes.Grader.DiscoverCases(ctx, commandOwner, pool.Batch, exercise); err != nil {
+		return err
+	}
 	var failures int
 	err = inOrder(ctx, boxes.Pool.Stats().Cores, c.Paths, func(ctx context.Context, path string) graded {
 		g := graded{path: path}

@@ -80,7 +80,10 @@ func describeTests(r grader.Result, all bool) string {
 		writeBlock(&out, "    checker", t.StaffMessage)
 		writeBlock(&out, "    test", t.Code)
 		writeBlock(&out, "    arguments", t.Arguments)
+		writeBlock(&out, "    call", t.Call)
 		writeBlock(&out, "    input", t.Input)
+		writeBlock(&out, "    expected value", t.Expected)
+		writeBlock(&out, "    returned", t.Returned)
 		writeBlock(&out, "    expected", t.ExpectedOutput)
 		writeBlock(&out, "    output", output)
 		for _, f := range t.Files {

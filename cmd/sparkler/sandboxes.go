@@ -66,7 +66,7 @@ func (f sandboxFlags) open(ctx context.Context, use sandboxUse) (*sandboxes, err
 	s := &sandboxes{Pool: pool.New(backend, config), Isolation: backend.Isolation(), backend: backend}
 	s.sessions = session.New(s.Pool, session.Config{})
 	s.Grader = grader.New(grader.Config{
-		Pool: s.Pool, Sessions: s.sessions, Toolchains: toolchains, Limits: limits, TestTime: seconds(f.TestTime),
+		Pool: s.Pool, Sessions: s.sessions, Toolchains: toolchains, Limits: limits, TestTime: seconds(f.TestTime), Cache: grader.UserCache(),
 	})
 	return s, nil
 }

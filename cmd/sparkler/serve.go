@@ -83,6 +83,9 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, boxes.Close()) }()
 
+	if err := discoverCases(ctx, boxes, own, log); err != nil {
+		return err
+	}
 	accounts, courses := account.New(database), course.New(database)
 	courses.SourceLimit = c.SourceLimit
 	greeting := banner{data: c.Data, own: len(own), isolation: boxes.Isolation, languages: boxes.Grader.Languages()}

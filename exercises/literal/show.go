@@ -19,6 +19,7 @@ type notation struct {
 var (
 	colon     = [3]string{"", ": ", ""}
 	notations = map[string]notation{
+		"":           {"None", "undefined", "inf", "nan", "[ ]", "( )", "{ }", "{ }", colon},
 		"python":     {"None", "None", "inf", "nan", "[ ]", "( )", "{ }", "{ }", colon},
 		"javascript": {"null", "undefined", "Infinity", "NaN", "[ ]", "[ ]", "new\u00a0Set([ ])", "{ }", colon},
 		"java":       {"null", "nothing", "Infinity", "NaN", "[ ]", "[ ]", "Set.of( )", "{ }", [3]string{"", "=", ""}},
@@ -53,7 +54,7 @@ func show(out *strings.Builder, language string, v Value) {
 	if !known {
 		n = notations["javascript"]
 	}
-	isPython := language == "python"
+	isPython := language == "python" || language == ""
 	switch {
 	case v.Kind == Null:
 		out.WriteString(n.null)
@@ -155,3 +156,6 @@ func Noun(language string, v Value) string {
 		List: "a list", Tuple: "a tuple", Set: "a set", Map: "a map", Other: "an object that is not plain data",
 	}[v.Kind]
 }
+
+// String writes the value on one line, so that Parse reads it back.
+func (v Value) String() string { return Show("", v) }

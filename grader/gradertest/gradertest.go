@@ -34,7 +34,7 @@ func Config(t testing.TB) grader.Config {
 	t.Cleanup(sandboxes.Close)
 	sessions := session.New(sandboxes, session.Config{})
 	t.Cleanup(sessions.Close)
-	return grader.Config{Pool: sandboxes, Sessions: sessions, Toolchains: tools}
+	return grader.Config{Pool: sandboxes, Sessions: sessions, Toolchains: tools, Cache: grader.UserCache()}
 }
 
 // Need skips the test unless g can run the language.

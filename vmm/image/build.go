@@ -21,7 +21,10 @@ const (
 )
 
 // packages join Debian's essential ones in the root.
-var packages = []string{"python3", "python3-numpy", "python3-pandas", "python3-matplotlib", "nodejs", "default-jdk-headless", "gcc", "g++", "libc6-dev"}
+var packages = []string{
+	"python3", "python3-numpy", "python3-pandas", "python3-matplotlib", "nodejs", "default-jdk-headless", "gcc", "g++", "libc6-dev",
+	"python3-pytest", "jest", "junit5", "libassertj-core-java", "libcatch2-dev",
+}
 
 // Options say how to build an image.
 type Options struct {
