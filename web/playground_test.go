@@ -65,7 +65,7 @@ func TestPlayground(t *testing.T) {
 		if got := seen.Header.Get("X-Robots-Tag"); !strings.Contains(got, "noindex") {
 			t.Errorf("X-Robots-Tag: got %q, want noindex", got)
 		}
-		answers(t, bo.Get(link), 200, "Make my own copy", "not Ada", "not Turn the link off")
+		answers(t, bo.Get(link), 200, "Make a copy", "not Ada", "not Turn the link off")
 		answers(t, bo.Post(link+"/off", nil), 403)
 
 		copied := idOf(bo.Post(link+"/copy", nil))

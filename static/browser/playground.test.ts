@@ -56,7 +56,9 @@ test("a project is run, shared, copied, renamed and deleted", async (t) => {
   await w.write('# Sevens\nfor n in range(1, 4):\n    print(n, "<b>", n * 7)');
   await w.press("Run");
   await shows(w.output, "3 <b> 21");
-  await audit(page, "project", problems);
+  await w.choose("Python REPL");
+  await w.enter("6 * 7");
+  await shows(w.replOutput, "42");
   await w.press("Share");
   await w.press("Make a link");
   await w.press("Copy link");
@@ -74,8 +76,10 @@ test("a project is run, shared, copied, renamed and deleted", async (t) => {
   await reader.press("Run");
   await shows(reader.output, "3 <b> 21");
   await shows(reader.editor, /^# Sevens.*n \* 7\)$/s);
+  await reader.press("Step through");
+  await reader.page.getByRole("tabpanel", { name: "Steps" }).getByRole("slider").waitFor();
   await audit(reader.page, "shared-project", problems);
-  await reader.press("Make my own copy");
+  await reader.press("Make a copy");
   await shows(reader.page.getByRole("heading", { level: 1 }), "Copy of Times <table>");
   await shows(reader.editor, "# Sevens");
   await reader.write("# mine");

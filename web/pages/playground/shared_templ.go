@@ -154,7 +154,7 @@ func sharedPage(f page.Frame, s playground.Shared, path, nonce string) templ.Com
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "\"><button class=\"button primary\">Make my own copy</button></form></div></div><div class=\"notice info\"><div class=\"row\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "\"><button class=\"button primary\">Make a copy</button></form></div></div><div class=\"notice info\"><div class=\"row\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

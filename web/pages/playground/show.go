@@ -15,7 +15,7 @@ func (s site) show(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return page.Render(c, http.StatusOK, projectPage(f, p, door.StyleNonce(c)))
+	return page.Render(c, http.StatusOK, projectPage(f, p, s.Framer.Courses.SourceLimit, door.StyleNonce(c)))
 }
 
 func (s site) link(c echo.Context) error {
