@@ -51,7 +51,7 @@ test("Run is a real terminal", async (t) => {
     await shows(w.output, /^onetwothreelines: 3Finished/);
   });
 
-  await t.test("it has colours, and follows the theme and the window", async () => {
+  await t.test("it has colours, and follows the theme, the window and the text size", async () => {
     const code = `import os, signal
 show = lambda *_: print("columns", os.get_terminal_size().columns)
 signal.signal(signal.SIGWINCH, show)
@@ -60,10 +60,16 @@ print("\\x1b[31mred \\x1b[48;2;1;2;3mexact\\x1b[0m"); show(); input()`;
     assert.equal(await style(drawn(w, "exact"), "background-color"), "rgb(1, 2, 3)");
     assert.equal(await style(drawn(w, "red"), "color"), "rgb(176, 31, 46)");
     await page.emulateMedia({ colorScheme: "dark" });
-    while ((await style(drawn(w, "red"), "color")) !== "rgb(255, 153, 162)");
+    await page.waitForFunction(() => {
+      const red = document.querySelector(".xterm-rows span");
+      return red && getComputedStyle(red).color === "rgb(255, 153, 162)";
+    });
     await page.setViewportSize({ width: 1000, height: 768 });
     await shows(w.output, /columns (\d+).*columns (?!\1)\d+/);
     await page.setViewportSize({ width: 1366, height: 768 });
+    await w.menu("Larger text");
+    assert.equal(await style(page.locator(".xterm-rows"), "font-size"), "15px");
+    await keyboard.press("Escape");
   });
 
   await t.test("the keyboard can leave it, interrupt it and stop it", async () => {
@@ -222,4 +228,6 @@ test("on a phone, the JavaScript REPL takes its lines from a field", async (t) =
   await w.page.getByLabel("Line of REPL input").tap();
   await w.type("const list = [", "20, 22]", "list[0] + list[1]");
   await shows(w.replOutput, /42> $/);
+  await w.press("Previous");
+  await shows(w.replOutput, /42> list\[0\] \+ list\[1\]$/);
 });

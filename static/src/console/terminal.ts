@@ -123,7 +123,7 @@ export class Terminal {
       this.options.onInput?.();
       this.send({ type: "input", content });
     } else if (this.options.mode !== "run" && content === "\r") {
-      this.start();
+      this.open();
     }
   }
 
