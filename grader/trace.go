@@ -45,9 +45,12 @@ func steppable(test exercises.Test) bool {
 
 // offerSteps marks the failed tests that a student can step through.
 func offerSteps(job Job, results []TestResult) {
+	if job.Program.Language != python.id || job.Interactor != nil || len(job.Support) > 0 {
+		return
+	}
 	offered := map[string]bool{}
 	for _, test := range job.Tests {
-		offered[test.Name] = job.Program.Language == python.id && steppable(test) && job.compareOf(test).Rule != exercises.RuleInteractor
+		offered[test.Name] = steppable(test)
 	}
 	for i, r := range results {
 		results[i].Steppable = offered[r.Name] && !r.Hidden && r.Failed() && r.Verdict != CompileError

@@ -37,6 +37,9 @@ func (h handlers) trace(c echo.Context) error {
 		if err != nil {
 			return err
 		}
+		if exercise.Content.Interactor != nil || len(exercise.Content.Support) > 0 {
+			return classroom.Errorf(classroom.Invalid, "This exercise's tests run the teacher's code too, so they cannot be stepped through.")
+		}
 		visible := exercise.Content.Tests
 		at := slices.IndexFunc(visible, func(t exercises.Test) bool { return t.Name == request.Test })
 		if at < 0 {

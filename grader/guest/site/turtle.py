@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import copy
 import functools
-import sys
 from collections import deque
 from collections.abc import Callable
-from types import TracebackType
 from typing import Any
 
 from sparkler_pictures import pen as _pen
@@ -201,17 +199,3 @@ __all__ = ["Pen", "RawPen", "RawTurtle", "Screen", "Shape", "Terminator", "Turtl
 __all__ += ["TurtleGraphicsError", "TurtleScreen", *_functions]  # noqa: PLE0604
 for _public in (Shape, Terminator, TurtleGraphicsError, TurtleScreen, Vec2D):
     _public.__module__ = __name__
-
-
-def _report(kind: type[BaseException], error: BaseException, start: TracebackType | None) -> None:
-    """Print a traceback without the frames inside the turtle."""
-    import traceback
-
-    report = traceback.TracebackException(kind, error, start)
-    here = __file__.rpartition("/")[0] + "/"
-    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(here)]
-    print("".join(report.format()), end="", file=sys.stderr)
-
-
-if sys.excepthook is sys.__excepthook__:
-    sys.excepthook = _report

@@ -6,27 +6,28 @@ import json
 import os
 import random
 import sys
-import traceback
 import types
 from typing import Any
 
 import sparkler_pictures
 import sparkler_streams
+import sparkler_traceback
 from sparkler_pictures import tape
 from sparkler_recorder import Recorder, describe
 
 
-def report(error: BaseException, files: dict[str, str]) -> None:
-    """Print a traceback of the program's own frames."""
-    first: Any = traceback.TracebackException.from_exception(error)
-    link = first
-    while link:
-        link.stack[:] = [frame for frame in link.stack if frame.filename in files]
-        link = link.__cause__ or link.__context__
-    text = "".join(first.format())
-    for path, name in files.items():
-        text = text.replace(f'"{path}"', f'"{name}"')
-    print(text, end="", file=sys.__stderr__)
+def make_call(call: str, module: types.ModuleType) -> object:
+    """Make a test's call, of a function, `helpers.function` or `Class.method`."""
+    function, _, arguments = call.partition("(")
+    names = function.split(".")
+    found: Any = module
+    if len(names) > 1 and os.path.exists(f"{sys.path[0]}/{names[0]}.py"):
+        found = __import__(names.pop(0))
+    for name in names:
+        if isinstance(found, type) and isinstance(vars(found).get(name), types.FunctionType):
+            found = found()
+        found = getattr(found, name)
+    return eval(f"found({arguments}", {"found": found, "inf": float("inf"), "nan": float("nan")})
 
 
 def run(plan: dict[str, Any]) -> None:
@@ -64,7 +65,7 @@ def run(plan: dict[str, Any]) -> None:
             exec(code, vars(module))  # noqa: S102
             if call:
                 recorder.start_here()
-                value.append(eval(call, vars(module)))
+                value.append(make_call(call, module))
         finally:
             sys.settrace(None)
     except SystemExit as error:
@@ -72,7 +73,8 @@ def run(plan: dict[str, Any]) -> None:
             print(error.code, file=sys.__stderr__)
     except BaseException as error:  # noqa: BLE001
         problem = describe(error)
-        report(error, files)
+        sys.stderr = streams["stderr"]
+        sparkler_traceback.report(type(error), error, error.__traceback__)
     recorder.step("end", None, *value, error=problem)
     recorder.finish("error" if problem else "finished")
 

@@ -1,7 +1,8 @@
 // The Steps tab: asks for a trace, and shows one step of it at a time.
 import { call, explain } from "../api.ts";
-import { byId, type Child, fill, h, notice } from "../dom.ts";
+import { byId, fill, h, notice } from "../dom.ts";
 import { sideTab } from "../pictures/side.ts";
+import { withCode } from "../result/advice.ts";
 import type { SourceFile, Workbench } from "../workspace/workbench.ts";
 import { Controls, type Move } from "./controls.ts";
 import { MemoryView } from "./memory.ts";
@@ -20,10 +21,6 @@ interface Run {
 }
 
 const isPython = ({ name }: SourceFile) => name.endsWith(".py");
-
-function withCode(sentence: string): Child[] {
-  return sentence.split("`").map((part, at) => (at % 2 ? h("code", {}, part) : part));
-}
 
 function button(label: string, action: () => void, look = ""): HTMLElement {
   const element = h("button", { type: "button", class: `button small ${look}` }, label);
