@@ -1,8 +1,11 @@
 package grader
 
 import (
+	"archive/zip"
+	"bytes"
 	"embed"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -10,20 +13,33 @@ import (
 	"sparkler/vmm"
 )
 
-// pythonSite comes after the program's own folder on Python's path and before
-// the standard library, so its turtle.py replaces that one and not a student's.
-//
-//go:embed guest/site/*.py guest/site/fonts.conf guest/site/sparkler_pictures/*.py
-var pythonSite embed.FS
+var (
+	//go:embed guest/site/*.py
+	pythonSite embed.FS
+	//go:embed guest/pictures/*.py guest/pictures/sparkler_pictures/*.py
+	pythonPictures embed.FS
+)
 
 const pythonSiteDir = vmm.BuildDir + "/site"
 
-var pythonSiteFiles = sync.OnceValue(func() []vmm.File { return embeddedFolder(pythonSite, "guest/site", pythonSiteDir) })
+// pythonSiteFiles are written for every run, so the modules that few programs
+// use travel as one file, which Python opens only for those.
+var pythonSiteFiles = sync.OnceValue(func() []vmm.File {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	// Writing to memory does not fail.
+	for _, f := range embeddedFolder(pythonPictures, "guest/pictures/", "") {
+		entry, _ := archive.CreateHeader(&zip.FileHeader{Name: f.Path, Method: zip.Store})
+		_, _ = entry.Write(f.Data)
+	}
+	_ = archive.Close()
+	return append(embeddedFolder(pythonSite, "guest/site", pythonSiteDir), vmm.File{Path: pythonSiteDir + "/pictures.zip", Data: packed.Bytes()})
+})
 
 // embeddedFolder returns the files under root, to be written under dir in a sandbox.
 func embeddedFolder(source embed.FS, root, dir string) (files []vmm.File) {
 	// Embedded files can always be read.
-	_ = fs.WalkDir(source, root, func(name string, entry fs.DirEntry, _ error) error {
+	_ = fs.WalkDir(source, path.Clean(root), func(name string, entry fs.DirEntry, _ error) error {
 		if !entry.IsDir() {
 			data, _ := source.ReadFile(name)
 			files = append(files, vmm.File{Path: dir + strings.TrimPrefix(name, root), Data: data})
@@ -38,7 +54,7 @@ func embeddedFolder(source embed.FS, root, dir string) (files []vmm.File) {
 func pythonSupport(pictures bool) ([]vmm.File, []string) {
 	env := []string{
 		"PYTHONPATH=" + pythonSiteDir, "PYTHONDONTWRITEBYTECODE=1",
-		"MPLBACKEND=module://sparkler_pictures.plots", "FONTCONFIG_FILE=" + pythonSiteDir + "/fonts.conf",
+		"MPLBACKEND=module://sparkler_pictures.plots",
 		// numpy would start a thread for each of the host's cores, past the limit on threads.
 		"OPENBLAS_NUM_THREADS=1", "OMP_NUM_THREADS=1", "NUMEXPR_NUM_THREADS=1",
 		// pygame would otherwise open a window that nobody sees, and wait for ever.

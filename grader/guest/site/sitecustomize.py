@@ -5,10 +5,16 @@ import sys
 
 
 class Libraries:
-    """Adapts matplotlib and pandas to the sandbox when a program imports them."""
+    """Supplies turtle, and adapts matplotlib and pandas, when a program imports them."""
 
     @staticmethod
     def find_spec(name: str, path: object = None, target: object = None) -> object:
+        if name in ("turtle", "sparkler_pictures"):
+            # After the program's own folder and before the standard library.
+            site = __file__.rpartition("/")[0]
+            at = sys.path.index(site) if site in sys.path else 1
+            if site + "/pictures.zip" not in sys.path:
+                sys.path.insert(at, site + "/pictures.zip")
         if name not in ("pandas", "matplotlib.font_manager"):
             return None
         from sparkler_pictures.libraries import adapted

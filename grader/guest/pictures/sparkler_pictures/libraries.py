@@ -28,10 +28,12 @@ def _with_few_fonts(execute: Execute, module: ModuleType) -> None:
             yield folder, folders, files
 
     os.walk = short_walk  # type: ignore[assignment]
+    # With no PATH there is no fc-list, which would list them all and miss its settings.
+    search, os.environ["PATH"] = os.environ.get("PATH", ""), os.devnull
     try:
         execute(module)
     finally:
-        os.walk = walk
+        os.walk, os.environ["PATH"] = walk, search
 
 
 def _with_tables(execute: Execute, module: ModuleType) -> None:
