@@ -86,6 +86,14 @@ big, long = 10 ** 5000, list(range(1000))`},
 				`stderr"Traceback (most recent call last):\n  File \"main.py\", line 7`, "error Something was divided by zero",
 			},
 		},
+		"a list that changes beside one that does not": {
+			files: sources{"main.py": "g = [[0], [0]]\ng[0][0] = False\ng[0].append(g[1])"},
+			want:  []string{"g=list(list(False) list(0)))\nend :0 main.py(g=list(list(False list(0)) list(0)))"},
+		},
+		"an endless recursion": {
+			files: sources{"main.py": "import sys\nsys.setrecursionlimit(60)\ndef f(): f()\nf()"},
+			want:  []string{"RecursionError: maximum recursion depth exceeded", "error A function keeps calling itself"},
+		},
 		"a syntax error": {files: sources{"main.py": "if 1\n  pass"}, want: []string{"end :0 main.py() stderr", "must end with a colon"}},
 		"input that runs out": {
 			files: sources{"main.py": "a = input('A? ')\nb = input('B? ')"},

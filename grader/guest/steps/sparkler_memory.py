@@ -8,6 +8,7 @@ import types
 from collections import deque
 from collections.abc import Iterable
 from itertools import islice
+from operator import is_
 from typing import Any
 
 MAX_OBJECTS, MAX_SLOTS, MAX_VALUES, MAX_TEXT = 60, 50, 1500, 120
@@ -48,10 +49,12 @@ class Memory:
         self._numbers: dict[object, int] = {}
         self._count = 0
         self._told: dict[int, Node] = {}
+        self._rows: dict[int, tuple[list[object], list[Slot]]] = {}
         self._reset()
 
     def _reset(self) -> None:
         self._before, self._numbers = self._numbers, {}
+        self._rows_before, self._rows = self._rows, {}
         self._nodes: dict[int, Node] = {}
         self._waiting: deque[tuple[int, Any]] = deque()
         self._objects, self._room = 0, MAX_VALUES
@@ -122,8 +125,22 @@ class Memory:
         return {**slot, "ref": self._numbers[key]}
 
     def _slots(self, pairs: Iterable[tuple[str, object]], count: int) -> Node:
-        most = max(min(MAX_SLOTS, self._room), 3)
-        slots = [self.slot(str(name), value) for name, value in islice(pairs, most)]
+        slots = [self.slot(str(name), value) for name, value in islice(pairs, self._most())]
+        return {"slots": slots, "more": count - len(slots)}
+
+    def _most(self) -> int:
+        return max(min(MAX_SLOTS, self._room), 3)
+
+    def _items(self, place: int, items: list[object], count: int) -> Node:
+        """Most rows of a grid stay as they were, and describing them anew is most of a step."""
+        old, slots = self._rows_before.get(place, ([], []))
+        if len(old) == len(items) and all(map(is_, old, items)):
+            self._room -= len(items)
+            self._rows[place] = items, slots
+        else:
+            slots = [self.slot("", item) for item in items]
+            if {*map(type, items)} <= {int, str, *_PLAIN}:
+                self._rows[place] = items, slots
         return {"slots": slots, "more": count - len(slots)}
 
     def _named(self, variables: dict[str, object]) -> Node:
@@ -137,8 +154,8 @@ class Memory:
         for base in _SEQUENCES:
             if issubclass(kind, base):
                 node["kind"] = "set" if base in (set, frozenset) else "list"
-                items = (("", item) for item in base.__iter__(value))
-                return node | self._slots(items, base.__len__(value))
+                items = list(islice(base.__iter__(value), self._most()))
+                return node | self._items(id(value), items, base.__len__(value))
         if issubclass(kind, dict):
             mapping: Any = kind if kind.__module__ == "collections" else dict
             pairs = ((self._key(key), item) for key, item in mapping.items(value))

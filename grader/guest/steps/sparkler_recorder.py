@@ -131,7 +131,10 @@ class Recorder:
             pending, self._pending = self._pending, {}
             self._write({**step, **pending, "changed": self._memory.changes()})
         finally:
-            sys.setrecursionlimit(limit)
+            try:
+                sys.setrecursionlimit(limit)
+            except RecursionError:
+                raise RecursionError("maximum recursion depth exceeded") from None
 
     def stop(self, ending: str) -> NoReturn:
         """Add a last step where the program stands, and end it."""
