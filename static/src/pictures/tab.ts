@@ -23,8 +23,15 @@ export class PicturesTab {
       announce("The Pictures tab shows what the program draws.");
     }
     const added = this.gallery.add(picture);
-    // Not scrollIntoView, which on a phone would move the page away from the terminal.
-    if (added) this.side.panel.scrollTop = added.offsetTop - 16;
+    if (!added) return;
+    const reveal = () => {
+      // On a phone this moves the page away from the terminal, which has a table's text anyway.
+      if (picture.kind === "table") this.side.panel.scrollTop = added.offsetTop - 16;
+      else added.scrollIntoView({ block: "nearest" });
+    };
+    // A plot has no height until it has loaded, nor a drawing until its first frame.
+    added.querySelector("img")?.addEventListener("load", reveal);
+    requestAnimationFrame(reveal);
   }
 
   clear(): void {
