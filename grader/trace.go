@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sparkler/exercises"
+	"sparkler/exercises/literal"
 	"sparkler/grader/explain"
 	"sparkler/vmm"
 	"sparkler/vmm/pool"
@@ -142,9 +143,14 @@ func (g *Grader) planTrace(program Program, how Stepping) (*build, error) {
 	return b, nil
 }
 
+// pythonCall writes a test's call, which may be in JSON's notation, in Python's.
 func pythonCall(call *exercises.Call) (string, error) {
 	if call == nil {
 		return "", nil
 	}
-	return call.Expression, nil
+	parsed, err := literal.ParseCall(call.Expression)
+	if err != nil {
+		return "", inputErrorf("the test's call cannot be read: %v", err)
+	}
+	return parsed.Show(python.id), nil
 }

@@ -9,6 +9,7 @@ import (
 	"sparkler/exercises"
 	"sparkler/grader"
 	"sparkler/grader/gradertest"
+	"sparkler/vmm/pool"
 )
 
 // story tells a trace in a line a step: the event, the frames with their variables, and the output.
@@ -107,8 +108,13 @@ big, long = 10 ** 5000, list(range(1000))`},
 		},
 		"a test's call": {
 			files: sources{"main.py": "def f(xs):\n    return xs\nif __name__ == '__main__':\n    input()"},
-			how:   grader.Stepping{Test: exercises.Test{Call: &exercises.Call{Expression: "f([1, None])"}}},
+			how:   grader.Stepping{Test: exercises.Test{Call: &exercises.Call{Expression: "f([1, null])"}}},
 			want:  []string{"f(xs=list(1 None))\n", "end :0 main.py(f=function f) -> list(1 None)\nfinished"},
+		},
+		"a test's call of a method": {
+			files: sources{"main.py": "class A:\n    def f(self, x):\n        return x"},
+			how:   grader.Stepping{Test: exercises.Test{Call: &exercises.Call{Expression: "A.f(x=true)"}}},
+			want:  []string{"f(self=A() x=True) -> True"},
 		},
 		"an endless loop":                {files: sources{"main.py": "n = 0\nwhile True:\n    n += 1"}, want: []string{"main.py(n=2499)\nstep_limit Stopped at the limit of 5000 steps."}},
 		"an endless loop that catches":   {files: sources{"main.py": "while True:\n    try:\n        while True: pass\n    except BaseException: pass"}, want: []string{"step_limit"}},
@@ -144,4 +150,22 @@ func TestATraceWithTheSameSeedGoesTheSameWay(t *testing.T) {
 	_, err := g.Trace(t.Context(), t.Name(), script("c", ""), grader.Stepping{})
 	_, refused := errors.AsType[grader.InputError](err)
 	equal(t, "a C program is refused", refused, true)
+}
+
+func TestStepsAreOfferedForFailedVisibleTests(t *testing.T) {
+	t.Parallel()
+	job := grader.Job{Program: script("python", "def f(): return 1"), Tests: []exercises.Test{
+		{Name: "call", Call: &exercises.Call{Expression: "f()", Returns: "2"}},
+		{Name: "arguments", Args: []string{"a"}, ExpectedOutput: "a"},
+		{Name: "passes"},
+		{Name: "command", Command: "false"},
+		{Name: "hidden", ExpectedOutput: "a", Hidden: true},
+	}}
+	var offered []string
+	for _, test := range must(gradertest.New(t).Grade(t.Context(), t.Name(), pool.Batch, job))(t).Tests {
+		if test.Steppable {
+			offered = append(offered, test.Name)
+		}
+	}
+	equal(t, "offered", fmt.Sprint(offered), "[call arguments]")
 }

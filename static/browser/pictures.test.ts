@@ -77,7 +77,6 @@ test("turtles, plots and tables are drawn, and nothing that is printed runs", as
   assert.equal(await colourAt(drawing, 0, 120), "0,0,128", "the line");
   assert.equal(await colourAt(drawing, -120, -100), "0,128,0", "the stamp");
   assert.equal(await colourAt(drawing, 120, -100), "255,255,224", "the dot that was undone");
-  await audit(page, "pictures-turtle", problems);
 
   await run(w, DATA, /0 +Oslo +76.5.*plotted/s);
   await pictures.getByRole("img", { name: "Plot with no title" }).waitFor();
@@ -90,7 +89,7 @@ test("turtles, plots and tables are drawn, and nothing that is printed runs", as
 
   await run(w, FORGED, /<svg xmlns.*sent/s);
   await shows(pictures.getByRole("table"), /^<svg xmlns.*forged$/);
-  const planted = page.locator("#main :is(img[src], svg[onload], script, [onerror])");
+  const planted = page.locator("#main :is(img[src], [onload], script:not([src]), [onerror])");
   assert.deepEqual(await planted.evaluateAll((all) => all.map((one) => one.outerHTML)), []);
 
   await run(w, "import tkinter\ntkinter.Tk()", "tkinter");

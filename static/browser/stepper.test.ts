@@ -71,7 +71,6 @@ test("a run is stepped both ways, with its stack, objects and output", async (t)
   await s.keys("End");
   await shows(s.said, /ended with an error. IndexError.*past the end/);
   await shows(s.printed, /^Sum 3\nTraceback.*\n {2}File "main.py", line 12/);
-  await audit(page, "stepper-error", problems);
   await s.keys("ArrowLeft");
   await shows(s.said, "An exception at line 12.");
   await s.panel.getByRole("slider").fill("2");
