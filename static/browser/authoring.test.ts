@@ -65,6 +65,11 @@ test("an exercise is written, survives a closed tab, and changes in mid-lab", as
 
   await page.goto("/library/tiles");
   await description().fill("Now it is about $n^3$.");
+  await choose("Code");
+  const starter = page.getByRole("region", { name: "Starter" });
+  page.once("dialog", (question) => void question.accept("sizes.py"));
+  await starter.getByRole("button", { name: "New file" }).click();
+  await starter.getByLabel("Students can read this file, but not change it").check();
   await press("Save and check");
   await reports("Version 4 is saved and passes the check.");
   await press("Publish");
@@ -76,6 +81,7 @@ test("an exercise is written, survives a closed tab, and changes in mid-lab", as
   await shows(task, "Now it is about");
   await shows(w.editor, "print(81)");
   await student.reload();
+  await student.getByRole("tab", { name: "sizes.py, read-only" }).waitFor();
   await shows(news, "Your instructor has updated this exercise.");
   await w.press("Got it");
   await news.waitFor({ state: "hidden" });

@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { strFromU8, unzipSync } from "fflate";
 import type { Page } from "playwright-core";
+import { audit } from "./audit.ts";
 import { useClassroom } from "./classroom.ts";
 import { shows, Workspace } from "./workspace.ts";
 
@@ -113,6 +114,10 @@ test("the teacher's files can be read, and no way changes them", async (t) => {
   const item = (name: string) => page.getByRole("treeitem", { name: `${name}, read-only` });
   await item("sides.csv").click();
   await shows(w.editor, "tile,3");
+  await w.menu("Find and replace");
+  const problems: string[] = [];
+  await audit(page, "workspace-files", problems);
+  assert.deepEqual(problems, []);
   await item("blob.bin").click();
   await shows(page.locator("#editors"), "cannot be shown as text");
   await item("shapes.py").press("Delete");
@@ -164,6 +169,58 @@ test("completion leaves Enter alone, and search, comment and indent keys work", 
   assert.equal(await code(w), "    # n = 1\n    # b = n");
 });
 
+test("by keyboard alone, errors are underlined and read out, and the work is handed in", async (t) => {
+  const page = await classroom.join(t);
+  const w = await Workspace.open(page, "shapes");
+  const [problem, heard] = [page.locator("#editors .problem"), page.locator("#announcer")];
+  const focused = () =>
+    page.evaluate("document.activeElement.ariaLabel ?? document.activeElement.id");
+  const tabTo = async (name: string) => {
+    const passed: unknown[] = [];
+    while (passed.push(await focused()) && passed.at(-1) !== name) {
+      assert.ok(passed.length < 60, `Tab never reached ${name}, only ${passed}`);
+      const holdsTab = await page.locator(".cm-content:focus, textarea:focus").count();
+      await keys(page, ...(holdsTab ? ["Escape", "Tab"] : ["Tab"]));
+    }
+  };
+  const retype = async (text: string) => {
+    await tabTo("Code of main.py");
+    await keys(page, "ControlOrMeta+a");
+    await page.keyboard.insertText(text);
+    await problem.waitFor({ state: "detached" });
+  };
+
+  await retype("x = 1\nif x\n    pass");
+  await keys(page, "ControlOrMeta+Shift+Enter");
+  await shows(problem, /^SyntaxError: expected ':'/);
+  await page.getByRole("tab", { name: "main.py, 1 problem" }).waitFor();
+  await shows(w.editor.locator(".cm-line:has(.cm-lintRange-error)"), "if x");
+  assert.equal(await page.getByRole("link", { name: "Next exercise" }).count(), 0);
+  await keys(page, "F8");
+  await shows(heard, "Line 2 of main.py");
+
+  await retype("print(missing)");
+  await keys(page, "ControlOrMeta+Enter");
+  await shows(problem, "missing");
+
+  await retype("print(1 +)");
+  await keys(page, "ControlOrMeta+a"); // Escape has a selection to end, and still lets Tab leave.
+  await tabTo("submit");
+  await keys(page, "Enter");
+  await shows(problem, "invalid syntax");
+
+  await retype("print(9)");
+  await keys(page, "Shift+F6");
+  assert.equal(await focused(), "results-panel");
+  await keys(page, "F6", "F1");
+  await shows(page.getByRole("dialog"), "Comment lines out");
+  await keys(page, "Escape");
+  assert.equal(await focused(), "Code of main.py");
+  await tabTo("submit");
+  await keys(page, "Enter");
+  await shows(heard, "100%");
+});
+
 test("the panes, the theme and the text size are remembered", async (t) => {
   const page = await classroom.join(t, t.name, { colorScheme: "light" });
   const w = await Workspace.open(page, "shapes");
@@ -207,7 +264,11 @@ test("the page is usable on under 300 KB of script, and the rest comes on demand
     if (response.request().resourceType() === "script") scripts.push(response.body());
   });
   // Text that only each part's own code has.
-  const parts = { terminal: "xterm-helper-textarea", maths: "\\\\underbrace" };
+  const parts = {
+    terminal: "xterm-helper-textarea",
+    stepper: "step-controls",
+    maths: "\\\\underbrace",
+  };
   const loaded = async () => {
     const all = Buffer.concat(await Promise.all(scripts));
     return Object.entries(parts).flatMap(([part, text]) => (all.includes(text) ? part : []));
@@ -221,7 +282,17 @@ test("the page is usable on under 300 KB of script, and the rest comes on demand
   assert.ok(bytes > 100_000 && bytes < 300_000, `got ${bytes} bytes`);
   assert.deepEqual(await loaded(), []);
 
+  await w.press("Run");
+  await shows(w.output, "42");
+  assert.deepEqual(await loaded(), ["terminal"]);
+  const terminalSize = "getComputedStyle(document.querySelector('.xterm-rows')).fontSize";
+  const size = await page.evaluate(terminalSize);
+  await w.menu("Larger text");
+  assert.deepEqual([size, await page.evaluate(terminalSize)], ["13px", "15px"]);
+  await w.press("Step through");
+  await w.editor.locator(".marked-line").waitFor();
+  assert.deepEqual(await loaded(), ["terminal", "stepper"]);
   await Workspace.open(page, "shapes");
   await page.locator("#task-panel math").waitFor();
-  assert.deepEqual(await loaded(), ["maths"]);
+  assert.deepEqual(await loaded(), ["terminal", "stepper", "maths"]);
 });

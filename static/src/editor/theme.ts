@@ -43,6 +43,7 @@ export const theme = EditorView.theme({
       verticalAlign: "middle",
     },
     "& .cm-textfield": { width: "8.5rem" },
+    "& input[type=checkbox]": { margin: "0 0.3rem 0 0.4rem" },
     "& .cm-button": { padding: "0 0.5rem", marginRight: "0.25rem" },
     "& [name=select], & label:has([name=re])": { display: "none" },
     "& [name=close]": {
