@@ -44,7 +44,7 @@ function outcome(submission: Submission): Child[] {
 }
 
 function inBrief({ result, withheld }: Submission): string {
-  if (result) return headline(result, "submission");
+  if (result) return `${headline(result, "submission")} Score: ${formatScore(result.score)}.`;
   return withheld ? withheldHeadline(withheld) : HELD;
 }
 
