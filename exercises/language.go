@@ -26,6 +26,8 @@ var languages = []language{
 	{"java", nil, "Main.java", []string{".java"}, cStyleMain},
 	{"cpp", []string{"c++"}, "main.cpp", []string{".cpp", ".cc", ".cxx"}, cStyleMain},
 	{"c", nil, "main.c", []string{".c"}, cStyleMain},
+	{"go", []string{"golang"}, "main.go", []string{".go"}, regexp.MustCompile(`\bfunc\s+main\s*\(`)},
+	{"rust", nil, "main.rs", []string{".rs"}, regexp.MustCompile(`\bfn\s+main\s*\(`)},
 }
 
 // MainFile returns the usual name of a program's entry file, such as main.py or

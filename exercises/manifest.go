@@ -16,6 +16,11 @@ var exerciseKeys = []string{
 
 // parseManifest reads the YAML or JSON file of an exercise, or returns nil.
 func (r *reader) parseManifest(name string) *fields {
+	return r.parseKeys(name, "an exercise", "a language and a test", exerciseKeys)
+}
+
+// parseKeys reads a file that describes what, and must give at least that much.
+func (r *reader) parseKeys(name, what, least string, known []string) *fields {
 	r.manifest = name
 	text, ok := r.readText(name, maxManifestBytes)
 	if !ok {
@@ -36,9 +41,9 @@ func (r *reader) parseManifest(name string) *fields {
 	case problem != nil:
 		r.report(name, problem.Line, "%s", problem.Message)
 	case root == nil:
-		r.report(name, 0, "is empty; an exercise needs at least a language and a test")
+		r.report(name, 0, "is empty; %s needs at least %s", what, least)
 	default:
-		return r.fields(root, "an exercise", exerciseKeys)
+		return r.fields(root, what, known)
 	}
 	return nil
 }

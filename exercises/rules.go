@@ -151,7 +151,7 @@ func (f *fields) rules(language string) *Rules {
 		}
 		for _, kind := range RuleKinds {
 			list := rules.Sides()[side].Of(kind)
-			for _, item := range kinds.oneOrMore(kind) {
+			for _, item := range kinds.oneOrMore(kind, maxRulesOfAKind) {
 				name, ok := f.scalar(resolve(item), "a rule")
 				name = strings.TrimSpace(name)
 				switch fault := ruleFault(language, kind, name); {
@@ -172,12 +172,12 @@ func (f *fields) rules(language string) *Rules {
 	return rules
 }
 
-// oneOrMore takes a single rule for a list of one.
-func (f *fields) oneOrMore(kind string) []*yaml.Node {
+// oneOrMore takes a single value for a list of one.
+func (f *fields) oneOrMore(kind string, limit int) []*yaml.Node {
 	if f.filled(kind) && f.values[kind].Kind == yaml.ScalarNode {
 		return []*yaml.Node{f.values[kind]}
 	}
-	return f.items(kind, maxRulesOfAKind)
+	return f.items(kind, limit)
 }
 
 // ruleFault says what is wrong with a rule, if anything.

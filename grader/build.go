@@ -50,6 +50,8 @@ type build struct {
 	// at once. It is nil when run is the best there is.
 	unbuffered []string
 	env        []string
+	// fetch, if set, returns further files that the compiler needs, and may be slow.
+	fetch func(context.Context) ([]vmm.File, error)
 	// optimise is the same program built for speed, or nil if there is no such build.
 	optimise *build
 	// renamed pairs each path that the compiler saw with the author's name for it.
@@ -166,7 +168,15 @@ func (b *build) compileIn(ctx context.Context, sandbox *vmm.Sandbox) (compiled, 
 
 // install writes the files into sandbox.
 func (b *build) install(ctx context.Context, sandbox *vmm.Sandbox) error {
-	if err := sandbox.WriteFiles(ctx, b.files); err != nil {
+	files := b.files
+	if b.fetch != nil && b.compile != nil {
+		more, err := b.fetch(ctx)
+		if err != nil {
+			return err
+		}
+		files = slices.Concat(files, more)
+	}
+	if err := sandbox.WriteFiles(ctx, files); err != nil {
 		return fmt.Errorf("writing the program's files: %w", err)
 	}
 	return nil

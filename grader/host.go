@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"sparkler/vmm"
 )
 
 // askTimeout bounds a question put to a toolchain or a version manager.
@@ -22,18 +24,19 @@ var systemFolders = []string{"/usr", "/bin", "/lib", "/lib64"}
 // host is where toolchains are looked for.
 type host struct {
 	// bins are the folders to search, in order of preference.
-	bins           []string
-	home, javaHome string
+	bins                       []string
+	home, javaHome, rustupHome string
 	// ask runs one of the operator's programs and returns what it printed.
 	ask func(program string, args ...string) string
 }
 
 func thisHost(ctx context.Context) *host {
 	return &host{
-		bins:     append([]string{"/usr/bin", "/bin"}, filepath.SplitList(os.Getenv("PATH"))...),
-		home:     os.Getenv("HOME"),
-		javaHome: os.Getenv("JAVA_HOME"),
-		ask:      func(program string, args ...string) string { return ask(ctx, program, args...) },
+		bins:       append([]string{"/usr/bin", "/bin"}, filepath.SplitList(os.Getenv("PATH"))...),
+		home:       os.Getenv("HOME"),
+		javaHome:   os.Getenv("JAVA_HOME"),
+		rustupHome: os.Getenv("RUSTUP_HOME"),
+		ask:        func(program string, args ...string) string { return ask(ctx, program, args...) },
 	}
 }
 
@@ -128,6 +131,12 @@ func (h *host) folder(program string) []string {
 		return []string{program}
 	}
 	return []string{prefix}
+}
+
+// canBeShown reports whether a program lies outside the folders that a sandbox has
+// of its own. One that does not would keep every jail from starting.
+func canBeShown(program string) bool {
+	return !slices.ContainsFunc([]string{"/tmp", vmm.WorkDir, vmm.BuildDir, vmm.DataDir}, func(folder string) bool { return within(program, folder) })
 }
 
 func within(name, folder string) bool {

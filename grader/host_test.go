@@ -41,7 +41,7 @@ func TestToolchainsAreFoundPastShimsWithoutShowingAHome(t *testing.T) {
 		t.Errorf("got paths %q, want %q", got, want)
 	}
 	for _, want := range []Language{
-		{ID: "java", Name: "Java", Available: true, Version: "21.0.2"},
+		{ID: "java", Name: "Java", Available: true, Version: "21.0.2", REPL: true},
 		{ID: "cpp", Name: "C++", Install: "sudo pacman -S gcc"},
 	} {
 		if !slices.Contains(tools.Languages(), want) {

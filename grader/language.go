@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// languages is the one list of what Sparkler can run.
-var languages = []*language{python, javascript, java, cpp, c}
+// languages is the one list of what Sparkler can run. AddLanguages adds to it.
+var languages = []*language{python, javascript, java, cpp, c, golang, rust}
 
 // language says how programs in one language are found, built and started.
 type language struct {

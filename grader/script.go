@@ -47,7 +47,7 @@ func (g *Grader) Commands(id string) (Commands, error) {
 	switch {
 	case err != nil:
 		return Commands{}, err
-	case l == c, l == cpp:
+	case l == c, l == cpp, l == golang, l == rust:
 		return Commands{Compiler: []string{tools.program}}, nil
 	case l != java:
 		return Commands{Interpreter: []string{tools.program}}, nil

@@ -68,14 +68,11 @@ func (j Job) brokenRules() []rules.Breach {
 	for _, f := range j.Program.Files {
 		given := slices.Contains(j.ReadOnly, f.Name) || slices.ContainsFunc(j.Support, func(s exercises.File) bool { return s.Name == f.Name })
 		if IsSource(j.Program.Language, f.Name) && !given {
-			sources = append(sources, rules.Source{Name: f.Name, Tokens: Tokens(j.Program.Language, f.Content)})
+			sources = append(sources, rules.Source{Name: f.Name, Tokens: tokens.Split(j.Program.Language, f.Content)})
 		}
 	}
 	return rules.Check(j.Program.Language, all, sources)
 }
-
-// Tokens splits source code in any language that Sparkler can run.
-func Tokens(language, source string) []tokens.Token { return tokens.Split(language, source) }
 
 // RuleFeedback words the broken rules and what they cost, a sentence each.
 func (r Result) RuleFeedback() (lines []string) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -39,6 +40,10 @@ type toolchain struct {
 	version func() string
 	// paths are what program needs of the host.
 	paths []string
+	// debian names the packages without which a microVM image lacks the toolchain.
+	debian []string
+	// library is set for a Go whose standard library is not compiled.
+	library *goLibrary
 }
 
 func known(version string) func() string { return func() string { return version } }
@@ -60,6 +65,15 @@ func ImageToolchains() Toolchains {
 	for _, l := range languages {
 		t.found[l.id] = l.image
 	}
+	return t
+}
+
+// Within returns an image's toolchains without those whose packages it was not built with.
+func (t Toolchains) Within(packages []string) Toolchains {
+	t.found = maps.Clone(t.found)
+	maps.DeleteFunc(t.found, func(_ string, found toolchain) bool {
+		return slices.ContainsFunc(found.debian, func(name string) bool { return !slices.Contains(packages, name) })
+	})
 	return t
 }
 
@@ -95,6 +109,9 @@ func (t Toolchains) Languages() []Language {
 }
 
 func (t Toolchains) install(l *language) string {
+	if t.inImage {
+		return "sudo sparkler image build && sudo sparkler setup"
+	}
 	manager := cmp.Or(t.manager, apt)
 	return installCommands[manager] + " " + l.packages[manager]
 }

@@ -29,7 +29,7 @@ func (c *doctorCmd) Run(ctx context.Context) error {
 	printFindings("Languages in the jail", checkLanguages(toolchains))
 	switch {
 	case !slices.ContainsFunc(microVMs, func(f vmm.Finding) bool { return !f.OK }):
-		fmt.Println("Code will run in Firecracker microVMs, with every language.")
+		fmt.Println("Code will run in Firecracker microVMs, with the languages of their image.")
 	case jailWorks:
 		fmt.Println("Code will run in the jail.")
 	default:

@@ -68,6 +68,7 @@ func (d desk) expect(code int, inStderr, stdin string, args ...string) string {
 func TestRunGradeAndCheck(t *testing.T) {
 	program := buildServerBinary(t).path
 	for name, test := range map[string]func(*testing.T, string){
+		"a file adds a language":                            addedLanguagesWork,
 		"run passes on streams and the exit code":           runPassesOnStreams,
 		"run streams, and ends though stdin stays open":     runStreams,
 		"grade prints in order and survives bad paths":      gradePrintsInOrder,

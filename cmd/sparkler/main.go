@@ -11,9 +11,14 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"sparkler/grader"
 )
 
 var commands []kong.Option
+
+// addedPackages are the Debian packages of the languages that --languages adds.
+var addedPackages []string
 
 func register(name, help string, command any) bool {
 	commands = append(commands, kong.DynamicCommand(name, help, "", command))
@@ -30,14 +35,22 @@ func main() {
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}
-	var root struct{}
+	var root struct {
+		Languages string `placeholder:"DIR" help:"A folder of files that each describe a further language."`
+	}
 	parsed := kong.Parse(&root, append(commands,
 		kong.Name("sparkler"),
 		kong.Description("A server for teaching programming."),
 		kong.DefaultEnvars("SPARKLER"),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)...)
-	err := parsed.Run()
+	var err error
+	if root.Languages != "" {
+		addedPackages, err = grader.AddLanguages(root.Languages)
+	}
+	if err == nil {
+		err = parsed.Run()
+	}
 	stop()
 	if code, ok := errors.AsType[exitCode](err); ok {
 		os.Exit(int(code))

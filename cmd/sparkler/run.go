@@ -21,7 +21,7 @@ const commandOwner = "command line"
 
 type runCmd struct {
 	Files    []string `arg:"" name:"file" help:"The program's files, beginning with the one where it starts."`
-	Language string   `help:"python, javascript, java, cpp or c. By default the files' extensions decide."`
+	Language string   `help:"python, javascript, java, cpp, c, go, rust or one from --languages. By default the files' extensions decide."`
 	sandboxFlags
 }
 

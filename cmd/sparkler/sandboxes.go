@@ -11,6 +11,7 @@ import (
 	"sparkler/grader"
 	"sparkler/vmm"
 	"sparkler/vmm/firecracker"
+	"sparkler/vmm/image"
 	"sparkler/vmm/jail"
 	"sparkler/vmm/pool"
 	"sparkler/vmm/session"
@@ -77,6 +78,9 @@ func (f sandboxFlags) openBackend(ctx context.Context, use sandboxUse) (vmm.Back
 		backend, err := firecracker.New(ctx, firecracker.Config{Dir: f.VMDir, Warm: imageWarmers, Recall: f.Isolation == "auto", Log: use.Log})
 		switch {
 		case err == nil:
+			if img, err := image.Open(firecracker.ImageDir(f.VMDir)); err == nil {
+				toolchains = toolchains.Within(img.Packages)
+			}
 			return backend, toolchains, nil
 		case f.Isolation == "firecracker" || ctx.Err() != nil:
 			return nil, toolchains, err

@@ -20,7 +20,7 @@ type setupCmd struct {
 
 func (c *setupCmd) Run(ctx context.Context) error {
 	return setup.Run(ctx, setup.Config{
-		Dir: c.VMDir, User: cmp.Or(c.User, os.Getenv("SUDO_USER")), Mirrors: c.Mirror,
+		Dir: c.VMDir, User: cmp.Or(c.User, os.Getenv("SUDO_USER")), Mirrors: c.Mirror, Packages: addedPackages,
 		ReleaseURL: c.FirecrackerURL, Service: c.Service, Out: os.Stdout,
 	})
 }

@@ -61,13 +61,13 @@ type reader struct {
 	causes  []cause
 }
 
-var readers = map[string]reader{"python": python, "javascript": javascript, "java": java, "c": native, "cpp": native}
+var readers = map[string]reader{"python": python, "javascript": javascript, "java": java, "c": native, "cpp": native, "go": golang, "rust": rust}
 
 // Read explains what a compiler or a program printed, colours and all. Add the
 // sentence on how the run ended, if there is one: a crash or a limit prints
 // nothing else. Only places in the named files are reported.
 func Read(language, text string, files []string) Explanation {
-	r, text := readers[language], bounded(text)
+	r, text := readerOf(language), bounded(text)
 	built, ran := read(r.compiled, text, files), read(r.crashed, text, files)
 	e := Explanation{Diagnostics: slices.Concat(ran.places, built.places)}
 	e.Diagnostics = e.Diagnostics[:min(len(e.Diagnostics), maxDiagnostics)]
@@ -111,7 +111,7 @@ var (
 	curlyQuotes = strings.NewReplacer("‘", "'", "’", "'")
 	controls    = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b]*(\a|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f]`)
 	// A path in the working folder counts only where it names a place in a file.
-	workPath = regexp.MustCompile(`(?m)(File ")/work/(?:\./)?|(^|[ (])(?:file://)?/work/(?:\./)?([^\n:]+:\d+)`)
+	workPath = regexp.MustCompile(`(?m)(File ")/work/(?:\./)?|(^|[ \t(])(?:file://)?/work/(?:\./)?([^\n:]+:\d+)`)
 )
 
 // Plain returns a terminal's output as text: without colours and control

@@ -54,7 +54,7 @@ func (w workshop) run(tool string, args ...string) (string, bool) {
 		}
 	}
 	cmd := exec.CommandContext(w.Context(), tool, args...)
-	cmd.Dir, cmd.Env = w.dir, append(os.Environ(), "LC_ALL=C.UTF-8")
+	cmd.Dir, cmd.Env = w.dir, append(os.Environ(), "LC_ALL=C.UTF-8", "RUST_BACKTRACE=0")
 	out, err := cmd.CombinedOutput()
 	return strings.ReplaceAll(string(out), w.dir, "/work"), err == nil
 }
@@ -116,8 +116,12 @@ func (w workshop) native() []*sample {
 var toolchains = map[string]func(workshop) []*sample{
 	"python":     func(w workshop) []*sample { return w.each("python", "main.py", "python3", "-I", "-S") },
 	"javascript": func(w workshop) []*sample { return w.each("javascript", "main.js", "node") },
-	"java":       workshop.java,
-	"cpp":        workshop.native,
+	"go": func(w workshop) []*sample {
+		return w.each("go", "main.go", "sh", "-c", `go tool compile -p main "$0" && go build -ldflags=-w -o main "$0"`)
+	},
+	"rust": func(w workshop) []*sample { return w.each("rust", "main.rs", "rustc", "-C", "strip=debuginfo") },
+	"java": workshop.java,
+	"cpp":  workshop.native,
 }
 
 var notTheAuthors = regexp.MustCompile(`(?m)File "/work|/work/\S+:\d|node:internal|^node:|/tmp/cc|collect2|/usr/bin/ld`)
@@ -145,7 +149,7 @@ func TestRealErrorsGetTheirLineAndTheirCause(t *testing.T) {
 				}
 			}
 			for _, c := range readers[language].causes {
-				sentence := regexp.MustCompile(regexp.MustCompile(`\\\$\d`).ReplaceAllString(regexp.QuoteMeta(c.sentence), ".+"))
+				sentence := regexp.MustCompile(regexp.MustCompile(`\\\$\d`).ReplaceAllString(regexp.QuoteMeta(c.sentence), ".*"))
 				if !slices.ContainsFunc(said, sentence.MatchString) {
 					t.Errorf("no sample has the cause %q", c.sentence)
 				}

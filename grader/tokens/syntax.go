@@ -20,6 +20,9 @@ type Syntax struct {
 	splices, freeProperties, nestedComments, longTexts bool
 }
 
+// Add makes a language known to Split. It must not run beside that.
+func Add(language string, syntax Syntax) { syntaxes[language] = syntax }
+
 func set(words string) map[string]bool {
 	all := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {

@@ -37,8 +37,7 @@ type Token struct {
 	Offset, Line, Column int
 }
 
-// Split returns the tokens of source, which is in one of Sparkler's own
-// languages. In any other, no comment or text is recognised: use Syntax.Split.
+// Split returns the tokens of source. In an unknown language, no comment or text is recognised.
 func Split(language, source string) []Token { return syntaxes[language].Split(source) }
 
 // Split returns the tokens of source.
@@ -117,16 +116,18 @@ func (s *scanner) code(until string) {
 }
 
 func (s *scanner) comment() bool {
+	opener, closer := s.BlockComment[0], s.BlockComment[1]
+	isBlock := opener != "" && strings.HasPrefix(s.rest(), opener)
 	for _, opener := range s.LineComments {
-		if strings.HasPrefix(s.rest(), opener) {
+		// One opener may begin with the other, as in Lua.
+		if !isBlock && strings.HasPrefix(s.rest(), opener) {
 			for s.at < len(s.source) && (s.source[s.at] != '\n' || s.splices && spliced(s.source[:s.at])) {
 				s.at++
 			}
 			return true
 		}
 	}
-	opener, closer := s.BlockComment[0], s.BlockComment[1]
-	if opener == "" || !strings.HasPrefix(s.rest(), opener) {
+	if !isBlock {
 		return false
 	}
 	s.at += len(opener)

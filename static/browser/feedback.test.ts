@@ -72,7 +72,29 @@ test("results explain, hints open in turn, and house rules hold", async (t) => {
     await teacher.getByLabel("Forbidden constructs").fill("recursion");
     await save();
     await shows(teacher.locator("#report"), "The solution breaks a house rule.");
+    await shows(teacher.locator("#report"), "Do not use recursion. See main.py, line 2.");
     await audit(teacher, "author-rules", problems);
   });
+
+  await t.test(
+    "Go and Rust are coloured and run, and a compiler's error is explained",
+    async () => {
+      for (const [language, keyword] of [
+        ["Go", "func"],
+        ["Rust", "fn"],
+      ]) {
+        await page.goto("/playground");
+        await page.getByLabel("Name of a new project").fill(language);
+        await page.getByLabel("Language").selectOption({ label: language });
+        await w.press("Create project");
+        await shows(w.editor.locator(".tok-keyword"), keyword);
+        await w.press("Run");
+        await shows(w.output, "Hello, world!");
+      }
+      await w.write("fn main() {\n    let n = 1;\n    n = 2;\n}\n");
+      await w.press("Run");
+      await shows(page.locator("#main"), "cannot be changed unless it is declared with");
+    },
+  );
   assert.deepEqual(problems, []);
 });

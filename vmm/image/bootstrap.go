@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -27,6 +28,9 @@ func (b *builder) bootstrap(ctx context.Context, variant string, include []strin
 	args := []string{
 		"--verbose", "--format=tar", "--architectures=amd64", "--variant=" + variant,
 		"--include=" + strings.Join(include, ","), "--dpkgopt=force-unsafe-io", "--", suite, "-",
+	}
+	if slices.Contains(include, "golang-go") {
+		args = slices.Insert(args, 0, "--customize-hook="+compileGoLibrary)
 	}
 	cmd := exec.CommandContext(ctx, "mmdebstrap", append(args, b.Mirrors...)...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,13 +24,19 @@ const (
 // packages join Debian's essential ones in the root.
 var packages = []string{
 	"python3", "python3-numpy", "python3-pandas", "python3-matplotlib", "nodejs", "default-jdk-headless", "gcc", "g++", "libc6-dev",
-	"python3-pytest", "jest", "junit5", "libassertj-core-java", "libcatch2-dev",
+	"python3-pytest", "jest", "junit5", "libassertj-core-java", "libcatch2-dev", "golang-go", "rustc",
 }
+
+// compileGoLibrary runs in the new root. Go ships its standard library as source,
+// and each sandbox would otherwise compile it again.
+const compileGoLibrary = `chroot "$1" env GOROOT=/usr/lib/go-1.24 GOCACHE=/tmp/go GOFLAGS=-gcflags=all=-dwarf=false GODEBUG=installgoroot=all CGO_ENABLED=0 GOTOOLCHAIN=local /usr/lib/go-1.24/bin/go install std`
 
 // Options say how to build an image.
 type Options struct {
 	// Mirrors are Debian mirrors or sources.list lines. With none, mmdebstrap chooses.
 	Mirrors []string
+	// Packages are Debian packages to install beside the usual ones.
+	Packages []string
 	// Progress gets a line for each step. It may be nil.
 	Progress io.Writer
 }
@@ -53,7 +60,7 @@ func Build(ctx context.Context, dir string, o Options) (*Image, error) {
 	}
 	defer func() { _ = parent.Close() }()
 
-	img := &Image{Dir: dir + ".building", Format: format, Suite: suite, Packages: packages}
+	img := &Image{Dir: dir + ".building", Format: format, Suite: suite, Packages: slices.Concat(packages, o.Packages)}
 	if err := os.RemoveAll(img.Dir); err != nil {
 		return nil, err
 	}
@@ -88,8 +95,8 @@ func (b *builder) fill(ctx context.Context, img *Image) error {
 	if err != nil {
 		return fmt.Errorf("fetch the kernel: %w", err)
 	}
-	b.say("2/3 Root file system: " + strings.Join(packages, ", "))
-	err = b.bootstrap(ctx, "essential", packages, func(archive io.Reader) error {
+	b.say("2/3 Root file system: " + strings.Join(img.Packages, ", "))
+	err = b.bootstrap(ctx, "essential", img.Packages, func(archive io.Reader) error {
 		return squash(ctx, archive, img.Root())
 	})
 	if err != nil {

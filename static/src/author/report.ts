@@ -2,6 +2,7 @@
 import { sentence } from "../api.ts";
 import { byId, type Child, fill, h, notice } from "../dom.ts";
 import { count, formatTime } from "../format.ts";
+import { brokenRules } from "../result/advice.ts";
 import { failed, notCompiled } from "../result/kinds.ts";
 import { hasTexts, renderTest, sample, samples } from "../result/test.ts";
 import type { Result } from "../result/types.ts";
@@ -63,16 +64,18 @@ export function checkReport({ latest, published, check }: State): Child[] {
   const title = `Version ${latest} is saved, but fails the check.`;
   return [
     message("bad", title, sentence(check.problem)),
+    check.solution && brokenRules(check.solution),
     check.solution && faults(check.solution),
     ...differing,
   ];
 }
 
-function faults(result: Result): HTMLElement {
+function faults(result: Result): Child {
   if (notCompiled(result) && result.compile_output) {
     return samples(sample("Compiler errors", result.compile_output));
   }
   const short = result.tests.filter((test) => failed(test) || test.partial).slice(0, MAX_FAILURES);
+  if (short.length === 0) return false;
   const unfolded = short.find(hasTexts);
   return h("ol", { class: "tests" }, ...short.map((test) => renderTest(test, test === unfolded)));
 }

@@ -21,6 +21,8 @@ const extensions = new Map([
   ["javascript", "js"],
   ["node", "js"],
   ["c++", "cpp"],
+  ["golang", "go"],
+  ["rust", "rs"],
 ]);
 
 function fileFor(className: string): string {

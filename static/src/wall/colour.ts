@@ -5,7 +5,8 @@ const KEYWORDS = new Set(
   `and as assert async await break case catch class const continue def default del do elif else enum
   except extends final finally for from function global if implements import in instanceof is lambda
   let namespace new not of or pass private protected public raise return sizeof static struct switch
-  template this throw throws try typedef typeof using var while with yield`.split(/\s+/),
+  template this throw throws try typedef typeof using var while with yield fn func impl loop mut
+  pub use`.split(/\s+/),
 );
 const ATOMS = new Set("True False None true false null undefined NULL nullptr".split(" "));
 const TYPES = new Set(

@@ -1,2 +1,0 @@
-/*! Third-party licences: licenses.txt */
-var o=async()=>(await import("./dist-TK2DMEES.js")).python(),p=async()=>(await import("./dist-IWQDNPTR.js")).javascript(),c=async()=>(await import("./dist-2LOBFONO.js")).java(),r=async()=>(await import("./dist-WBODXCSU.js")).cpp(),s=[[/\.py$/,o],[/\.([cm]?js|json)$/,p],[/\.java$/,c],[/\.(c|cc|cpp|cxx|h|hpp)$/,r]];async function i(a){let t=s.find(([n])=>n.test(a))?.[1];return t?.().catch(()=>{})}export{i as a};
