@@ -75,7 +75,8 @@ func CheckLabel(e *exercises.Exercise, l exercises.Labelled, grade func(Job) (Re
 	if !c.Agrees {
 		c.Problem = fmt.Sprintf("expected %s, but it scores %g (%s)", c.Expected, c.Score, c.outcome(result))
 		// A faster host may well pass what is only too slow or too large.
-		aboutLimits := slices.Contains(l.Expect, string(TimeLimit)) || slices.Contains(l.Expect, string(MemoryLimit))
+		aboutLimits := slices.Contains(l.Expect, string(TimeLimit)) || slices.Contains(l.Expect, string(MemoryLimit)) ||
+			len(l.Expect) == 0 && slices.Contains(l.Allow, string(TimeLimit))
 		c.fatal = result.PassedTests == result.TotalTests && c.Score == 100 && !isAccepted(l) && !aboutLimits
 	}
 	return c, nil

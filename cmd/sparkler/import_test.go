@@ -33,20 +33,23 @@ func importWritesExercisesThatPassTheCheck(t *testing.T, program string) {
 			<question type="coderunner"><name><text>Ask</text></name><coderunnertype>python3_w_input</coderunnertype><answer>def ask(): return input("Name? ")</answer>
 			<testcases><testcase><testcode><text>print(len(ask()))</text></testcode><stdin><text>Ada</text></stdin><expected><text>Name? Ada&#10;3</text></expected></testcase></testcases></question>
 			<question type="coderunner"><name><text>Own</text></name><coderunnertype>python3</coderunnertype><grader>TemplateGrader</grader><answer>"right"</answer>
-			<template>print('{"fraction": %d}' % ("right" in """{{ STUDENT_ANSWER | e('py') }}"""))</template></question></quiz>`,
+			<template>print('{"fraction": %d}' % ("right" in """{{ STUDENT_ANSWER | e('py') }}"""))</template></question>
+			<question type="coderunner"><name><text>Via</text></name><coderunnertype>python3</coderunnertype><acelang>nodejs</acelang><answer>console.log("a\\b".length + require("fs").readFileSync(0, "utf8"))</answer>
+			<template>import os; os.execvp("node", ["node", "-e", """{{ STUDENT_ANSWER | e('py') }}"""])</template>
+			<testcases><testcase><stdin><text>x</text></stdin><expected><text>3x</text></expected></testcase></testcases></question></quiz>`,
 		"taken/most/precious.txt": "mine",
 	})
-	report := d.expect(0, "Imported 4 of 5.", "", "import", "in", "--out", "out")
+	report := d.expect(0, "Imported 5 of 6.", "", "import", "in", "--out", "out")
 	for _, want := range []string{"quiz.xml: Discuss: not imported", "Not carried over: submissions/accepted/c.hs", "accepted-b-py does better"} {
 		if !strings.Contains(report, want) {
 			t.Errorf("got %s, want %q in it", report, want)
 		}
 	}
-	if e, err := exercises.Load(filepath.Join(d.dir, "out/most")); err != nil || e.TimeLimit != 7*time.Second || e.Tests[0].Points != 40 {
+	if e, err := exercises.Load(filepath.Join(d.dir, "out/most")); err != nil || e.TimeLimit != 7*time.Second || e.Tests[0].Points != 50 {
 		t.Errorf("got %+v, %v, want one step of the time resolution, and the best solution's 40 points", e, err)
 	}
-	if got := d.expect(0, "", "", "check", "out"); strings.Count(got, ": ok") != 4 {
-		t.Errorf("got %s, want four that pass", got)
+	if got := d.expect(0, "", "", "check", "out"); strings.Count(got, ": ok") != 5 {
+		t.Errorf("got %s, want five that pass", got)
 	}
 
 	if got := d.expect(1, "Imported 0 of 1.", "", "import", "in/most", "--out", "out"); !strings.Contains(got, "--overwrite") {

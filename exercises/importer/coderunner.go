@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"regexp"
@@ -16,6 +17,8 @@ type codeRunner struct {
 	*draft
 	q question
 	templating
+	// indirect says that a template in Python runs an answer in another language.
+	indirect bool
 }
 
 var graders = map[string]exercises.Rule{
@@ -94,10 +97,22 @@ func (c *codeRunner) chooseLanguage() error {
 	if c.e.Language = LanguageNamed(q.Language); c.e.Language == "" {
 		return fmt.Errorf("its language is %.40q, which Sparkler does not have", q.Language)
 	}
-	if q.EditorLanguage != "" && LanguageNamed(q.EditorLanguage) != c.e.Language {
-		return fmt.Errorf("its answer is in %.40q and is run by a template in %s; Sparkler's scripts are in the answer's language", q.EditorLanguage, c.e.Language)
+	// The editor's language is the answer's, and a star marks the default among several.
+	editor := q.EditorLanguage
+	if m := defaultChoice.FindStringSubmatch(editor); m != nil {
+		editor = m[1]
 	}
-	if q.Type == multilanguage {
+	editor, _, several := strings.Cut(editor, ",")
+	switch answer := LanguageNamed(editor); {
+	case editor == "" || answer == c.e.Language || q.Type == multilanguage:
+	case answer == "":
+		return fmt.Errorf("its answer is in %.40q, which Sparkler does not have", editor)
+	case c.e.Language != "python":
+		return fmt.Errorf("its answer is in %s and its template in %s; only a template in Python can run another language", answer, c.e.Language)
+	default:
+		c.e.Language, c.indirect = answer, true
+	}
+	if q.Type == multilanguage || several || editor != q.EditorLanguage {
 		c.remark("Students answer in %s, since an exercise has one language.", c.e.Language)
 	}
 	return nil
@@ -120,12 +135,38 @@ func (c *codeRunner) readFiles(files []moodleFile) {
 		}
 		support[f.Name] = text
 	}
+	if c.indirect {
+		support[runnerFile] = templateRunner
+	}
+	if _, brought := support["pylint.py"]; !brought && runsPylint.MatchString(c.q.Template) {
+		support["pylint.py"] = absentPylint
+		c.omit("the style check by pylint", "Sparkler does not bring it, so support/pylint.py stands in and finds no fault")
+	}
 	c.e.Support = support.files()
 }
 
+const runnerFile = "__template__.py"
+
+// scripted makes a test of the program that CodeRunner would run.
+func (c *codeRunner) scripted(t exercises.Test, script, shown string) exercises.Test {
+	switch {
+	case c.indirect:
+		end := "END_OF_TEMPLATE"
+		if strings.Contains(script, end) {
+			end = fmt.Sprintf("END_%x", sha256.Sum256([]byte(script)))
+		}
+		t.Command, t.Shown = fmt.Sprintf("python3 %s %s 3<<'%s'\n%s\n%[3]s", runnerFile, c.e.Main, end, script), shown
+	case strings.TrimSpace(script) != exercises.StudentCode:
+		t.Script, t.Shown = script, shown
+	}
+	return t
+}
+
 var (
-	nonZero      = regexp.MustCompile(`[1-9]`)
-	usualSandbox = regexp.MustCompile(`^(\{\s*("linkargs"\s*:\s*\[\s*"-lm"\s*\])?\s*\})?$`)
+	defaultChoice = regexp.MustCompile(`([^,]+)\*`)
+	runsPylint    = regexp.MustCompile(`-m["', ]+pylint`)
+	nonZero       = regexp.MustCompile(`[1-9]`)
+	usualSandbox  = regexp.MustCompile(`^(\{\s*("linkargs"\s*:\s*\[\s*"-lm"\s*\])?\s*\})?$`)
 )
 
 func (c *codeRunner) omitSettings() {
@@ -171,7 +212,7 @@ func (c *codeRunner) readTests() error {
 		c.remark("The template grades by itself, in one process with the student's code, which can therefore forge its result.")
 		if isSet(c.q.Combinator) {
 			script, err := c.script(tests)
-			c.addTest(exercises.Test{Name: "All tests", Script: script, Shown: "The question's template", Points: 1, Hidden: true})
+			c.addTest(c.scripted(exercises.Test{Name: "All tests", Points: 1, Hidden: true}, script, "The question's template"))
 			c.omit("the template's table of results", "only its fraction is used")
 			return err
 		}
@@ -211,10 +252,7 @@ func (c *codeRunner) readTest(t testcase, afterHideRest bool) error {
 	if strings.HasPrefix(display, "HIDE_IF") {
 		c.omit("the display "+label(display), "a test is always hidden or never")
 	}
-	if strings.TrimSpace(script) != exercises.StudentCode {
-		test.Script, test.Shown = script, cmp.Or(strings.TrimSpace(t.Code), "(your program)")
-	}
-	c.addTest(test)
+	c.addTest(c.scripted(test, script, cmp.Or(strings.TrimSpace(t.Code), "(your program)")))
 	if isSet(t.Example) {
 		c.describeExample(t)
 	}

@@ -15,6 +15,12 @@ var prototypeTemplates embed.FS
 //go:embed prototypes/fraction.py
 var fractionChecker string
 
+//go:embed prototypes/template.py
+var templateRunner string
+
+//go:embed prototypes/pylint.py
+var absentPylint string
+
 var (
 	// prototypeLanguages lists the built-in types. Those without a template run the answer as it is.
 	prototypeLanguages = map[string]string{

@@ -73,7 +73,7 @@ func (c *codeRunner) readParameters(prototype *question) error {
 		"precheck", finite(strings.TrimSpace(q.Precheck), 0), "allornothing", q.AllOrNothing == "" || isSet(q.AllOrNothing),
 	)
 	values["STUDENT_ANSWER"] = twig.Late{Mark: exercises.StudentCode, EscapedMark: exercises.StudentCodeEscaped}
-	values["ESCAPED_STUDENT_ANSWER"], values["IS_PRECHECK"], values["ATTACHMENTS"], values["ANSWER_LANGUAGE"] = exercises.StudentCodeEscaped, "0", "", q.Language
+	values["ESCAPED_STUDENT_ANSWER"], values["IS_PRECHECK"], values["ATTACHMENTS"], values["ANSWER_LANGUAGE"] = exercises.StudentCodeEscaped, "0", "", strings.Replace(c.e.Language, "python", "python3", 1)
 	var err error
 	if c.template, err = twig.Parse(q.Template); err != nil {
 		return fmt.Errorf("its template cannot be carried over: %w", err)
@@ -125,7 +125,7 @@ func (c *codeRunner) script(tests []testcase) (string, error) {
 	if !strings.Contains(script, exercises.StudentCode) && !strings.Contains(script, exercises.StudentCodeEscaped) {
 		return "", errors.New("its template does not use the student's answer")
 	}
-	if c.e.Language == "java" {
+	if c.e.Language == "java" && !c.indirect {
 		script = publicTester.ReplaceAllString(script, "$1")
 	}
 	return script, nil

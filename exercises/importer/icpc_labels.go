@@ -117,10 +117,11 @@ func (p *problem) label(name string, want expectation, l *exercises.Labelled) er
 	mayPass := want.Required == nil || slices.Contains(want.Required, "AC")
 	switch {
 	case strings.HasPrefix(name, "partially_accepted/") && l.Score == nil:
-		l.Score = &exercises.ScoreRange{Min: 0, Max: 99.99}
+		l.Score, l.Allow = &exercises.ScoreRange{Min: 0, Max: 99.99}, spell(anyVerdict)
 	case slices.Equal(want.Permitted, words{"AC"}):
-		if l.Score == nil {
-			l.Expect = []string{exercises.Accepted}
+		// Where the checker scores, to be accepted is not to be the best.
+		if l.Expect = []string{exercises.Accepted}; l.Score == nil && p.checkerScores {
+			l.Score = &exercises.ScoreRange{Min: 0, Max: 100}
 		}
 		return nil
 	case mayPass && l.Score == nil:

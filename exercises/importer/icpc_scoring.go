@@ -120,8 +120,8 @@ func (p *problem) addGroup(g *dataGroup, group exercises.Group, points float64, 
 	p.e.Groups = append(p.e.Groups, group)
 	for _, i := range g.tests {
 		p.e.Tests[i].Group, p.e.Tests[i].Points = group.Name, points
-		if unbounded {
-			p.Unbounded = append(p.Unbounded, p.e.Tests[i].Name)
+		if unbounded || p.legacy && p.checkerScores && points > 0 {
+			p.Scored, p.Unbounded = append(p.Scored, p.e.Tests[i].Name), p.Unbounded || unbounded
 		}
 	}
 }

@@ -56,8 +56,10 @@ type Imported struct {
 	Remarks []string `json:"remarks,omitempty"`
 	// Timing is set if the time limit has to be measured.
 	Timing *Timing `json:"-"`
-	// Unbounded names the tests that a checker scores with no stated maximum.
-	Unbounded []string `json:"-"`
+	// Scored names the tests to which a checker gives a number of points, and
+	// Unbounded says that the package states no maximum for some of them.
+	Scored    []string `json:"-"`
+	Unbounded bool     `json:"-"`
 }
 
 // Omission is something that was not carried over.

@@ -26,7 +26,7 @@ const (
 
 // Needed reports whether Finish has anything to run.
 func Needed(im importer.Imported) bool {
-	return im.Exercise != nil && len(im.Exercise.Solution) > 0 && (im.Timing != nil || len(im.Unbounded) > 0 || len(accepted(im.Exercise)) > 1)
+	return im.Exercise != nil && len(im.Exercise.Solution) > 0 && (im.Timing != nil || len(im.Scored) > 0 || len(accepted(im.Exercise)) > 1)
 }
 
 // Skip is Finish for when nothing is to be run.
@@ -34,7 +34,7 @@ func Skip(im importer.Imported, reason string) importer.Imported {
 	if im.Timing != nil {
 		im.Omitted = append(im.Omitted, importer.Omission{Name: "the time limit", Reason: "it has to be measured, and " + reason + "; the server's default applies"})
 	}
-	if len(im.Unbounded) > 0 {
+	if im.Unbounded {
 		im.Omitted = append(im.Omitted, importer.Omission{Name: "the tests' highest scores", Reason: "they have to be measured, and " + reason + "; set each test's points"})
 	}
 	return im
@@ -76,12 +76,10 @@ func Finish(im importer.Imported, grade func(grader.Job) (grader.Result, error))
 		e.TimeLimit, remark = timeLimit(*im.Timing, trials)
 		im.Remarks = append(im.Remarks, remark)
 	}
-	if len(im.Unbounded) > 0 {
-		setPoints(&e, im.Unbounded, trials)
-		im.Remarks = append(im.Remarks, "The package gives no highest score for some tests, so each is worth the most that an accepted solution earns on it.")
-	}
-	if name := promoteBest(&e, trials); name != "" {
-		im.Remarks = append(im.Remarks, fmt.Sprintf("%s does better here, so it became the solution, and the first choice is wrong/accepted.", name))
+	own := slices.DeleteFunc(trials, func(t trial) bool { return t.Language != "" || t.Main != "" && t.Main != e.Main })
+	if len(own) > 0 {
+		best := slices.MaxFunc(own, func(a, b trial) int { return cmp.Compare(a.EarnedPoints, b.EarnedPoints) })
+		im.Remarks = slices.Concat(im.Remarks, promote(&e, best), setPoints(&e, im.Scored, best))
 	}
 	if im.Exercise, err = importer.Validate(&e); err != nil {
 		return importer.Imported{Refusal: err.Error()}, nil
@@ -97,13 +95,13 @@ func try(im importer.Imported, grade func(grader.Job) (grader.Result, error)) ([
 	// One failure rules a solution out, so the rest need not run.
 	e.Groups, e.Tests = []exercises.Group{{Name: "all", StopOnFailure: true}}, slices.Clone(e.Tests)
 	for i, t := range e.Tests {
-		if e.Tests[i].Group = "all"; slices.Contains(im.Unbounded, t.Name) {
+		if e.Tests[i].Group = "all"; slices.Contains(im.Scored, t.Name) {
 			e.Tests[i].Points = mostPoints
 		}
 	}
 	var trials []trial
 	for _, l := range accepted(&e) {
-		onlyForTheSolution := im.Timing == nil && len(im.Unbounded) == 0
+		onlyForTheSolution := im.Timing == nil && len(im.Scored) == 0
 		if onlyForTheSolution && (l.Language != "" || slices.ContainsFunc(trials, func(t trial) bool { return t.Result.Score == 100 })) {
 			continue
 		}
@@ -137,28 +135,24 @@ func timeLimit(rule importer.Timing, trials []trial) (time.Duration, string) {
 		limit.Seconds(), rule.Multiplier, slowest, cmp.Or(name, "the solution"))
 }
 
-func setPoints(e *exercises.Exercise, unbounded []string, trials []trial) {
+// setPoints makes full marks attainable where a checker scores how good an answer is.
+func setPoints(e *exercises.Exercise, scored []string, best trial) (remarks []string) {
 	for i, test := range e.Tests {
-		best := 0.0
-		for _, t := range trials {
-			best = max(best, t.Tests[i].EarnedPoints)
-		}
 		// A checker that gave no score leaves the test as it was.
-		if slices.Contains(unbounded, test.Name) && best < mostPoints {
-			e.Tests[i].Points = best
+		if earned := best.Tests[i].EarnedPoints; slices.Contains(scored, test.Name) && earned < mostPoints && earned != test.Points {
+			e.Tests[i].Points = earned
+			remarks = []string{"The checker scores the tests, so each is worth what the solution earns on it, whatever the package's maximum. A better answer earns no more."}
 		}
 	}
+	return remarks
 }
 
-// promoteBest makes the best of the exercise's own language its solution, and returns its name if that is a change.
-func promoteBest(e *exercises.Exercise, trials []trial) string {
-	own := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return t.Language != "" || t.Main != "" && t.Main != e.Main })
-	if len(own) == 0 {
-		return ""
+// promote makes best the solution, unless it is that already.
+func promote(e *exercises.Exercise, best trial) (remarks []string) {
+	i := slices.IndexFunc(e.Wrong, func(l exercises.Labelled) bool { return l.Name == best.Name })
+	if i < 0 {
+		return nil
 	}
-	best := slices.MaxFunc(own, func(a, b trial) int { return cmp.Compare(a.EarnedPoints, b.EarnedPoints) })
-	if i := slices.IndexFunc(e.Wrong, func(l exercises.Labelled) bool { return l.Name == best.Name }); i >= 0 {
-		e.Wrong[i].Name, e.Wrong[i].Files, e.Solution = "accepted", e.Solution, best.Files
-	}
-	return best.Name
+	e.Wrong[i].Name, e.Wrong[i].Files, e.Solution = "accepted", e.Solution, best.Files
+	return []string{best.Name + " does better here, so it became the solution, and the first choice is wrong/accepted."}
 }
