@@ -76,6 +76,8 @@ func TestQuestionsThatCannotBeCarriedOverAreNamed(t *testing.T) {
 		"does not use":              question("python3", `<template>print(4)</template>`, oneTest),
 		"{% include %}":             question("python3", `<template>{% include "x" %}</template>`, oneTest),
 		`a program in "python3"`:    question("python3", `<templateparams>print({})</templateparams><templateparamslang>python3</templateparamslang>`, oneTest),
+		"too many questions":        strings.Repeat("<question/>", 100_001),
+		"rows and cells":            question("python3", "<questiontext><text>"+strings.Repeat("&lt;td>", 2001)+"</text></questiontext>", oneTest),
 		"it has 0 tests":            question("python3", ""),
 		"not valid XML: XML syntax": `<question>`,
 	} {

@@ -101,7 +101,7 @@ func (d *draft) exercism() error {
 	d.e.Language = languageOf(slices.Concat(listed.Solution, listed.Test))
 	enable, known := enablers[d.e.Language]
 	if !known {
-		return fmt.Errorf("Sparkler runs no unit tests such as %s", listed.Test[0]) //nolint:staticcheck // A name.
+		return fmt.Errorf("its tests, such as %s, are in no framework that Sparkler runs", listed.Test[0])
 	}
 	all, err := d.walk(".")
 	if err != nil {

@@ -37,6 +37,7 @@ type problem struct {
 	// checkerScores says that the checker gives each test its score.
 	checkerScores bool
 	constants     map[string]string
+	samples       int
 }
 
 type problemConfig struct {
@@ -79,7 +80,7 @@ func findICPC(s *search, dir string, entries []fs.DirEntry) bool {
 	described := has(entries, problemFile, domjudgeFile)
 	parts := has(entries, "problem_statement", "statement", "submissions")
 	data := has(entries, "data") && (s.exists(path.Join(dir, "data/secret")) || s.exists(path.Join(dir, "data/sample")))
-	if !(described && (parts || data) || parts && data) { //nolint:staticcheck // Any two of the three.
+	if anyTwo := described && (parts || data) || parts && data; !anyTwo {
 		return false
 	}
 	s.add(icpcFormat, dir, dir, s.folderName(dir), func(d *draft) error { return (&problem{draft: d}).read() })

@@ -93,11 +93,10 @@ func (p *problem) scoreModern(g *dataGroup, parent string) error {
 		return fmt.Errorf("the score_aggregation of data/%s is %.40q, and should be pass-fail, sum or min", g.name, c.Aggregation)
 	}
 	for _, name := range c.RequirePass {
-		// A group without tests has been passed.
-		if p.exists("data/"+name) && !slices.ContainsFunc(p.e.Groups, func(g exercises.Group) bool { return g.Name == name }) && name == "sample" {
-			continue
+		// A package need not have samples.
+		if name != "sample" || len(p.e.Groups) > 0 && p.e.Groups[0].Name == name {
+			group.Requires = append(group.Requires, name)
 		}
-		group.Requires = append(group.Requires, name)
 	}
 	points := finite(c.MaxScore, most)
 	unbounded := math.IsNaN(points) && p.checkerScores && group.Scoring != exercises.ScoreAll

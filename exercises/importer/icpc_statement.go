@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -97,7 +98,8 @@ func (p *problem) describeSample(base, input, answer string) {
 		}
 		return codeBlock(text)
 	}
-	heading := "## Sample " + label(path.Base(base)) + "\n\n"
+	p.samples++
+	heading := fmt.Sprintf("## Sample %d\n\n", p.samples)
 	switch {
 	case p.exists(base + ".interaction"):
 		p.describe(heading + "Your program reads the lines marked `<` and writes those marked `>`.\n\n" + shown("", ".interaction"))

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"regexp"
@@ -66,12 +67,12 @@ func programLanguage(files fileSet) (string, error) {
 		if len(names) > 0 {
 			extension = cmp.Or(path.Ext(names[0]), "such")
 		}
-		return "", fmt.Errorf("Sparkler has no language for %s files", extension) //nolint:staticcheck // A name.
+		return "", fmt.Errorf("there is no language for %s files in Sparkler", extension)
 	}
 	if language == "python" && slices.ContainsFunc(names, func(name string) bool {
 		return languageOfFile(name) == language && python2.MatchString(docstring.ReplaceAllString(files[name], `""`)) && !python2Shim.MatchString(files[name])
 	}) {
-		return "", fmt.Errorf("it is in Python 2")
+		return "", errors.New("it is in Python 2")
 	}
 	return language, nil
 }

@@ -3,6 +3,7 @@ package importer
 import (
 	"encoding/base64"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -14,6 +15,8 @@ import (
 const (
 	moodleFormat   = "CodeRunner"
 	maxMoodleBytes = 64 * mb
+	// maxMoodleParts bounds the memory that reading takes.
+	maxMoodleParts = 100_000
 )
 
 // question is an element of Moodle XML, with CodeRunner's fields.
@@ -111,6 +114,10 @@ func (s *search) readQuiz(file, text string) {
 	var quiz struct {
 		Questions []*question `xml:"question"`
 	}
+	if strings.Count(text, "question")+strings.Count(text, "testcase")+strings.Count(text, "<file") > maxMoodleParts {
+		s.refuse(file, moodleFormat, errors.New("it has too many questions and tests; export a category at a time"))
+		return
+	}
 	in := xml.NewDecoder(strings.NewReader(strings.TrimSpace(text)))
 	in.Entity = xml.HTMLEntity
 	// The text is UTF-8 by now, whatever it says of itself.
@@ -142,7 +149,7 @@ func (s *search) readQuiz(file, text string) {
 		}
 	}
 	if len(s.items) == before {
-		s.refuse(file, "Moodle", fmt.Errorf("it holds no questions"))
+		s.refuse(file, "Moodle", errors.New("it holds no questions"))
 	}
 }
 

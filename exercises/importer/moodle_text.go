@@ -18,7 +18,11 @@ import (
 	"sparkler/exercises"
 )
 
-const maxQuestionText = 256 << 10
+const (
+	maxQuestionText = 256 << 10
+	// maxTableParts counts rows and cells, since a table is filled out to a rectangle.
+	maxTableParts = 2000
+)
 
 var (
 	embeddedFile = regexp.MustCompile(`@@PLUGINFILE@@/([^"'?)\s>]+)(\?[^"')\s>]*)?`)
@@ -27,6 +31,8 @@ var (
 	activeTag    = regexp.MustCompile(`(?i)<(script|iframe|video|audio|object|embed|svg|math)\b`)
 	// Code comes first, so that what it holds is not taken for a formula.
 	codeOrFormula = regexp.MustCompile(`(?s)<pre\b.*?</pre>|<code\b.*?</code>|\\\((.+?)\\\)|\\\[(.+?)\\\]|\$\$(.+?)\$\$`)
+	tablePart     = regexp.MustCompile(`(?i)<t[dhr]\b`)
+	cellSpan      = regexp.MustCompile(`(?i)\b(col|row)span\s*=`)
 	anyTag        = regexp.MustCompile(`<[^>]*>`)
 )
 
@@ -54,6 +60,13 @@ func (d *draft) markdown(t richText) (string, error) {
 	}
 	for _, m := range activeTag.FindAllStringSubmatch(text, -1) {
 		d.omit("<"+strings.ToLower(m[1])+"> in the question's text", "a description holds text, pictures and TeX")
+	}
+	if len(tablePart.FindAllStringIndex(text, maxTableParts+1)) > maxTableParts {
+		return "", fmt.Errorf("its text has more than %d rows and cells of tables", maxTableParts)
+	}
+	if cellSpan.MatchString(text) {
+		text = cellSpan.ReplaceAllString(text, "span=")
+		d.omit("merged cells in the question's text", "Markdown's tables have none")
 	}
 	// Formulas sit out the conversion, which would escape them.
 	var kept []string

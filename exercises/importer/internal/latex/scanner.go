@@ -64,7 +64,8 @@ func (s *scanner) cut(end string) (text string, found bool) {
 	depth := 0
 	for i := 0; i < len(s.rest); i++ {
 		here := s.rest[i:]
-		if depth <= 0 && strings.HasPrefix(here, end) && !(len(here) > len(end) && isLetter(end[len(end)-1]) && isLetter(here[len(end)])) { //nolint:staticcheck // A whole name.
+		longerName := len(here) > len(end) && isLetter(end[len(end)-1]) && isLetter(here[len(end)])
+		if depth <= 0 && strings.HasPrefix(here, end) && !longerName {
 			text = s.skip(i)
 			s.skip(len(end))
 			return text, true
