@@ -45,7 +45,7 @@ func importWritesExercisesThatPassTheCheck(t *testing.T, program string) {
 			t.Errorf("got %s, want %q in it", report, want)
 		}
 	}
-	if e, err := exercises.Load(filepath.Join(d.dir, "out/most")); err != nil || e.TimeLimit != 7*time.Second || e.Tests[0].Points != 50 {
+	if e, err := exercises.Load(filepath.Join(d.dir, "out/most")); err != nil || e.TimeLimit != 7*time.Second || e.Tests[0].Points != 40 {
 		t.Errorf("got %+v, %v, want one step of the time resolution, and the best solution's 40 points", e, err)
 	}
 	if got := d.expect(0, "", "", "check", "out"); strings.Count(got, ": ok") != 5 {
