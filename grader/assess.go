@@ -120,11 +120,6 @@ func (a attempt) explain(c exercises.Compare, test exercises.Test, room int) str
 	return compare.Explain(c, a.output, test.ExpectedOutput)
 }
 
-// difference says where a wrong output first goes wrong.
-func difference(output, expected string) string {
-	return compare.Explain(exercises.Compare{}, output, expected)
-}
-
 func skipped(test exercises.Test) TestResult {
 	r := TestResult{Verdict: Skipped, Hidden: test.Hidden, Message: "Not run, because another test had failed."}
 	if test.Hidden {

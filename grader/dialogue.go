@@ -131,10 +131,6 @@ func (d *dialogue) echoedReadings(prompts exercises.Prompts) []string {
 
 // closest returns the reading that matches expected, or else the one that
 // follows it furthest.
-func (d *dialogue) closest(expected string, prompts exercises.Prompts) (output string, matches bool) {
-	return closest(d.echoedReadings(prompts), expected)
-}
-
 func closest(readings []string, expected string) (output string, matches bool) {
 	want, furthest := normal(expected), -1
 	for _, reading := range readings {

@@ -170,15 +170,6 @@ func (j *judge) mayType(test exercises.Test) bool {
 // be typed.
 func mayBeTyping(v Verdict) bool { return v == WrongAnswer || v == RuntimeError }
 
-// attempt runs b once, and compares its output by the default rule.
-func (j *judge) attempt(ctx context.Context, b *build, mode vmm.Input, input, expected string) (attempt, error) {
-	a, err := j.execute(ctx, b, mode, exercises.Test{Input: input, ExpectedOutput: expected})
-	if err == nil {
-		a.output, a.matches = a.talk.closest(expected, j.prompts)
-	}
-	return a, err
-}
-
 // commandFor starts b as a test asks.
 func commandFor(b *build, mode vmm.Input, test exercises.Test) vmm.Command {
 	cmd := b.command(mode)

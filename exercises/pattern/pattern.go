@@ -39,7 +39,7 @@ type Pattern struct {
 	backtracking *regexp2.Regexp
 }
 
-// Compile's error is safe to show.
+// Compile reads an expression. Its error is safe to show.
 func Compile(expression string, o Options) (*Pattern, error) {
 	if len(expression) > maxBytes {
 		return nil, fmt.Errorf("it is longer than %d KB", maxBytes>>10)
