@@ -76,7 +76,7 @@ func (g *Grader) Trace(ctx context.Context, owner string, program Program, how S
 	stray := &clipped{max: maxErrorText}
 	cmd := b.command(vmm.Piped)
 	cmd.Stdout, cmd.Stderr, cmd.Last = &steps, stray, true
-	exit, err := lease.Sandbox.Run(ctx, cmd, []byte(how.Test.Input))
+	exit, err := lease.Run(ctx, cmd, []byte(how.Test.Input))
 	outcome, err := b.ended(exit, err, stray)
 	if err != nil {
 		return Trace{}, err
