@@ -35,7 +35,7 @@ def start_editing(variables: dict[str, object]) -> None:
     """Set up completion, pasting, and the entries of earlier interpreters."""
     names = rlcompleter.Completer(variables)
 
-    def complete(text: str, state: int) -> str | None:
+    def complete(text: str, state: int) -> "str | None":
         if text:
             return names.complete(text, state)
         return None if state else INDENT
