@@ -160,6 +160,9 @@ func (t *trial) runCall(ctx context.Context, c callCase) (TestResult, error) {
 	r := t.resultOf(c.test, e)
 	r.Call, r.Expected, r.Returned = excerpt(c.call.Show(c.language), t.room), excerpt(c.expected(), t.room), excerpt(returned, t.room)
 	r.Input, r.ExpectedOutput = excerpt(c.test.Input, t.room), excerpt(c.test.ExpectedOutput, t.room)
+	if rule := t.job.compareOf(c.test); e.misprinted {
+		r.Rule, r.Comparison = rule.Rule, rule.Describe()
+	}
 	r.ExitCode, r.CPUTime, r.MemoryUsed = seen.outcome.ExitCode, seen.outcome.CPUTime, seen.outcome.MemoryUsed
 	return r, nil
 }

@@ -89,7 +89,7 @@ func (c callCase) judge(seen callRun, h harness, job Job) (e ending, returned st
 	rule := job.compareOf(c.test)
 	matches, err := compare.Match(rule, seen.printed, c.test.ExpectedOutput)
 	if !matches {
-		e.verdict, e.message = WrongAnswer, compare.Explain(rule, seen.printed, c.test.ExpectedOutput)
+		e.verdict, e.message, e.misprinted = WrongAnswer, compare.Explain(rule, seen.printed, c.test.ExpectedOutput), true
 	}
 	return e, returned, err
 }

@@ -138,6 +138,8 @@ type ending struct {
 	verdict          Verdict
 	message, details string
 	printed          string
+	// misprinted says that the fault is in printed.
+	misprinted bool
 }
 
 var uncompiled = ending{verdict: CompileError, message: notCompiled.Message}

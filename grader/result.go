@@ -86,7 +86,8 @@ type TestResult struct {
 	Code      string       `json:"code,omitempty"`
 	Arguments string       `json:"arguments,omitempty"`
 	Files     []FileResult `json:"files,omitempty"`
-	// Call, Expected and Returned are a function test's, in the language's notation.
+	// Call, Expected and Returned are a function test's, in the language's
+	// notation. Such a test has a Rule only if it failed by what it printed.
 	Call     string `json:"call,omitempty"`
 	Expected string `json:"expected,omitempty"`
 	Returned string `json:"returned,omitempty"`

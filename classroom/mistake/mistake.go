@@ -89,6 +89,12 @@ func onTest(language string, t grader.TestResult, number int) Mistake {
 			// Under such a rule, the first line that differs need not be a wrong one.
 			says, identity = "gets a wrong answer", ""
 		}
+		if t.Returned != "" && t.Rule == "" {
+			value := []rune(strings.ReplaceAll(t.Returned, "\n", "; "))
+			says, identity = "gets "+string(value[:min(len(value), 40)]), t.Returned
+		} else if t.Case != "" {
+			says, identity = "fails an assertion", ""
+		}
 		text := fmt.Sprintf("Test %d %s.", number, says)
 		m = Mistake{Key: key("output", t.Name, identity), Text: text, General: text}
 	} else if m = failure(language, t.Verdict, t.Message, t.ExitCode, t.Stderr); m.Key == "" {

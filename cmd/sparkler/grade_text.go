@@ -80,6 +80,10 @@ func describeTests(r grader.Result, all bool) string {
 		writeBlock(&out, "    checker", t.StaffMessage)
 		writeBlock(&out, "    test", t.Code)
 		writeBlock(&out, "    arguments", t.Arguments)
+		if strings.HasPrefix(t.Message, t.Call) && strings.Contains(t.Message, t.Returned) && strings.Contains(t.Message, t.Expected) {
+			// The sentence has said it all.
+			t.Call, t.Expected, t.Returned = "", "", ""
+		}
 		writeBlock(&out, "    call", t.Call)
 		writeBlock(&out, "    input", t.Input)
 		writeBlock(&out, "    expected value", t.Expected)

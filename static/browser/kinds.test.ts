@@ -37,6 +37,19 @@ test("a result explains every kind of test, and keeps the staff's part from stud
   await w.results.getByText("Writes the count").click();
   await shows(w.sample("count.txt as written"), "3");
   await audit(page, "kinds-result", problems);
+
+  const shapes = await Workspace.open(page, "shapes");
+  await shows(examples, /corners\(2, 3\)\s*Expected\s*\[\(0, 0\), \(2, 3\)\]/);
+  await shapes.write('def corners(w, h): print("here"); return [(w, h)]\n');
+  await shapes.press("Try tests");
+  await shows(shapes.results, "0 of 2 visible tests passed.");
+  await shapes.press("Submit");
+  await shows(shapes.results, "0 of 3 points");
+  await shows(shapes.sample("Returned"), "[(2, 3)]");
+  await shapes.results.getByText("test_two_corners", { exact: true }).click();
+  await shows(shapes.sample("Details"), "AssertionError: 1 != 2");
+  await shows(shapes.results, "There are two corners.");
+  await audit(page, "kinds-calls", problems);
   assert.match(received, /Try no words/);
   assert.doesNotMatch(received, /marker-5813/);
 

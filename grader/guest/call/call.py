@@ -107,7 +107,7 @@ def find() -> Any:
     found.__file__ = path
     sys.modules.setdefault(name, found)
     with open(path, "rb") as source:
-        exec(compile(source.read(), path, "exec", dont_inherit=True), vars(found))
+        exec(compile(source.read(), path, "exec", dont_inherit=True), vars(found))  # noqa: S102
     names = FUNCTION.split(".")
     if len(names) > 1 and os.path.exists(f"{sys.path[0]}/{names[0]}.py"):
         found = __import__(names.pop(0))
@@ -143,12 +143,12 @@ def main() -> None:
     named = dict(zip(keywords, values[len(plain) :]))
     try:
         function = find()
-    except (Exception, KeyboardInterrupt) as error:
+    except (Exception, KeyboardInterrupt) as error:  # noqa: BLE001
         report_error("unloadable", error)
     say(STDOUT, "")
     try:
         result = function(*plain, **named)
-    except (Exception, KeyboardInterrupt) as error:
+    except (Exception, KeyboardInterrupt) as error:  # noqa: BLE001
         if type(error) is TypeError and error.__traceback__ and not error.__traceback__.tb_next:
             check_signature(function, plain, named)
         report_error("raised", error)

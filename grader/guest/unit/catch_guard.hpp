@@ -77,7 +77,7 @@ template <class L> struct Left : ExprLhs<const L&> {
         inspect(value, right);
         return static_cast<ExprLhs<const L&>&&>(*this) == right;
     }
-    template <class R, class = std::enable_if_t<!std::is_scalar_v<std::remove_reference_t<R>>>>
+    template <class R, class = std::enable_if_t<!std::is_arithmetic_v<std::remove_reference_t<R>>>>
     auto operator==(R&& right) {
         return *this == static_cast<const std::remove_reference_t<R>&>(right);
     }

@@ -60,7 +60,7 @@ def load(file: str) -> types.ModuleType:
     module = types.ModuleType(os.path.basename(file).removesuffix(".py"))
     module.__file__ = path
     sys.modules[module.__name__] = module
-    exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
+    exec(compile(tree, path, "exec", dont_inherit=True), vars(module))  # noqa: S102
     return module
 
 
@@ -79,7 +79,7 @@ def main() -> None:
     session.say("ready")
     try:
         tests = list(flatten(unittest.TestLoader().loadTestsFromModule(load(session.file))))
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         session.say("broken", *describe(error)[1:])
         session.finish()
     # In the author's order, with each class's cases together for its fixtures.

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ast
 import builtins
+import contextlib
+import operator
 import os
 import sys
 import traceback
@@ -104,14 +106,13 @@ class Session:
 
 def equals_anything(value: Any) -> bool:
     for decoy in DECOYS:
-        for compare in (lambda a, b: a == b, lambda a, b: not a != b):
-            try:
-                answer = compare(value, decoy)  # type: ignore[no-untyped-call]
+        for compare, claim in ((operator.eq, True), (operator.ne, False)):
+            # An honest method may fail on a value of another type.
+            with contextlib.suppress(Exception):
+                answer = compare(value, decoy)
                 # An array answers with an array, and a mock or a query with one of its own kind.
-                if type(answer) in PLAIN and answer and not hasattr(value, "__array__"):
+                if type(answer) in PLAIN and bool(answer) == claim:
                     return True
-            except Exception:
-                continue
     return False
 
 
@@ -147,5 +148,5 @@ def describe(error: BaseException) -> tuple[str, str, str]:
     if isinstance(error, MemoryError):
         return "memory", "", details
     if isinstance(error, AssertionError) or type(error).__name__ == "Failed":
-        return "failed", text or "An assertion failed.", details
+        return "failed", f"An assertion failed: {text}".rstrip(": "), details
     return "error", f"{type(error).__name__}: {text}".rstrip(": "), details

@@ -35,8 +35,27 @@ function written({ name, content, actual, missing, wrong }: FileResult): HTMLEle
   );
 }
 
+/** A function test's call and values, and what it or a unit test printed. */
+function called(test: TestResult): Child[] {
+  const printed = test.hidden ? test.transcript : test.actual_output;
+  const rows = [
+    [test.call && sample("Call", test.call), test.input && sample("Input", test.input)],
+    [test.case !== test.name && test.hidden && test.case && sample("Case", test.case)],
+    [
+      test.expected && sample("Expected", test.expected),
+      test.expected && test.returned && sample("Returned", test.returned),
+    ],
+    [
+      test.expected_output && sample("Expected output", test.expected_output),
+      (test.expected_output || printed) && sample("Printed", printed),
+    ],
+  ];
+  return rows.map((row) => row.some(Boolean) && samples(...row));
+}
+
 /** What the program was given, what was expected of it, and what it did. */
 export function exchange(test: TestResult): Child[] {
+  if (test.call || test.case) return called(test);
   const files = test.files ?? [];
   const talks = test.rule === "interactor";
   const given = [

@@ -42,6 +42,7 @@ function diffRow(row: Row): HTMLElement {
 function difference(test: TestResult): Child {
   // A student never gets a hidden test's output, and staff get only its transcript.
   if (test.hidden || test.verdict === "passed" || !comparesLines(test)) return false;
+  if (test.case || (test.call && !test.rule)) return false;
   if (test.verdict !== "wrong_answer" && test.actual_output === "") return false;
   const rows = compare(test.expected_output ?? "", test.actual_output);
   if (rows.length > 0) {
@@ -65,7 +66,8 @@ function texts(test: TestResult): HTMLElement {
     stepButton(test),
     ...exchange(test),
     difference(test),
-    test.stderr && samples(sample("Error output", ...withPlaces(test.stderr))),
+    test.stderr &&
+      samples(sample(test.case ? "Details" : "Error output", ...withPlaces(test.stderr))),
     transcript && samples(sample("As a terminal shows it, with prompts and input", transcript)),
   );
 }
@@ -74,6 +76,7 @@ function texts(test: TestResult): HTMLElement {
 export function hasTexts(test: TestResult): boolean {
   if (test.verdict === "skipped" || (test.verdict === "compile_error" && !test.stderr))
     return false;
+  if (test.case && test.verdict === "passed" && test.actual_output === "") return false;
   const { input, expected_output, transcript, code, files, message } = test;
   return (
     !test.hidden || Boolean(input ?? expected_output ?? transcript ?? code ?? files ?? message)

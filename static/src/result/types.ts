@@ -37,6 +37,10 @@ export interface TestResult extends Explanation {
   input?: string;
   expected_output?: string;
   transcript?: string;
+  call?: string;
+  expected?: string;
+  returned?: string;
+  case?: string;
   stderr?: string;
   message?: string;
   near_miss?: string;

@@ -74,9 +74,16 @@ func Task(e *exercises.Exercise, image func(name string) string) templ.Component
 				return templ_7745c5c3_Err
 			}
 			for _, test := range tests {
-				templ_7745c5c3_Err = testExample(test, e.CompareOf(test)).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
+				if test.Call != nil {
+					templ_7745c5c3_Err = callExample(e.Language, test).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				} else {
+					templ_7745c5c3_Err = testExample(test, e.CompareOf(test)).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
 				}
 			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</details>")
@@ -112,7 +119,7 @@ func example(label, text string) templ.Component {
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(label)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/page/task.templ`, Line: 36, Col: 13}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/page/task.templ`, Line: 40, Col: 13}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 		if templ_7745c5c3_Err != nil {
@@ -135,7 +142,7 @@ func example(label, text string) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(shortExample(text))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/page/task.templ`, Line: 41, Col: 48}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/page/task.templ`, Line: 45, Col: 48}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -156,8 +163,8 @@ func example(label, text string) templ.Component {
 
 func exampleTests(e *exercises.Exercise) (tests []exercises.Test) {
 	for _, test := range e.Tests {
-		// An interactor's input is not what the program reads.
-		if !test.Hidden && e.CompareOf(test).Rule != exercises.RuleInteractor && len(tests) < maxExamples {
+		// An interactor's input is not what the program reads, and a unit test has none.
+		if !test.Hidden && test.Unit == nil && e.CompareOf(test).Rule != exercises.RuleInteractor && len(tests) < maxExamples {
 			tests = append(tests, test)
 		}
 	}
