@@ -34,7 +34,8 @@ def report(kind: "type[BaseException]", error: BaseException, trace: object) -> 
         import sparkler_traceback
 
         sparkler_traceback.report(kind, error, error.__traceback__)
-    except Exception:  # The program may have left no memory, or no standard error.
+    except Exception:  # noqa: BLE001
+        # The program may have left no memory, or no standard error.
         sys.__excepthook__(kind, error, error.__traceback__)
 
 
