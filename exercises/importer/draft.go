@@ -79,7 +79,8 @@ func (d *draft) remark(format string, args ...any) {
 // printable makes a source's text one bounded line that is safe in a terminal.
 func printable(text string) string {
 	return strings.Map(func(c rune) rune {
-		if unicode.IsGraphic(c) {
+		// Persian and emoji need the joiners.
+		if unicode.IsGraphic(c) || unicode.Is(unicode.Join_Control, c) {
 			return c
 		}
 		return ' '

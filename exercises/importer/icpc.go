@@ -96,10 +96,25 @@ func (d *draft) readYAML(name string, into any) error {
 	if err != nil {
 		return err
 	}
-	if err := yaml.Unmarshal([]byte(text), into); err != nil {
+	var document yaml.Node
+	if err = yaml.Unmarshal([]byte(text), &document); err == nil && document.Kind != 0 {
+		unquote(&document)
+		err = document.Decode(into)
+	}
+	if err != nil {
 		return fmt.Errorf("%s is not valid: %w", name, err)
 	}
 	return nil
+}
+
+// unquote lets a number in quotes be read as one. As text, it stays as it was typed.
+func unquote(node *yaml.Node) {
+	if _, err := strconv.ParseFloat(node.Value, 64); err == nil && node.Kind == yaml.ScalarNode {
+		node.Tag, node.Style = "", 0
+	}
+	for _, inner := range node.Content {
+		unquote(inner)
+	}
 }
 
 func (p *problem) read() error {

@@ -12,7 +12,7 @@ import (
 )
 
 var legacy = tree{
-	"twice/problem.yaml":                     "author: Ada\nlicense: cc0\nvalidator_flags: float_tolerance 1e-6\nlimits: {time_multiplier: 3, memory: 512}\n",
+	"twice/problem.yaml":                     "author: Ada\nlicense: cc0\nvalidator_flags: float_tolerance 1e-6\nlimits: {time_multiplier: 3, memory: '512'}\n",
 	"twice/problem_statement/problem.en.tex": `\problemname{Twice \& more}Print $2n$. \includegraphics{plot}\mystery`,
 	"twice/problem_statement/problem.sv.tex": `\problemname{Dubbelt}Skriv $2n$.`,
 	"twice/problem_statement/plot.png":       "picture",
@@ -28,7 +28,7 @@ var legacy = tree{
 }
 
 var modern = tree{
-	"problem.yaml":            "problem_format_version: 2025-09\ntype: [scoring]\nname: {en: Parts}\nlimits: {time_limit: 1.5}\nconstants: {most: 9}\n",
+	"problem.yaml":            "problem_format_version: 2025-09\ntype: [scoring]\nname: {en: Par\u200cts}\nlimits: {time_limit: 1.5}\nconstants: {most: 9}\n",
 	"statement/problem.en.md": "At most {{most}}.\n\n![A plot](plot.svg)\n{{nextsample}}", "statement/plot.svg": "<svg/>",
 	"output_validator/judge.py": "LIMIT = {{most}}\n",
 	"data/sample/1.in":          "1\n", "data/sample/1.ans": "1\n",
@@ -66,6 +66,7 @@ func TestAModernPackageIsCarriedOver(t *testing.T) {
 	im := modern.read(t)
 	e := im.Exercise
 	contains(t, e.Description, "At most 9.\n\n![A plot](images/plot.svg)\n\n## Sample")
+	equal(t, "title", e.Title, "Par\u200cts")
 	equal(t, "time limit", e.TimeLimit, 1500*time.Millisecond)
 	equal(t, "checker", asTree(e.Checker.Files), tree{"judge.py": "LIMIT = 9\n"})
 	equal(t, "groups", e.Groups[2:], []exercises.Group{

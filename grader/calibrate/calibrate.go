@@ -43,7 +43,7 @@ func Skip(im importer.Imported, reason string) importer.Imported {
 // trial is an accepted solution that passed every test.
 type trial struct {
 	exercises.Labelled
-	grader.Result
+	result grader.Result
 }
 
 // accepted lists the solution, which has no name, and then the other right ones.
@@ -78,7 +78,7 @@ func Finish(im importer.Imported, grade func(grader.Job) (grader.Result, error))
 	}
 	own := slices.DeleteFunc(trials, func(t trial) bool { return t.Language != "" || t.Main != "" && t.Main != e.Main })
 	if len(own) > 0 {
-		best := slices.MaxFunc(own, func(a, b trial) int { return cmp.Compare(a.EarnedPoints, b.EarnedPoints) })
+		best := slices.MaxFunc(own, func(a, b trial) int { return cmp.Compare(a.result.EarnedPoints, b.result.EarnedPoints) })
 		im.Remarks = slices.Concat(im.Remarks, promote(&e, best), setPoints(&e, im.Scored, best))
 	}
 	if im.Exercise, err = importer.Validate(&e); err != nil {
@@ -102,7 +102,7 @@ func try(im importer.Imported, grade func(grader.Job) (grader.Result, error)) ([
 	var trials []trial
 	for _, l := range accepted(&e) {
 		onlyForTheSolution := im.Timing == nil && len(im.Scored) == 0
-		if onlyForTheSolution && (l.Language != "" || slices.ContainsFunc(trials, func(t trial) bool { return t.Result.Score == 100 })) {
+		if onlyForTheSolution && (l.Language != "" || slices.ContainsFunc(trials, func(t trial) bool { return t.result.Score == 100 })) {
 			continue
 		}
 		result, err := grade(grader.NewLabelledJob(&e, l))
@@ -123,7 +123,7 @@ func try(im importer.Imported, grade func(grader.Job) (grader.Result, error)) ([
 func timeLimit(rule importer.Timing, trials []trial) (time.Duration, string) {
 	slowest, name := 0.0, ""
 	for _, t := range trials {
-		for _, test := range t.Tests {
+		for _, test := range t.result.Tests {
 			if test.CPUTime > slowest && !slices.Contains(rule.Exempt, t.Name) {
 				slowest, name = test.CPUTime, t.Name
 			}
@@ -139,7 +139,7 @@ func timeLimit(rule importer.Timing, trials []trial) (time.Duration, string) {
 func setPoints(e *exercises.Exercise, scored []string, best trial) (remarks []string) {
 	for i, test := range e.Tests {
 		// A checker that gave no score leaves the test as it was.
-		if earned := best.Tests[i].EarnedPoints; slices.Contains(scored, test.Name) && earned < mostPoints && earned != test.Points {
+		if earned := best.result.Tests[i].EarnedPoints; slices.Contains(scored, test.Name) && earned < mostPoints && earned != test.Points {
 			e.Tests[i].Points = earned
 			remarks = []string{"The checker scores the tests, so each is worth what the solution earns on it, whatever the package's maximum. A better answer earns no more."}
 		}

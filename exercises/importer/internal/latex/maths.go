@@ -34,11 +34,11 @@ func (c *converter) expand(m macro, in *scanner) string {
 	var pairs []string
 	size := len(m.body)
 	for i := range m.arguments {
-		value, given := m.fallback, false
+		value := m.fallback
 		if i > 0 || !m.optional {
 			value = in.argument()
-		} else if value, given = in.option(); !given {
-			value = m.fallback
+		} else if option, given := in.option(); given {
+			value = option
 		}
 		mark := "#" + strconv.Itoa(i+1)
 		pairs, size = append(pairs, mark, value), size+strings.Count(m.body, mark)*len(value)
