@@ -166,15 +166,20 @@ func (b *build) compileIn(ctx context.Context, sandbox *vmm.Sandbox) (compiled, 
 	return compiled{ok: true, output: text}, nil
 }
 
+// allFiles returns the program's files, and those that its compiler needs.
+func (b *build) allFiles(ctx context.Context) ([]vmm.File, error) {
+	if b.fetch == nil || b.compile == nil {
+		return b.files, nil
+	}
+	more, err := b.fetch(ctx)
+	return slices.Concat(b.files, more), err
+}
+
 // install writes the files into sandbox.
 func (b *build) install(ctx context.Context, sandbox *vmm.Sandbox) error {
-	files := b.files
-	if b.fetch != nil && b.compile != nil {
-		more, err := b.fetch(ctx)
-		if err != nil {
-			return err
-		}
-		files = slices.Concat(files, more)
+	files, err := b.allFiles(ctx)
+	if err != nil {
+		return err
 	}
 	if err := sandbox.WriteFiles(ctx, files); err != nil {
 		return fmt.Errorf("writing the program's files: %w", err)

@@ -152,9 +152,13 @@ func (f *Folder) install(ctx context.Context, b *build) error {
 	if err := f.put(ctx, b.sources, true); err != nil {
 		return err
 	}
+	files, err := b.allFiles(ctx)
+	if err != nil {
+		return err
+	}
 	f.ours = nil
 	var rest []vmm.File
-	for _, file := range b.files {
+	for _, file := range files {
 		name, isInWork := strings.CutPrefix(file.Path, vmm.WorkDir+"/")
 		if _, given := f.given[name]; isInWork && given {
 			continue

@@ -233,6 +233,15 @@ func TestEachREPLLoadsTheStudentsFile(t *testing.T) {
 	}
 }
 
+func TestAGoProgramFindsItsLibraryAtEveryRun(t *testing.T) {
+	p, _ := open(t, webtest.Start(t).Student("Sam"), "")
+	for _, word := range []string{"first", "second"} {
+		p.Send(program("run", "go", "main.go", `package main; import "os"; func main() { os.Stdout.WriteString("`+word+`") }`))
+		p.see("", word)
+		want(t, p.until("complete")["success"], true)
+	}
+}
+
 func TestATerminalExplainsErrorsAndRefusals(t *testing.T) {
 	p, _ := open(t, webtest.Start(t).Student("Sam"), "")
 	last := p.run("main.py", "print('\\x1b]7770;picture\\a')\nprnt(1)")
