@@ -1,7 +1,6 @@
 package grader
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -29,12 +28,12 @@ var (
 // methods are safe for concurrent use.
 type Console struct {
 	keyboard *keyboard
-	// entered and resized ask for a change to the running process.
-	entered, resized chan struct{}
-	stop             context.CancelCauseFunc
-	done             chan struct{}
-	outcome          Outcome
-	err              error
+	// resized asks for a change to the running process.
+	resized chan struct{}
+	stop    context.CancelCauseFunc
+	done    chan struct{}
+	outcome Outcome
+	err     error
 
 	mu         sync.Mutex
 	interrupts chan struct{} // nil until the program has started
@@ -73,7 +72,7 @@ func (g *Grader) StartConsole(ctx context.Context, owner, sessionName string, pr
 
 func startConsole(ctx context.Context, b *build, s stage) *Console {
 	c := &Console{
-		keyboard: newKeyboard(), entered: make(chan struct{}, 1), resized: make(chan struct{}, 1),
+		keyboard: newKeyboard(), resized: make(chan struct{}, 1),
 		done: make(chan struct{}), window: sensible(s.window),
 	}
 	ctx, c.stop = context.WithCancelCause(ctx)
@@ -144,6 +143,13 @@ func (c *Console) run(ctx context.Context, b *build, s stage) (Outcome, error) {
 	c.mu.Lock()
 	c.interrupts = interrupts
 	c.mu.Unlock()
+	var renew func()
+	if s.prompt {
+		renew = func() {
+			deadline.Reset(maxInteractiveTime)
+			_ = process.Renew(ctx)
+		}
+	}
 	var feeding sync.WaitGroup
 	defer feeding.Wait()
 	for {
@@ -151,16 +157,11 @@ func (c *Console) run(ctx context.Context, b *build, s stage) (Outcome, error) {
 		select {
 		case <-ready:
 			ready = nil
-			feeding.Go(func() { c.keyboard.feed(process) })
+			feeding.Go(func() { c.keyboard.feed(process, renew) })
 		case <-interrupts:
 			_ = process.Signal(ctx, syscall.SIGINT)
 		case <-c.resized:
 			_ = process.Resize(ctx, c.size())
-		case <-c.entered:
-			if s.prompt {
-				deadline.Reset(maxInteractiveTime)
-				_ = process.Renew(ctx)
-			}
 		case <-process.Done():
 			exit, err := process.Wait()
 			return b.ended(exit, err, lastWords)
@@ -177,9 +178,6 @@ func (c *Console) Write(p []byte) (int, error) {
 		// There is no terminal yet to turn the key into a signal.
 		c.stop(errInterrupted)
 		return 1, nil
-	}
-	if bytes.ContainsAny(p, "\r\n") {
-		notify(c.entered)
 	}
 	n, err := c.keyboard.Write(p)
 	if n > 0 {

@@ -62,7 +62,7 @@ func (g *Grader) startInterpreter(ctx context.Context, session string, sandbox *
 		live[len(live)-maxInterpreters-1].kill()
 	}
 	in.feeding.Go(func() {
-		in.keyboard.feed(in.process)
+		in.keyboard.feed(in.process, nil)
 		<-in.process.Done()
 		g.mu.Lock()
 		defer g.mu.Unlock()

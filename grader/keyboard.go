@@ -1,6 +1,7 @@
 package grader
 
 import (
+	"bytes"
 	"sync"
 
 	"sparkler/vmm"
@@ -47,14 +48,19 @@ func (k *keyboard) drain() (pending []byte) {
 }
 
 // feed passes input on until the process ends. Wait reports any failure.
-func (k *keyboard) feed(process *vmm.Process) {
+// beforeLine, if set, has returned by the time that the process gets a line's end.
+func (k *keyboard) feed(process *vmm.Process, beforeLine func()) {
 	for {
 		select {
 		case <-k.wake:
 		case <-process.Done():
 			return
 		}
-		if _, err := process.Write(k.drain()); err != nil {
+		typed := k.drain()
+		if beforeLine != nil && bytes.ContainsAny(typed, "\r\n") {
+			beforeLine()
+		}
+		if _, err := process.Write(typed); err != nil {
 			return
 		}
 	}
