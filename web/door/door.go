@@ -141,7 +141,7 @@ func (d *Door) admit(c echo.Context, route Route) error {
 		return err
 	}
 	// A browser adds a cookie to another site's request by itself, but never a key.
-	if !v.byKey && d.origins.Check(c.Request()) != nil {
+	if !v.byKey && (d.origins.Check(c.Request()) != nil || isForeignSocket(c.Request())) {
 		return errOtherSite
 	}
 	if route.Access == Admin && !v.person.Admin {

@@ -49,15 +49,12 @@ type Socket struct {
 // Upgrade turns the request into a Socket. After that the handler returns nil.
 func Upgrade(c echo.Context) (*Socket, error) {
 	v, r := visitOf(c), c.Request()
-	if !v.byKey && !sameOrigin(r) {
-		return nil, errOtherSite
-	}
 	if err := v.door.enter(v); err != nil {
 		return nil, err
 	}
 	upgrader := websocket.Upgrader{
 		HandshakeTimeout: maxWrite,
-		CheckOrigin:      func(*http.Request) bool { return true }, // Checked above.
+		CheckOrigin:      func(*http.Request) bool { return true }, // The door has checked it.
 		Error:            func(http.ResponseWriter, *http.Request, int, error) {},
 	}
 	conn, err := upgrader.Upgrade(c.Response(), r, nil)
@@ -76,14 +73,14 @@ func Upgrade(c echo.Context) (*Socket, error) {
 	return s, nil
 }
 
-// sameOrigin lets a missing Origin pass, since every browser sends one.
-func sameOrigin(r *http.Request) bool {
+// isForeignSocket lets a missing Origin pass, since every browser sends one.
+func isForeignSocket(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
-	if origin == "" {
-		return true
+	if origin == "" || !websocket.IsWebSocketUpgrade(r) {
+		return false
 	}
 	parsed, err := url.Parse(origin)
-	return err == nil && strings.EqualFold(parsed.Host, r.Host)
+	return err != nil || !strings.EqualFold(parsed.Host, r.Host)
 }
 
 func (d *Door) enter(v *visit) error {
