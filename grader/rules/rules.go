@@ -89,10 +89,10 @@ func (p *program) finder(rule exercises.HouseRule) func(*file) []int {
 }
 
 func (p *program) find(f *file, rule exercises.HouseRule) (found []int) {
-	switch {
-	case rule.Kind == exercises.RuleImports:
+	switch rule.Kind {
+	case exercises.RuleImports:
 		return f.importsOf(rule.Name)
-	case rule.Kind == exercises.RuleCalls:
+	case exercises.RuleCalls:
 		name := strings.TrimPrefix(dotted(rule.Name), "std.")
 		for _, c := range f.calls {
 			// Whoever may not call sort may still write one.
@@ -100,7 +100,7 @@ func (p *program) find(f *file, rule exercises.HouseRule) (found []int) {
 				found = append(found, c.at)
 			}
 		}
-	case rule.Kind == exercises.RuleWords:
+	case exercises.RuleWords:
 		for i, t := range f.tokens {
 			if t.Text == rule.Name {
 				found = append(found, i)

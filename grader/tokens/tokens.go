@@ -98,7 +98,7 @@ func (s *scanner) code(until string) {
 			s.emit(Number, start)
 		case inWord(first):
 			word := s.word()
-			if s.at += len(word); s.keywords[word] && !(s.freeProperties && s.recent[0].Text == ".") {
+			if s.at += len(word); s.keywords[word] && (!s.freeProperties || s.recent[0].Text != ".") {
 				s.emit(Keyword, start)
 			} else {
 				s.emit(Name, start)
