@@ -9,7 +9,11 @@ GENERATED = git ls-files -co --exclude-standard '*_templ.go' '*.sql.go' '*/db.go
 # minutes to build, runs only when one of them has changed.
 SQL_SUM = git ls-files -co --exclude-standard .sqlc.yaml 'classroom/*.sql' 'classroom/*/internal/query/*' ':!*/testdata/*' | LC_ALL=C sort | xargs sha256sum | sha256sum
 
-.PHONY: help run build test test-vm lint generate queries bench needs tools
+GO_TEST = CGO_ENABLED=1 go test -vet=off -p $$(($$(nproc) + 1))
+# The race detector needs a build of its own, so "make test" keeps it for the packages that schedule work.
+RACE = ./vmm/wire ./vmm/pool ./vmm/session ./classroom/db ./classroom/live ./classroom/submission
+
+.PHONY: help run build test test-race test-vm lint generate queries bench needs tools
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
@@ -22,8 +26,12 @@ build: ## Build bin/sparkler and its agent
 	CGO_ENABLED=1 go build -o bin/ ./cmd/...
 
 test: needs $(NODE_MODULES) build ## Run the tests, after installing what they need
-	CGO_ENABLED=1 go test -race -vet=off -p $$(($$(nproc) + 1)) ./...
+	$(GO_TEST) -race $(RACE)
+	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE))")
 	npm --prefix static test
+
+test-race: needs $(NODE_MODULES) build ## Run all the Go tests under the race detector
+	$(GO_TEST) -race ./...
 
 test-vm: ## Run the sandbox tests on Firecracker (see docs/firecracker.md)
 	go run ./vmm/lab $(ARGS)

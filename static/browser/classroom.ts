@@ -12,19 +12,24 @@ export const TEACHER = "Teacher";
 /** What Chromium itself logs for a request that is refused or cut off. */
 const NETWORK_ERROR = /^(Failed to load resource|WebSocket connection to)/;
 
-function findChromium(): string {
-  const candidates = (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((dir) => ["chromium", "chromium-browser", "google-chrome"].map((n) => join(dir, n)));
+function findChromium(whole: boolean): string {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  // The headless shell runs these tests on half the CPU time of the whole browser.
+  if (!whole) names.unshift("chromium-headless-shell");
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
   const found = process.env.CHROMIUM ?? candidates.find(existsSync);
   if (!found) throw new Error("Chromium is missing: install it, or name it in CHROMIUM");
   return found;
 }
 
-/** A Chromium that can reach the server and a test's own sites, unless more flags say otherwise. */
+/**
+ * A Chromium that can reach the server and a test's own sites, unless more flags say otherwise.
+ * With any, it is the whole browser, since the headless shell ignores those about cookies.
+ */
 export function launchChromium(...more: string[]): Promise<Browser> {
   return chromium.launch({
-    executablePath: findChromium(),
+    executablePath: findChromium(more.length > 0),
     args: [
       `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP *.example.test 127.0.0.1, MAP * ~NOTFOUND`,
       "--no-proxy-server",

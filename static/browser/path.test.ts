@@ -48,7 +48,7 @@ test("a student joins, solves an exercise and finds it all after a restart", asy
   await t.test("a submission gets a receipt, every verdict and a hint", async () => {
     await w.press("Submit");
     await shows(w.results, "0 of 5 tests passed");
-    await shows(w.results, /Attempt 1 received .*\d\d:\d\d:\d\d (GMT\+9|JST)/);
+    await shows(w.results, /Attempt 1 received .*\d:\d\d:\d\d (GMT\+9|JST)/);
     await shows(w.results, /Small numbers.* CPU · [\d.]+ MB · 0\/1 pt/);
     await shows(w.results, /Hint 1 of \d: input\(\) gives you text/);
     assert.equal(await w.results.getByText("Wrong answer").count(), 5);

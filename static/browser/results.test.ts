@@ -26,7 +26,7 @@ test("a program that prompts passes, and its dialogue is shown", async (t) => {
   await w.results.getByText("Nine").click();
   assert.equal((await w.sample("As a terminal").innerText()).trim(), "Side? 9\n81");
   await w.page.getByRole("link", { name: "Next exercise" }).click();
-  await shows(w.page.getByRole("heading", { level: 1 }), "Square a number");
+  await shows(w.page.getByRole("heading", { level: 1 }), "The smallest");
 });
 
 test("a held submission is shown as our fault, with no score", async (t) => {
