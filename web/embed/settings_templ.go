@@ -171,7 +171,7 @@ func settingsPage(v settingsView, problem string) templ.Component {
 			}
 			if len(v.chosen.Sites) > 0 {
 				if v.localOnly {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<p class=\"notice warn\">Only this computer can open the address below. For others, start the server with <code>--lan</code> or <code>--domain</code>.</p>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<div class=\"notice warn\"><p>Only this computer can open the address below. For others, start the server with <code>--lan</code> or <code>--domain</code>.</p></div>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
