@@ -31,7 +31,7 @@ const scroll = `new Promise((resolve) => {
   });
 })`;
 
-const browser = await launchChromium();
+const browser = await launchChromium({ whole: true });
 const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
 const flags = ["--students", students, "--seconds", String(Number(seconds) + LEAD_SECONDS)];
 const bench = spawn(binary, ["bench", "class", ...flags], { stdio: ["ignore", "pipe", "inherit"] });

@@ -1,22 +1,27 @@
 // Checks a page against WCAG 2.2 AA, in both themes and at a phone's width.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
-import axe from "axe-core";
+import type axe from "axe-core";
 import type { Page } from "playwright-core";
 
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 const RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
+/** The dark theme differs from the light in its colours alone. */
+const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
 const LOOKS = [
-  { name: "phone", colorScheme: "light", width: 375, height: 740 },
-  { name: "dark", colorScheme: "dark", width: 1366, height: 768 },
-  { name: "light", colorScheme: "light", width: 1366, height: 768 },
+  { name: "phone", colorScheme: "light", width: 375, height: 740, runOnly: RULES },
+  { name: "dark", colorScheme: "dark", width: 1366, height: 768, runOnly: COLOUR_RULES },
+  { name: "light", colorScheme: "light", width: 1366, height: 768, runOnly: RULES },
 ] as const;
 
 /** With SCREENSHOTS set to a folder, a picture of each look is also left there. */
 export async function audit(page: Page, name: string, problems: string[]): Promise<void> {
-  await page.evaluate(axe.source);
-  for (const { name: look, colorScheme, width, height } of LOOKS) {
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(AXE);
+  for (const { name: look, colorScheme, width, height, runOnly } of LOOKS) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height });
-    const options = JSON.stringify({ runOnly: RULES, preload: false, resultTypes: ["violations"] });
+    const options = JSON.stringify({ runOnly, preload: false, resultTypes: ["violations"] });
     const { violations } = await page.evaluate<axe.AxeResults>(`axe.run(${options})`);
     for (const { id, nodes } of violations) {
       problems.push(`${name}, ${look}: ${id} at ${nodes[0].html}: ${nodes[0].failureSummary}`);

@@ -23,22 +23,19 @@ function findChromium(whole: boolean): string {
   return found;
 }
 
-/**
- * A Chromium that can reach the server and a test's own sites, unless more flags say otherwise.
- * With any, it is the whole browser, since the headless shell ignores those about cookies.
- */
-export function launchChromium(...more: string[]): Promise<Browser> {
+/** A Chromium that can reach the server and a test's own sites, unless more flags say otherwise. */
+export function launchChromium({ whole = false, flags = [] as string[] } = {}): Promise<Browser> {
   return chromium.launch({
-    executablePath: findChromium(more.length > 0),
+    executablePath: findChromium(whole),
     args: [
-      `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP *.example.test 127.0.0.1, MAP * ~NOTFOUND`,
+      `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP *.example.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
       "--no-proxy-server",
       "--disable-background-networking",
       "--disable-component-update",
       "--disable-domain-reliability",
       "--disable-sync",
       "--no-pings",
-      ...more,
+      ...flags,
     ],
   });
 }

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -20,6 +19,7 @@ import (
 	"sparkler/exercises"
 	"sparkler/web/door"
 	"sparkler/web/drafts"
+	"sparkler/web/webtest"
 )
 
 // site is the address of one exercise's draft, and people to open it.
@@ -152,24 +152,11 @@ func TestBadRequestsAreNamedAndLeaveTheDraftWhole(t *testing.T) {
 
 // The suites in static/src/draft/test drive the browser's sync code under node.
 func TestTheBrowserClientLosesNothing(t *testing.T) {
-	if _, err := os.Stat("../../static/node_modules/tsx"); err != nil {
-		t.Skip("SKIPPED: the browser code's packages are not installed; run `make test`, or `npm ci` in static/")
-	}
+	noteSources(t, "../../static/src/draft")
 	for _, suite := range []string{"saving", "chaos", "socket", "page"} {
 		t.Run(suite, func(t *testing.T) {
-			server, err := json.Marshal(serve(t, 30))
-			if err != nil {
-				t.Fatal(err)
-			}
-			noteSources(t, "../../static/src/draft")
-			node := exec.CommandContext(t.Context(), "node", "--experimental-websocket", "--import", "tsx", "--test", "--test-reporter=spec", "src/draft/test/"+suite+".ts")
-			node.Dir = "../../static"
-			node.Env = append(os.Environ(), "DRAFT_SERVER="+string(server))
-			output, err := node.CombinedOutput()
-			t.Logf("%s", output)
-			if err != nil {
-				t.Fatal(err)
-			}
+			t.Parallel()
+			webtest.Node(t, "src/draft/test/"+suite+".ts", serve(t, 30))
 		})
 	}
 }

@@ -5,14 +5,18 @@ import type { Browser, Page } from "playwright-core";
 import { launchChromium } from "../classroom.ts";
 import { shows } from "../workspace.ts";
 
-const lms: { pages: string; code: string } = JSON.parse(process.env.LMS ?? "");
+const lms: { pages: string; code: string } = JSON.parse(process.env.GIVEN ?? "");
 let browser: Browser;
 
 before(async () => {
-  browser = await launchChromium(
-    "--host-resolver-rules=MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    "--test-third-party-cookie-phaseout",
-  );
+  // The headless shell cannot block third-party cookies.
+  browser = await launchChromium({
+    whole: true,
+    flags: [
+      "--host-resolver-rules=MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+      "--test-third-party-cookie-phaseout",
+    ],
+  });
 });
 after(() => browser.close());
 

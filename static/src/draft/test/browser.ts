@@ -8,10 +8,10 @@ import type { Snapshot } from "../replica.ts";
 import type { Store } from "../shelf.ts";
 import { type SaveState, Sync } from "../sync.ts";
 
-if (!process.env.DRAFT_SERVER) throw new Error("Run this with: go test ./web/drafts");
+if (!process.env.GIVEN) throw new Error("Run this with: go test ./web/drafts");
 type Member = { id: number; name: string; session: string };
 export const server: { url: string; keys: string[]; student: Member; assistant: Member } =
-  JSON.parse(process.env.DRAFT_SERVER);
+  JSON.parse(process.env.GIVEN);
 
 /** Returns the key of somebody whom no other test uses. */
 export function newPerson(): string {
