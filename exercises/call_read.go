@@ -36,11 +36,7 @@ func (f *fields) call(e *Exercise, t *Test, number int) bool {
 	c := &Call{Expression: strings.TrimSpace(f.fileText("call", maxCallBytes)), Raises: f.label("raises"), Prints: f.has("expected_output")}
 	t.Call = c
 	c.Returns, c.Leaves = f.literal("returns"), f.literal("leaves")
-	if word, ok := f.word("tolerance"); ok {
-		if c.Tolerance, _ = strconv.ParseFloat(word, 64); !(c.Tolerance > 0 && c.Tolerance <= 1) {
-			f.fail("tolerance", "tolerance must be a number above 0 and up to 1, such as 0.001, not %s", quote(word))
-		}
-	}
+	c.Tolerance = f.tolerance()
 	f.refuseWith("call", "file", "args", "files", "expected_files", "shown", "case")
 	if !c.Prints {
 		f.refuse("expected_output", "compare")

@@ -77,6 +77,8 @@ type Exercise struct {
 	Support []File `json:"support,omitempty"`
 	// Wrong is sorted by name.
 	Wrong []Labelled `json:"wrong,omitempty"`
+	// Reference is set only in a copy that lacks the solution or the hidden tests.
+	Reference *Reference `json:"reference,omitempty"`
 }
 
 // Test gives a program an input and says what it must print.
@@ -111,6 +113,8 @@ type Test struct {
 	Script string `json:"script,omitempty"`
 	// Command is run by the shell, beside the student's files.
 	Command string `json:"command,omitempty"`
+	// Generator makes inputs, on which the program must agree with the solution.
+	Generator *Generator `json:"generator,omitempty"`
 
 	Call *Call `json:"call,omitempty"`
 	Unit *Unit `json:"unit,omitempty"`

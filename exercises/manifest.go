@@ -75,6 +75,7 @@ func (f *fields) build(parts folder, name string) *Exercise {
 	f.addPrograms(e, lang, parts)
 	e.ReadOnly = f.readOnly(e)
 	f.checkOwnLimits(e)
+	f.checkGenerated(e)
 	return e
 }
 

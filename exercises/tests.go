@@ -17,7 +17,7 @@ const (
 	outputSuffix  = ".out"
 )
 
-var testKeys = slices.Concat([]string{"name", "input", "expected_output", "file", "points", "hidden"}, furtherKeys, callKeys, unitKeys)
+var testKeys = slices.Concat([]string{"name", "input", "expected_output", "file", "points", "hidden"}, furtherKeys, generatorKeys, callKeys, unitKeys)
 
 // pair is a test's two files in the tests folder.
 type pair struct {
@@ -100,6 +100,9 @@ func (r *reader) test(e *Exercise, item *yaml.Node, number int, pairs map[string
 		Hidden:         f.boolean("hidden"),
 	}
 	f.further(e, &t)
+	if f.generator(e, &t, number) {
+		return t, true
+	}
 	if f.call(e, &t, number) || f.unit(&t, number) {
 		return t, true
 	}

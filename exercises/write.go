@@ -45,6 +45,8 @@ func (e *Exercise) Files() map[string][]byte {
 		if t.Call != nil || t.Unit != nil {
 			m.call(t)
 			m.unit(t)
+		} else if t.IsGenerated() {
+			m.generator(t.Generator)
 		} else if t.size() > maxInlineTestBytes && survivesAsFile(t.Input) && survivesAsFile(t.ExpectedOutput) {
 			name := m.pairName(t, i+1)
 			stem = testsDir + "/" + name

@@ -177,11 +177,26 @@ type callRun struct {
 	report []literal.Value
 }
 
+func (c callCase) request(token string) string {
+	arguments := literal.Encode(literal.Value{Kind: literal.List, Items: c.call.Arguments})
+	return strings.Join([]string{token, c.call.Function, strconv.Itoa(len(c.leaves.Items)), arguments, strings.Join(c.call.Keywords, " ")}, "\n")
+}
+
+// callCommand starts a harness on the request in a file.
+func (t *trial) callCommand(c callCase, h harness, request string) vmm.Command {
+	cmd := vmm.Command{Args: append(slices.Clone(h.run), request), Env: t.library.env, Limits: t.library.limits, Isolated: true}
+	if c.test.TimeLimit > 0 {
+		cmd.Limits.CPU, cmd.Limits.Wall = c.test.TimeLimit, 0
+	}
+	cmd.Limits = vmm.WithDefaults(cmd.Limits)
+	// The report counts as output, and a right one is never too long.
+	cmd.Limits.Output = max(cmd.Limits.Output, 8*int64(len(c.test.Call.Returns)+len(c.test.Call.Leaves)+len(c.test.ExpectedOutput)))
+	return cmd
+}
+
 func (t *trial) call(ctx context.Context, c callCase, h harness) (callRun, error) {
 	token := rand.Text()
-	arguments := literal.Encode(literal.Value{Kind: literal.List, Items: c.call.Arguments})
-	request := strings.Join([]string{token, c.call.Function, strconv.Itoa(len(c.leaves.Items)), arguments, strings.Join(c.call.Keywords, " ")}, "\n")
-	if err := t.lease.WriteFiles(ctx, []vmm.File{{Path: callRequest, Data: []byte(request)}}); err != nil {
+	if err := t.lease.WriteFiles(ctx, []vmm.File{{Path: callRequest, Data: []byte(c.request(token))}}); err != nil {
 		return callRun{}, err
 	}
 	done, err := t.lease.Core(ctx)
@@ -189,13 +204,7 @@ func (t *trial) call(ctx context.Context, c callCase, h harness) (callRun, error
 		return callRun{}, err
 	}
 	defer done()
-	cmd := vmm.Command{Args: append(slices.Clone(h.run), callRequest), Env: t.library.env, Limits: t.library.limits, Isolated: true}
-	if c.test.TimeLimit > 0 {
-		cmd.Limits.CPU, cmd.Limits.Wall = c.test.TimeLimit, 0
-	}
-	cmd.Limits = vmm.WithDefaults(cmd.Limits)
-	// The report counts as output, and a right one is never too long.
-	cmd.Limits.Output = max(cmd.Limits.Output, 8*int64(len(c.test.Call.Returns)+len(c.test.Call.Leaves)+len(c.test.ExpectedOutput)))
+	cmd := t.callCommand(c, h, callRequest)
 	for range starvedTries {
 		var stdout, stderr bytes.Buffer
 		cmd.Stdout, cmd.Stderr = &stdout, &stderr
@@ -203,21 +212,24 @@ func (t *trial) call(ctx context.Context, c callCase, h harness) (callRun, error
 		if err != nil {
 			return callRun{}, err
 		}
-		if exit.Starved {
-			continue
+		if !exit.Starved {
+			return t.readCall(token, exit, cmd.Limits, stdout.String(), stderr.String()), nil
 		}
-		seen := callRun{limits: cmd.Limits, printed: stdout.String()}
-		if _, during, began := strings.Cut(seen.printed, token+"\n"); began {
-			seen.printed = during
-		}
-		var report string
-		seen.stderr, report, _ = strings.Cut(stderr.String(), token)
-		seen.outcome = t.library.language.outcome(exit, cmd.Limits, seen.stderr)
-		if report, _, whole := strings.Cut(report, "\n"); whole && seen.outcome.Success && len(report) <= maxCallReport {
-			value, _ := literal.Decode(report)
-			seen.report = value.Items
-		}
-		return seen, nil
 	}
 	return callRun{}, errStarved
+}
+
+func (t *trial) readCall(token string, exit vmm.Exit, limits vmm.Limits, stdout, stderr string) callRun {
+	seen := callRun{limits: limits, printed: stdout}
+	if _, during, began := strings.Cut(seen.printed, token+"\n"); began {
+		seen.printed = during
+	}
+	var report string
+	seen.stderr, report, _ = strings.Cut(stderr, token)
+	seen.outcome = t.library.language.outcome(exit, limits, seen.stderr)
+	if report, _, whole := strings.Cut(report, "\n"); whole && seen.outcome.Success && len(report) <= maxCallReport {
+		value, _ := literal.Decode(report)
+		seen.report = value.Items
+	}
+	return seen
 }

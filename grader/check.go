@@ -3,6 +3,7 @@ package grader
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"sparkler/exercises"
 )
@@ -55,11 +56,32 @@ func checkOwnPrograms(e *exercises.Exercise, grade func(Job) (Result, error)) (E
 	if solution.Score < 100 {
 		return ExerciseCheck{Problem: fmt.Sprintf("the solution scores %g, not 100", solution.Score), Solution: &solution}, nil
 	}
+	if slices.ContainsFunc(e.Tests, func(t exercises.Test) bool { return t.IsGenerated() && t.Generator.PerStudent }) {
+		if check, err := checkOtherStudents(e, grade); err != nil || !check.Passed() {
+			return check, err
+		}
+	}
 	starter, err := grade(NewJob(e, e.Starter))
 	if err == nil && starter.Score == 100 {
 		return ExerciseCheck{Problem: "the starter already scores 100, so there is nothing to solve"}, nil
 	}
 	return blameChecker("the starter", err)
+}
+
+// checkOtherStudents tries the solution on the inputs of a few students.
+func checkOtherStudents(e *exercises.Exercise, grade func(Job) (Result, error)) (ExerciseCheck, error) {
+	job := NewJob(e, e.Solution)
+	job.Groups, job.Tests = nil, slices.DeleteFunc(slices.Clone(e.Tests), func(t exercises.Test) bool { return !t.IsGenerated() || !t.Generator.PerStudent })
+	for _, student := range []string{"a", "b", "c"} {
+		result, err := grade(job.For(student))
+		if err != nil {
+			return blameChecker("the solution", err)
+		}
+		if result.PassedTests < result.TotalTests {
+			return ExerciseCheck{Problem: "the solution fails on the inputs of some student", Solution: &result}, nil
+		}
+	}
+	return ExerciseCheck{}, nil
 }
 
 // blameChecker turns a checker's failure into the author's problem.

@@ -39,7 +39,7 @@ const (
 	maxPasses   = 10
 )
 
-// CheckerError means that a teacher's checker or interactor gave no verdict. It
+// CheckerError means that a teacher's checker, interactor, generator or solution failed. It
 // says nothing about the program. Its text is for staff, since it may quote a hidden test.
 type CheckerError string
 

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"sparkler/exercises"
 	"sparkler/vmm"
 	"sparkler/vmm/pool"
 	"sparkler/vmm/session"
@@ -45,6 +46,9 @@ type Grader struct {
 
 	config   Config
 	checkers checkers
+	// inputs and answers keep what generators and solutions gave, which is the same for many submissions.
+	inputs  memo[[]generated]
+	answers memo[exercises.Test]
 
 	mu           sync.Mutex
 	consoles     map[string]*seats         // by session name

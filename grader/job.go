@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sparkler/exercises"
+	"sparkler/vmm/pool"
 )
 
 // Job is a submission with all that grading it takes. It holds the hidden
@@ -29,6 +30,15 @@ type Job struct {
 	Support    []exercises.File   `json:"support,omitempty"`
 	UnitFiles  []exercises.File   `json:"unit_files,omitempty"`
 	Optimize   bool               `json:"optimize,omitempty"`
+
+	// Reference is for generated tests, and Student picks the inputs of those that differ by student.
+	Reference *exercises.Reference `json:"reference,omitempty"`
+	Student   string               `json:"student,omitempty"`
+
+	// verdictsOnly saves the work of shrinking.
+	verdictsOnly bool
+	// beside, if set, makes the job's sandbox a companion of that one.
+	beside *pool.Lease
 }
 
 // NewJob returns the job of grading files against all the exercise's tests.
@@ -38,11 +48,17 @@ func NewJob(exercise *exercises.Exercise, files []exercises.File) Job {
 	job.Compare, job.Checker, job.Interactor = exercise.Compare, exercise.Checker, exercise.Interactor
 	job.Groups, job.Support, job.Optimize = exercise.Groups, exercise.Support, exercise.Optimize
 	job.Rules, job.ReadOnly = exercise.Rules, exercise.ReadOnly
-	job.UnitFiles = exercise.UnitFiles
+	job.UnitFiles, job.Reference = exercise.UnitFiles, exercises.NewReference(exercise)
 	if len(exercise.Hints) > 0 {
 		job.Hint = exercise.Hints[0]
 	}
 	return job
+}
+
+// For returns the job with the inputs of one student, whose name must never change.
+func (j Job) For(student string) Job {
+	j.Student = student
+	return j
 }
 
 func (j Job) compareOf(test exercises.Test) exercises.Compare {

@@ -9,7 +9,7 @@ import (
 )
 
 // kinds is the one list of the kinds of test. The first that claims a test runs it.
-var kinds = []*kind{callKind, unitKind, scriptKind, commandKind, programKind}
+var kinds = []*kind{callKind, unitKind, scriptKind, commandKind, programKind, generatedKind}
 
 // kind is a way of testing a submission.
 type kind struct {
@@ -32,7 +32,7 @@ func kindOf(test exercises.Test) *kind {
 
 // programKind runs the student's program as it is.
 var programKind = outputKind(
-	func(exercises.Test) bool { return true },
+	func(test exercises.Test) bool { return !test.IsGenerated() },
 	func(t *trial, _ exercises.Test) (*build, error) { return t.program, nil },
 )
 

@@ -43,7 +43,9 @@ func NewLabelledJob(e *exercises.Exercise, l exercises.Labelled) Job {
 
 // SuitsAnyLanguage reports whether the job's tests do no more than run a program.
 func (j Job) SuitsAnyLanguage() bool {
-	return !slices.ContainsFunc(j.Tests, func(t exercises.Test) bool { return kindOf(t) != programKind })
+	return !slices.ContainsFunc(j.Tests, func(t exercises.Test) bool {
+		return kindOf(t) != programKind && (!t.IsGenerated() || t.Generator.Calls)
+	})
 }
 
 // CheckLabel grades a labelled solution, and holds it to its label.

@@ -93,6 +93,8 @@ type TestResult struct {
 	Returned string `json:"returned,omitempty"`
 	// Case is the framework's name for a unit test.
 	Case string `json:"case,omitempty"`
+	// Search is a generated test's. The rest is then of the one input that it came to.
+	Search *Search `json:"search,omitempty"`
 	// StaffMessage is a checker's. ForStudent removes it from every test.
 	StaffMessage string `json:"staff_message,omitempty"`
 	// Transcript is what a terminal would have shown, prompts and typed lines

@@ -55,6 +55,9 @@ func (j Job) comparesText(name string) bool {
 	if at < 0 || j.Tests[at].IgnoresOutput() || j.Tests[at].Unit != nil || j.Tests[at].Call != nil {
 		return false
 	}
+	if g := j.Tests[at].Generator; g != nil && g.Calls {
+		return false
+	}
 	return j.compareOf(j.Tests[at]).Describe() == ""
 }
 

@@ -41,7 +41,7 @@ type Stepping struct {
 
 // steppable reports whether Trace can follow a test.
 func steppable(test exercises.Test) bool {
-	return test.Script == "" && test.Command == "" && test.Unit == nil
+	return test.Script == "" && test.Command == "" && !test.IsGenerated() && test.Unit == nil
 }
 
 // offerSteps marks the failed tests that a student can step through.

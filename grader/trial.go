@@ -71,7 +71,12 @@ func (g *Grader) startTrial(ctx context.Context, owner string, priority pool.Pri
 	if slices.ContainsFunc(job.Tests, func(test exercises.Test) bool { return kindOf(test) != programKind }) {
 		spec = vmm.SpecFor(compileLimits(b.limits))
 	}
-	lease, err := g.config.Pool.Take(ctx, pool.Request{Owner: owner, Priority: priority, Spec: spec})
+	var lease *pool.Lease
+	if job.beside != nil {
+		lease, err = job.beside.Companion(ctx, spec)
+	} else {
+		lease, err = g.config.Pool.Take(ctx, pool.Request{Owner: owner, Priority: priority, Spec: spec})
+	}
 	if err != nil {
 		return nil, err
 	}

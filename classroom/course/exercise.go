@@ -32,7 +32,7 @@ type Exercise struct {
 	Version int
 	// Role is the asker's, in the exercise's course.
 	Role Role
-	// Content has no solution, only the visible tests and only the first hint. Do not change it.
+	// Content has only the visible tests and the first hint, and no solution but in its Reference. Do not change it.
 	Content *exercises.Exercise
 	// HiddenTests counts the tests that Content leaves out.
 	HiddenTests int
@@ -87,7 +87,7 @@ func forStudent(e *exercises.Exercise) *exercises.Exercise {
 		Prompts: e.Prompts, Hints: e.Hints[:min(len(e.Hints), 1)], Rules: e.Rules,
 		StackLimit: e.StackLimit, Optimize: e.Optimize, Compare: e.Compare, Groups: e.Groups,
 		// Trying the visible tests needs these. No page or answer may show them.
-		Checker: e.Checker, Interactor: e.Interactor, Support: e.Support,
+		Checker: e.Checker, Interactor: e.Interactor, Support: e.Support, Reference: exercises.NewReference(e),
 		UnitFiles: exercises.VisibleUnitFiles(e.UnitFiles, e.Tests),
 		Tests:     slices.DeleteFunc(slices.Clone(e.Tests), func(t exercises.Test) bool { return t.Hidden }),
 	}

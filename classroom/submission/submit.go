@@ -125,7 +125,7 @@ func (q *Queue) Check(ctx context.Context, who account.Person, courseID int64, s
 	if len(content.Tests) == 0 {
 		return grader.Result{}, classroom.Errorf(classroom.Invalid, "All this exercise's tests are hidden, so there are none to try. Submit to have them run.")
 	}
-	result, err := q.grader.Grade(ctx, who.Owner(), pool.Check, grader.NewJob(content, files))
+	result, err := q.grader.Grade(ctx, who.Owner(), pool.Check, grader.NewJob(content, files).For(who.Owner()))
 	if err != nil {
 		return grader.Result{}, err
 	}

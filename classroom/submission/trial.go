@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"sparkler/classroom/account"
 	"sparkler/classroom/submission/internal/query"
 	"sparkler/grader"
 )
@@ -31,9 +32,9 @@ func (q *Queue) Trial(ctx context.Context, id, versionID int64) (grader.Result, 
 		case <-time.After(pause):
 		}
 	}
-	files, err := read.FindFiles(ctx, id)
+	row, err := read.FindFiles(ctx, id)
 	if err != nil {
 		return grader.Result{}, err
 	}
-	return q.grade(ctx, trialOwner, versionID, files)
+	return q.grade(ctx, trialOwner, account.Person{ID: row.PersonID}, versionID, row.Files)
 }

@@ -26,7 +26,8 @@ func (q *Queue) work(ctx context.Context, id int64) {
 		q.rest(ctx, id, err)
 		return
 	}
-	result, err := q.grade(ctx, account.Person{ID: row.PersonID}.Owner(), row.VersionID, row.Files)
+	author := account.Person{ID: row.PersonID}
+	result, err := q.grade(ctx, author.Owner(), author, row.VersionID, row.Files)
 	switch {
 	case err == nil:
 		// A finished result is worth keeping even though the server is stopping.
@@ -67,7 +68,7 @@ func (q *Queue) rest(ctx context.Context, id int64, cause error) {
 	}
 }
 
-func (q *Queue) grade(ctx context.Context, owner string, versionID int64, text string) (_ grader.Result, err error) {
+func (q *Queue) grade(ctx context.Context, owner string, author account.Person, versionID int64, text string) (_ grader.Result, err error) {
 	// The row outlives a restart, so a panic would end every later run of the server too.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -82,7 +83,7 @@ func (q *Queue) grade(ctx context.Context, owner string, versionID int64, text s
 	if err := json.Unmarshal([]byte(text), &files); err != nil {
 		return grader.Result{}, fmt.Errorf("read the files: %w", err)
 	}
-	return q.grader.Grade(ctx, owner, pool.Batch, grader.NewJob(exercise, files))
+	return q.grader.Grade(ctx, owner, pool.Batch, grader.NewJob(exercise, files).For(author.Owner()))
 }
 
 func (q *Queue) recordResult(ctx context.Context, id int64, row query.FindWorkRow, result grader.Result) error {

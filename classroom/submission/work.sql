@@ -1,5 +1,5 @@
 -- name: FindFiles :one
-SELECT files FROM submission WHERE id = @id;
+SELECT person_id, files FROM submission WHERE id = @id;
 
 -- name: FindRegradedVersion :one
 -- The version of the last regrade that would have covered a submission, had it been graded by then.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,6 +21,8 @@ type checkCmd struct {
 	JSON      bool     `help:"Print one JSON report a line."`
 	Strict    bool     `help:"Fail where any solution in wrong/ differs from its label."`
 	Write     bool     `help:"List the cases of unit test files in each exercise's YAML file."`
+	Mutate    bool     `help:"Also report small changes to each solution that its tests do not catch."`
+	Mutants   int      `default:"60" help:"With --mutate, the most changes to try in one exercise."`
 	sandboxFlags
 }
 
@@ -31,13 +34,18 @@ type checked struct {
 	Passed bool   `json:"passed"`
 	grader.ExerciseCheck
 	// Cases says what was done about unit test cases that are not listed.
-	Cases    string `json:"cases,omitempty"`
-	exercise *exercises.Exercise
+	Cases string `json:"cases,omitempty"`
+	// Mutations is set under --mutate, for an exercise that passed.
+	Mutations *grader.MutationCheck `json:"mutations,omitempty"`
+	exercise  *exercises.Exercise
 	// place is the exercise's own path, where it is to be written.
 	place string
 }
 
 func (c *checkCmd) Run(ctx context.Context) error {
+	if c.Mutants < 1 {
+		return errors.New("--mutants must be at least 1")
+	}
 	var all []checked
 	var failed bool
 	for _, path := range c.Exercises {
@@ -83,7 +91,11 @@ func (c *checkCmd) check(ctx context.Context, g *grader.Grader, found checked) c
 		found.Problem = err.Error()
 		return found
 	}
-	check, err := grader.CheckExercise(found.exercise, func(job grader.Job) (grader.Result, error) { return gradeJob(ctx, g, job) })
+	grade := func(job grader.Job) (grader.Result, error) { return gradeJob(ctx, g, job) }
+	check, err := grader.CheckExercise(found.exercise, grade)
+	if err == nil && c.Mutate && check.Passed() {
+		found.Mutations, err = grader.CheckMutations(found.exercise, c.Mutants, grade)
+	}
 	if err != nil {
 		check.Problem = err.Error()
 	}
@@ -117,7 +129,31 @@ func (c *checkCmd) print(found checked) (err error) {
 	default:
 		_, err = fmt.Printf("%s: ok\n", found.ID)
 	}
+	if err == nil && found.Mutations != nil {
+		_, err = fmt.Print(describeMutations(*found.Mutations))
+	}
 	return err
+}
+
+func describeMutations(m grader.MutationCheck) string {
+	if m.Possible == 0 {
+		return "  The solution has no operator or number to change.\n"
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "  The tests catch %d of %d small changes to the solution", m.Caught, m.Caught+len(m.Missed))
+	if m.Uncompiled > 0 {
+		fmt.Fprintf(&out, "; %d more did not compile", m.Uncompiled)
+	}
+	if left := m.Possible - m.Caught - m.Uncompiled - len(m.Missed); left > 0 {
+		fmt.Fprintf(&out, "; %d were not tried (see --mutants)", left)
+	}
+	out.WriteString(".\n")
+	for _, missed := range m.Missed {
+		fate, _, _ := strings.Cut(cmp.Or(missed.Problem, "not caught"), "\n")
+		fmt.Fprintf(&out, "  solution/%s:%d:%d: %s: %s\n", missed.File, missed.Line, missed.Column, missed.Describe(), fate)
+		fmt.Fprintf(&out, "      | %s\n", printable(missed.Changed))
+	}
+	return out.String()
 }
 
 func loadExercisesAt(path string) ([]*exercises.Exercise, error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,6 +29,7 @@ type gradeCmd struct {
 	Paths      []string `arg:"" name:"path" help:"A file, or a folder that holds one submission."`
 	JSON       bool     `help:"Print one JSON result a line."`
 	ShowHidden bool     `help:"Include the details of hidden tests, which are not for students."`
+	Student    string   `help:"Whose inputs to use in tests that differ by student. The default is the last part of each path."`
 	sandboxFlags
 }
 
@@ -57,7 +59,7 @@ func (c *gradeCmd) Run(ctx context.Context) (err error) {
 		g := graded{path: path}
 		var job grader.Job
 		if job, g.err = readJob(exercise, path); g.err == nil {
-			g.result, g.err = gradeJob(ctx, boxes.Grader, job)
+			g.result, g.err = gradeJob(ctx, boxes.Grader, job.For(cmp.Or(c.Student, filepath.Base(path))))
 		} else if _, unreadable := errors.AsType[*fs.PathError](g.err); !unreadable {
 			g.result, g.err = grader.NewJob(exercise, nil).Refused(g.err.Error()), nil
 		}

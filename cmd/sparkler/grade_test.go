@@ -75,6 +75,7 @@ func TestRunGradeAndCheck(t *testing.T) {
 		"grade explains a failure and keeps hidden tests":   gradeExplains,
 		"similarity finds the copy and names what it skips": similarityFindsCopies,
 		"check accepts a sound exercise and rejects others": checkJudgesExercises,
+		"check reports mutations, and grade a shrunk input": checkMutatesAndGradeShrinks,
 		"import writes exercises that pass the check":       importWritesExercisesThatPassTheCheck,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, program) })

@@ -77,6 +77,9 @@ func describeTests(r grader.Result, all bool) string {
 				fmt.Fprintf(&out, "    %s\n", strings.TrimSuffix(line, "\n"))
 			}
 		}
+		if t.Search != nil {
+			fmt.Fprintf(&out, "    %s\n", t.Search.Summary)
+		}
 		writeBlock(&out, "    checker", t.StaffMessage)
 		writeBlock(&out, "    test", t.Code)
 		writeBlock(&out, "    arguments", t.Arguments)

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
-from typing import Any, NoReturn
+
+# Importing typing would take a third of a test's time.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any, NoReturn
 
 WORK = os.getcwd() + "/"
 MAX_DEPTH = 100

@@ -4,7 +4,7 @@ import { count, formatBytes, formatPoints, formatSeconds } from "../format.ts";
 import { stepButton } from "../stepper/offer.ts";
 import { explanation, labelled } from "./advice.ts";
 import { compare, type Row, showSpace } from "./compare.ts";
-import { comparesLines, exchange, notes } from "./kinds.ts";
+import { comparesLines, exchange, failed, notes } from "./kinds.ts";
 import { withPlaces } from "./places.ts";
 import { sample, samples } from "./sample.ts";
 import type { TestResult, Verdict } from "./types.ts";
@@ -64,6 +64,7 @@ function texts(test: TestResult): HTMLElement {
     explanation(test),
     ...notes(test),
     stepButton(test),
+    test.search && h("p", { class: "muted" }, test.search.summary),
     ...exchange(test),
     difference(test),
     test.stderr &&
@@ -85,6 +86,7 @@ export function hasTexts(test: TestResult): boolean {
 
 export function renderTest(test: TestResult, open: boolean, withPoints = true): HTMLElement {
   const figures = [
+    test.search && !failed(test) && count(test.search.inputs, "input"),
     test.cpu_time !== undefined && `${formatSeconds(test.cpu_time)} CPU`,
     test.memory_used !== undefined && formatBytes(test.memory_used),
     withPoints && `${formatPoints(test.earned_points)}/${formatPoints(test.points)} pt`,

@@ -41,6 +41,7 @@ export interface TestResult extends Explanation {
   expected?: string;
   returned?: string;
   case?: string;
+  search?: { inputs: number; shrinks?: number; per_student?: boolean; summary: string };
   stderr?: string;
   message?: string;
   near_miss?: string;

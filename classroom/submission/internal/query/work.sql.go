@@ -21,14 +21,19 @@ func (q *Queries) CountReady(ctx context.Context, now int64) (int64, error) {
 }
 
 const findFiles = `-- name: FindFiles :one
-SELECT files FROM submission WHERE id = ?1
+SELECT person_id, files FROM submission WHERE id = ?1
 `
 
-func (q *Queries) FindFiles(ctx context.Context, id int64) (string, error) {
+type FindFilesRow struct {
+	PersonID int64
+	Files    string
+}
+
+func (q *Queries) FindFiles(ctx context.Context, id int64) (FindFilesRow, error) {
 	row := q.db.QueryRowContext(ctx, findFiles, id)
-	var files string
-	err := row.Scan(&files)
-	return files, err
+	var i FindFilesRow
+	err := row.Scan(&i.PersonID, &i.Files)
+	return i, err
 }
 
 const findRegradedVersion = `-- name: FindRegradedVersion :one
