@@ -3,8 +3,10 @@ package importer_test
 import (
 	"archive/zip"
 	"bytes"
+	"flag"
 	"fmt"
 	"maps"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,6 +15,14 @@ import (
 	"sparkler/exercises"
 	"sparkler/exercises/importer"
 )
+
+// The properties run on the same cases every time, unless -rapid.seed is given.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "20240229"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
 
 // tester is a test or a property's run.
 type tester interface {

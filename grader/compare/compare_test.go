@@ -132,6 +132,42 @@ func TestEachRuleForgivesWhatItPromises(t *testing.T) {
 	})
 }
 
+// Each rule is held to a plain statement of it, on pairs so small that many match.
+func TestEachRuleAgreesWithItsDefinition(t *testing.T) {
+	small := rapid.StringMatching(`[aAb \n]{0,4}`)
+	words := func(s string) string { return strings.Join(strings.Fields(s), " ") }
+	lineEnds, blanks, gaps := regexp.MustCompile(` +\n`), regexp.MustCompile(` +`), regexp.MustCompile(`\n+`)
+	clean := func(s string) string { return lineEnds.ReplaceAllString(strings.TrimRight(s, " \n"), "\n") }
+	forms := []struct {
+		compare Compare
+		form    func(string) string
+	}{
+		{Compare{}, func(s string) string { return clean(strings.TrimSpace(s)) }},
+		{Compare{Rule: RuleExact, IgnoreCase: true}, strings.ToLower},
+		{Compare{Rule: RuleTokens}, words},
+		{Compare{Rule: RuleExitCode}, func(string) string { return "" }},
+		{icpc(""), func(s string) string { return words(strings.ToLower(s)) }},
+		{icpc("case_sensitive"), words},
+		{icpc("space_change_sensitive"), strings.ToLower},
+		{Compare{Rule: RuleClassroomExact}, strings.TrimSpace},
+		{Compare{Rule: RuleCodeRunnerEquality}, clean},
+		{Compare{Rule: RuleCodeRunnerNearEquality}, func(s string) string {
+			return strings.ToLower(blanks.ReplaceAllString(gaps.ReplaceAllString(strings.TrimLeft(clean(s), "\n"), "\n"), " "))
+		}},
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		texts := rapid.SliceOfN(small, 6, 6).Draw(t, "texts")
+		for _, output := range texts {
+			for _, expected := range texts {
+				for _, f := range forms {
+					expect(t, f.compare, output, expected, f.form(output) == f.form(expected))
+				}
+				expect(t, Compare{Rule: RuleContains}, output, expected, strings.Contains(output, strings.TrimSpace(expected)))
+			}
+		}
+	})
+}
+
 func TestATolerancePassesNearNumbersAlone(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		x := rapid.Float64Range(-1e12, 1e12).Draw(t, "x")
@@ -179,6 +215,25 @@ func FuzzAnyOrder(f *testing.F)   { fuzz(f, literal[5:7]...) }
 func FuzzICPC(f *testing.F)       { fuzz(f, literal[7:9]...) }
 func FuzzCodeRunner(f *testing.F) { fuzz(f, literal[9:11]...) }
 func FuzzClassroom(f *testing.F)  { fuzz(f, literal[11:]...) }
+
+func FuzzExitCode(f *testing.F) {
+	f.Add("\xff", "(")
+	f.Fuzz(func(t *testing.T, output, expected string) {
+		expect(t, Compare{Rule: RuleExitCode}, output, expected, true)
+	})
+}
+
+// FuzzSearch holds that the rules which search find a quoted word just where it is.
+func FuzzSearch(f *testing.F) {
+	f.Add("a (b+) c", "(b+)")
+	f.Add("abb", "b+")
+	f.Fuzz(func(t *testing.T, output, word string) {
+		output, word = strings.ToValidUTF8(output, "?"), strings.Join(strings.Fields(strings.ToValidUTF8(word, "?")), "")
+		for _, rule := range []Rule{RuleCodeRunnerRegex, RuleClassroomRegex} {
+			expect(t, Compare{Rule: rule}, output, regexp.QuoteMeta(word), strings.Contains(output, word))
+		}
+	})
+}
 
 // FuzzPattern holds that what a pattern matches whole, it also finds.
 func FuzzPattern(f *testing.F) {
