@@ -15,6 +15,7 @@ func (f *fields) addPrograms(e *Exercise, lang language, parts folder) {
 	if lang.id == "" {
 		return
 	}
+	lang = f.programLanguage(e, lang)
 	if !f.inLanguage(lang, parts.starter, e.Starter, false) || !f.inLanguage(lang, parts.solution, e.Solution, true) {
 		return
 	}

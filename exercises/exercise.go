@@ -118,6 +118,7 @@ type Test struct {
 
 	Call *Call `json:"call,omitempty"`
 	Unit *Unit `json:"unit,omitempty"`
+	Cell *Cell `json:"cell,omitempty"`
 }
 
 // File is a source file.

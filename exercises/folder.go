@@ -96,8 +96,7 @@ func (r *reader) readProgram(dir string) []File {
 		}
 		// A file that cannot be read stays listed, so that its one problem
 		// does not cause others.
-		text, _ := r.readText(path.Join(dir, name), MaxFileBytes)
-		files = append(files, File{Name: name, Content: text})
+		files = append(files, File{Name: name, Content: r.readProgramFile(path.Join(dir, name))})
 	}
 	return files
 }

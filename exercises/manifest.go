@@ -73,6 +73,7 @@ func (f *fields) build(parts folder, name string) *Exercise {
 	f.addJudging(e, parts)
 	e.Tests = f.tests(e, parts)
 	f.addPrograms(e, lang, parts)
+	f.checkNotebook(e, parts)
 	e.ReadOnly = f.readOnly(e)
 	f.checkOwnLimits(e)
 	f.checkGenerated(e)

@@ -26,7 +26,7 @@ const (
 
 var (
 	// kindKeys are the keys of which a test has at most one.
-	kindKeys    = []string{"script", "command", "generator", "call", "unit"}
+	kindKeys    = []string{"script", "command", "generator", "call", "unit", "cell"}
 	furtherKeys = []string{"args", "files", "expected_files", "compare", "group", "message", "time_limit", "script", "command", "shown"}
 	partName    = regexp.MustCompile(`^(.+?)(?:\.files/|\.expected/|\.script$)`)
 	// anyMark also finds the marks that are misspelt.

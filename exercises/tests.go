@@ -17,7 +17,7 @@ const (
 	outputSuffix  = ".out"
 )
 
-var testKeys = slices.Concat([]string{"name", "input", "expected_output", "file", "points", "hidden"}, furtherKeys, generatorKeys, callKeys, unitKeys)
+var testKeys = slices.Concat([]string{"name", "input", "expected_output", "file", "points", "hidden"}, furtherKeys, generatorKeys, callKeys, unitKeys, cellKeys)
 
 // pair is a test's two files in the tests folder.
 type pair struct {
@@ -103,7 +103,7 @@ func (r *reader) test(e *Exercise, item *yaml.Node, number int, pairs map[string
 	if f.generator(e, &t, number) {
 		return t, true
 	}
-	if f.call(e, &t, number) || f.unit(&t, number) {
+	if f.call(e, &t, number) || f.unit(&t, number) || f.cell(&t) {
 		return t, true
 	}
 	file := f.label("file")

@@ -42,9 +42,10 @@ func (e *Exercise) Files() map[string][]byte {
 	for i, t := range e.Tests {
 		m.text("  - name", t.Name)
 		stem := ""
-		if t.Call != nil || t.Unit != nil {
+		if t.Call != nil || t.Unit != nil || t.Cell != nil {
 			m.call(t)
 			m.unit(t)
+			m.cell(t)
 		} else if t.IsGenerated() {
 			m.generator(t.Generator)
 		} else if t.size() > maxInlineTestBytes && survivesAsFile(t.Input) && survivesAsFile(t.ExpectedOutput) {

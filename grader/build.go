@@ -85,7 +85,9 @@ func (g *Grader) plan(p Program) (*build, error) {
 	l.plan(b)
 	// A compiler finds the entry point by itself, given any source at all.
 	hasSource := slices.ContainsFunc(p.Files, func(f exercises.File) bool { return l.isSource(f.Name) })
-	if !hasSource || b.main == "" && b.compile == nil {
+	if p.isNotebook(l) && b.main != "" {
+		planNotebook(b)
+	} else if !hasSource || b.main == "" && b.compile == nil {
 		b.compile, b.unrunnable = nil, fmt.Sprintf("There is no %s to start the program from.", p.usualMain())
 	}
 	return b, nil

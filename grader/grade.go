@@ -41,7 +41,9 @@ func (g *Grader) Grade(ctx context.Context, owner string, priority pool.Priority
 			}
 		}
 	}
-	return summarize(job, t.results, t.built), nil
+	result := summarize(job, t.results, t.built)
+	result.Notebook = t.shown
+	return result, nil
 }
 
 // judge tests one program in one sandbox.

@@ -30,6 +30,8 @@ type Job struct {
 	Support    []exercises.File   `json:"support,omitempty"`
 	UnitFiles  []exercises.File   `json:"unit_files,omitempty"`
 	Optimize   bool               `json:"optimize,omitempty"`
+	// Notebook is the starter's, where the program is one.
+	Notebook string `json:"notebook,omitempty"`
 
 	// Reference is for generated tests, and Student picks the inputs of those that differ by student.
 	Reference *exercises.Reference `json:"reference,omitempty"`
@@ -49,6 +51,7 @@ func NewJob(exercise *exercises.Exercise, files []exercises.File) Job {
 	job.Groups, job.Support, job.Optimize = exercise.Groups, exercise.Support, exercise.Optimize
 	job.Rules, job.ReadOnly = exercise.Rules, exercise.ReadOnly
 	job.UnitFiles, job.Reference = exercise.UnitFiles, exercises.NewReference(exercise)
+	job.Notebook = exercise.StarterNotebook()
 	if len(exercise.Hints) > 0 {
 		job.Hint = exercise.Hints[0]
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // kinds is the one list of the kinds of test. The first that claims a test runs it.
-var kinds = []*kind{callKind, unitKind, scriptKind, commandKind, programKind, generatedKind}
+var kinds = []*kind{callKind, unitKind, notebookKind, scriptKind, commandKind, programKind, generatedKind}
 
 // kind is a way of testing a submission.
 type kind struct {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"sparkler/exercises/notebook"
 )
 
 // languages is the one list of what Sparkler can run. AddLanguages adds to it.
@@ -53,7 +55,7 @@ func (g *Grader) Languages() []Language { return g.config.Toolchains.Languages()
 // for, or "".
 func LanguageOf(name string) string {
 	for _, l := range languages {
-		if l.isSource(name) {
+		if l.isSource(name) || l == python && notebook.Is(name) {
 			return l.id
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sparkler/exercises"
+	"sparkler/exercises/notebook"
 	"sparkler/vmm"
 )
 
@@ -47,7 +48,7 @@ func NewProgram(exercise *exercises.Exercise, files []exercises.File) Program {
 func (p Program) mainFile(l *language) string {
 	var sources []string
 	for _, f := range p.Files {
-		if l.isSource(f.Name) {
+		if p.isNotebook(l) && notebook.Is(f.Name) || !p.isNotebook(l) && l.isSource(f.Name) {
 			sources = append(sources, f.Name)
 		}
 	}
@@ -61,6 +62,8 @@ func (p Program) mainFile(l *language) string {
 	}
 	return ""
 }
+
+func (p Program) isNotebook(l *language) bool { return l == python && notebook.Is(p.Main) }
 
 func (p Program) usualMain() string { return cmp.Or(p.Main, exercises.MainFile(p.Language)) }
 

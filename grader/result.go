@@ -55,6 +55,8 @@ type Result struct {
 	Tests []TestResult `json:"tests"`
 	// Groups are too. Their scores follow from hidden tests as the whole score does.
 	Groups []GroupResult `json:"groups,omitempty"`
+	// Notebook holds nothing of a hidden test.
+	Notebook *Notebook `json:"notebook,omitempty"`
 }
 
 // TestResult is one test of a Result.

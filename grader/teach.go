@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sparkler/exercises"
+	"sparkler/exercises/notebook"
 	"sparkler/grader/explain"
 	"sparkler/grader/rules"
 	"sparkler/grader/tokens"
@@ -52,7 +53,7 @@ func (r *Result) teach(job Job) (share float64) {
 // any other rule, what looks like a near miss may not be what failed it.
 func (j Job) comparesText(name string) bool {
 	at := slices.IndexFunc(j.Tests, func(t exercises.Test) bool { return t.Name == name })
-	if at < 0 || j.Tests[at].IgnoresOutput() || j.Tests[at].Unit != nil || j.Tests[at].Call != nil {
+	if at < 0 || j.Tests[at].IgnoresOutput() || j.Tests[at].Unit != nil || j.Tests[at].Call != nil || j.Tests[at].Cell != nil {
 		return false
 	}
 	if g := j.Tests[at].Generator; g != nil && g.Calls {
@@ -72,6 +73,11 @@ func (j Job) brokenRules() []rules.Breach {
 		given := slices.Contains(j.ReadOnly, f.Name) || slices.ContainsFunc(j.Support, func(s exercises.File) bool { return s.Name == f.Name })
 		if IsSource(j.Program.Language, f.Name) && !given {
 			sources = append(sources, rules.Source{Name: f.Name, Tokens: tokens.Split(j.Program.Language, f.Content)})
+		}
+		if notebook.Is(f.Name) && !given {
+			for _, cell := range j.ownCode(f) {
+				sources = append(sources, rules.Source{Name: cell.Name, Tokens: tokens.Split(j.Program.Language, cell.Content)})
+			}
 		}
 	}
 	return rules.Check(j.Program.Language, all, sources)

@@ -12,6 +12,7 @@ import (
 
 	"sparkler/exercises"
 	"sparkler/exercises/literal"
+	"sparkler/exercises/notebook"
 	"sparkler/grader/explain"
 	"sparkler/vmm"
 	"sparkler/vmm/pool"
@@ -46,7 +47,7 @@ func steppable(test exercises.Test) bool {
 
 // offerSteps marks the failed tests that a student can step through.
 func offerSteps(job Job, results []TestResult) {
-	if job.Program.Language != python.id || job.Interactor != nil || len(job.Support) > 0 {
+	if job.Program.Language != python.id || job.Interactor != nil || len(job.Support) > 0 || job.Notebook != "" {
 		return
 	}
 	offered := map[string]bool{}
@@ -60,6 +61,9 @@ func offerSteps(job Job, results []TestResult) {
 
 // Trace runs a Python program in a sandbox of its own and records its steps.
 func (g *Grader) Trace(ctx context.Context, owner string, program Program, how Stepping) (Trace, error) {
+	if notebook.Is(program.Main) {
+		return Trace{}, InputError("a notebook cannot be stepped through")
+	}
 	b, err := g.planTrace(program, how)
 	if err != nil {
 		return Trace{}, err

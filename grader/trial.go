@@ -34,6 +34,8 @@ type trial struct {
 	checker *checker
 	// library is the program for function tests and unit tests, once one has needed it.
 	library *library
+	// shown is the notebook as it ran with the visible tests, once a test has needed that.
+	shown *Notebook
 
 	// judge runs the build that is in the sandbox, and current is what came of compiling that.
 	judge   *judge
@@ -48,7 +50,7 @@ func (g *Grader) startTrial(ctx context.Context, owner string, priority pool.Pri
 	}
 	entry := job.Program.mainFile(l)
 	job.Program.Files = overlay(job.Program.Files, job.Support)
-	if usual := exercises.MainFile(l.id); slices.ContainsFunc(job.Support, func(f exercises.File) bool { return f.Name == usual }) {
+	if usual := exercises.MainFile(l.id); slices.ContainsFunc(job.Support, func(f exercises.File) bool { return f.Name == usual }) && job.Notebook == "" {
 		job.Program.Main = usual
 	} else if entry != "" {
 		job.Program.Main = entry

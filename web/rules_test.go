@@ -30,6 +30,7 @@ var rules = map[string][]rule{
 		{path: "/api/trace", body: webtest.Message{}, admits: signedIn, status: 400},
 		{path: "/api/trace", body: webtest.Message{"exercise": "echo"}, admits: theCourse, status: 400},
 	},
+	"POST /api/notebook/text": {{path: "/api/notebook/text", body: webtest.Message{"texts": []string{"# Hi"}}, admits: signedIn}},
 	"POST /api/run": {
 		{path: "/api/run", body: program, admits: signedIn},
 		{path: "/api/run", body: webtest.Message{"exercise": "echo", "code": ""}, admits: theCourse},

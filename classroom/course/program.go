@@ -30,6 +30,7 @@ func (s Source) check(main string, limit int) ([]exercises.File, error) {
 	case len(files) == 0:
 		return nil, classroom.Errorf(classroom.Invalid, `There is no program: send "code" or "files".`)
 	}
+	files = exercises.WithoutOutputs(files, limit)
 	if err := exercises.CheckSourceLimit(files, limit); err != nil {
 		return nil, classroom.Errorf(classroom.TooLarge, "%v", err)
 	}

@@ -24,14 +24,15 @@ type Preview struct {
 	Tests         []grader.TestResult `json:"tests"`
 	CompileOutput string              `json:"compile_output,omitempty"`
 	explain.Explanation
-	BrokenRules []rules.Breach `json:"broken_rules,omitempty"`
-	RulePenalty float64        `json:"rule_penalty,omitempty"`
+	BrokenRules []rules.Breach   `json:"broken_rules,omitempty"`
+	RulePenalty float64          `json:"rule_penalty,omitempty"`
+	Notebook    *grader.Notebook `json:"notebook,omitempty"`
 }
 
 func preview(result grader.Result, terms assignment.Terms) *Preview {
 	until, _ := terms.HiddenAt()
 	return &Preview{
-		Until: until.UTC(), CompileOutput: result.CompileOutput,
+		Until: until.UTC(), CompileOutput: result.CompileOutput, Notebook: result.Notebook,
 		Explanation: result.Explanation, BrokenRules: result.BrokenRules, RulePenalty: result.RulePenalty,
 		Tests: slices.DeleteFunc(result.ForStudent().Tests, func(t grader.TestResult) bool { return t.Hidden }),
 	}

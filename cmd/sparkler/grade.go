@@ -99,7 +99,7 @@ func (c *gradeCmd) print(g graded) error {
 func readJob(exercise *exercises.Exercise, path string) (grader.Job, error) {
 	files, err := readSubmission(exercise, path)
 	language, job := grader.LanguageOf(path), grader.NewJob(exercise, files)
-	if info, statErr := os.Stat(path); err != nil || statErr != nil || info.IsDir() || language == "" ||
+	if info, statErr := os.Stat(path); err != nil || statErr != nil || info.IsDir() || language == "" || language == exercise.Language ||
 		grader.IsSource(exercise.Language, path) || exercise.Language == "cpp" && language == "c" || !job.SuitsAnyLanguage() {
 		return job, err
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"sparkler/exercises"
+	"sparkler/exercises/notebook"
 	"sparkler/grader"
 )
 
@@ -26,18 +27,22 @@ func readSource(path string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, exercises.MaxFileBytes+1))
+	limit := exercises.MaxFileBytes
+	if notebook.Is(path) {
+		limit = notebook.MaxBytes
+	}
+	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
 	if err != nil {
 		return "", err
 	}
-	if len(data) > exercises.MaxFileBytes {
-		return "", fmt.Errorf("%s is larger than the limit of %d KB", path, exercises.MaxFileBytes>>10)
+	if len(data) > limit {
+		return "", fmt.Errorf("%s is larger than the limit of %d KB", path, limit>>10)
 	}
 	text, err := exercises.DecodeText(data)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", path, err)
 	}
-	return text, nil
+	return exercises.WithoutOutputs([]exercises.File{{Name: path, Content: text}}, exercises.MaxFileBytes>>10)[0].Content, nil
 }
 
 func isUsableName(name string) bool {
@@ -90,7 +95,7 @@ func readFolder(language, root string) ([]exercises.File, error) {
 	var others []string
 	err := walkSubmission(root, func(name string, entry fs.DirEntry) error {
 		switch {
-		case !grader.IsSource(language, name):
+		case !grader.IsSource(language, name) && !(notebook.Is(name) && language == grader.LanguageOf(name)):
 			if entry.Type().IsRegular() {
 				others = append(others, name)
 			}

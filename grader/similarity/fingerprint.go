@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sparkler/exercises"
+	"sparkler/exercises/notebook"
 	"sparkler/grader"
 	"sparkler/grader/tokens"
 )
@@ -46,7 +47,10 @@ func hash(text string) uint64 {
 func statementsOf(language string, files []exercises.File) []statement {
 	s := splitter{language: language}
 	for i, f := range files {
-		if grader.IsSource(language, f.Name) {
+		if notebook.Is(f.Name) {
+			f.Content = notebook.Script(f.Content)
+		}
+		if grader.IsSource(language, f.Name) || notebook.Is(f.Name) {
 			s.file, s.depth, s.outer = i, 0, nil
 			s.split(tokens.Split(language, f.Content))
 		}

@@ -71,6 +71,7 @@ func Routes(config Config) []door.Route {
 		{Method: get, Path: "/exercises/:id/terms", Access: door.SignedIn, Handler: s.showTerms},
 		{Method: get, Path: "/api/exercises/:id/given", Access: door.SignedIn, Handler: s.listGiven},
 		{Method: get, Path: "/api/exercises/:id/data", Access: door.SignedIn, Handler: s.sendData},
+		{Method: post, Path: "/api/notebook/text", Access: door.SignedIn, Handler: renderNotebookText, MaxBody: notebookTextBody, RunsCode: true},
 		{Method: get, Path: "/progress", Access: door.SignedIn, Handler: s.orCourseList(s.showProgress), Keys: door.ReadKeys},
 		{Method: get, Path: "/submissions/:id", Access: door.SignedIn, Handler: s.showSubmission, Keys: door.ReadKeys},
 		{Method: post, Path: "/submissions/:id/retry", Access: door.SignedIn, Handler: s.retrySubmission},

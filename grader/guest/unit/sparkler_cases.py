@@ -1,4 +1,4 @@
-"""What the unittest and pytest runners share. unit_session.go describes the protocol."""
+"""What the Python runners share. unit_session.go describes the protocol."""
 
 from __future__ import annotations
 
@@ -21,18 +21,12 @@ DECOYS: tuple[object, ...] = (
 )  # fmt: skip
 
 
-class Session:
-    """The host's request, and the reports that answer it."""
+class Guard:
+    """Keeps the result of one case, and fails one whose assertions were got round."""
 
     def __init__(self) -> None:
-        self.token, self.file, *cases = sys.stdin.read().splitlines()
-        self.wanted = set(cases)
-        # A copy, so that code which redirects or closes the stream is still heard from.
-        self.stream = os.dup(1)
-        with open(self.file, encoding="utf-8") as file:
-            self.uses_any = "ANY" in file.read()
+        self.uses_any = False
         self.cheat = ""
-        self.case = ""
         self.result = ("passed", "", "")
         vars(builtins)["@honest"] = self.honest
         for name, method in list(vars(unittest.TestCase).items()):
@@ -40,40 +34,21 @@ class Session:
                 setattr(unittest.TestCase, name, self.guarded(method))
         self.assertions = dict(vars(unittest.TestCase))
 
-    def wants(self, case: str) -> bool:
-        return not self.wanted or one_line(case) in self.wanted
-
-    def say(self, event: str, *texts: str) -> None:
-        for stream in (sys.__stdout__, sys.__stderr__):
-            if stream and not stream.closed:
-                stream.flush()
-        words = [text[:LONGEST_TEXT].encode(errors="backslashreplace").hex() for text in texts]
-        line = " ".join([self.token, event, *words]).encode() + b"\n"
-        while line:
-            line = line[os.write(self.stream, line) :]
-
-    def start(self, case: str, title: str) -> None:
-        self.case, self.cheat, self.result = one_line(case), "", ("passed", "", "")
-        self.say("start", self.case, title)
+    def begin(self, test_code: str) -> None:
+        self.uses_any, self.cheat, self.result = "ANY" in test_code, "", ("passed", "", "")
 
     def fail(self, event: str, message: str, details: str = "") -> None:
         """Keep the first thing that went wrong in the case."""
         if self.result[0] == "passed":
             self.result = (event, message, details)
 
-    def end(self) -> None:
+    def verdict(self) -> tuple[str, str, str]:
         now = vars(unittest.TestCase)
         if any(callable(was) and now.get(name) is not was for name, was in self.assertions.items()):
             self.fail("failed", "The program changed the test framework's assertions.")
         if self.cheat:
             self.fail("failed", self.cheat)
-        self.say(self.result[0], self.case, *self.result[1:])
-        self.case = ""
-
-    def finish(self) -> NoReturn:
-        self.say("done")
-        # The program's threads and exit handlers have no say in the results.
-        os._exit(0)
+        return self.result
 
     def guarded(self, method: Any) -> Any:
         def assertion(case: object, *values: object, **named: object) -> object:
@@ -104,6 +79,47 @@ class Session:
         return value
 
 
+class Session(Guard):
+    """The host's request, and the reports that answer it."""
+
+    def __init__(self) -> None:
+        request: list[str] = sys.stdin.read().splitlines()
+        self.token, self.file, self.wanted = request[0], request[1], set(request[2:])
+        # A copy, so that code which redirects or closes the stream is still heard from.
+        self.stream = os.dup(1)
+        with open(self.file, encoding="utf-8") as file:
+            self.code = file.read()
+        self.case = ""
+        super().__init__()
+
+    def wants(self, case: str) -> bool:
+        return not self.wanted or one_line(case) in self.wanted
+
+    def say(self, event: str, *texts: str) -> None:
+        for stream in (sys.__stdout__, sys.__stderr__):
+            if stream and not stream.closed:
+                stream.flush()
+        words = [text[:LONGEST_TEXT].encode(errors="backslashreplace").hex() for text in texts]
+        line = " ".join([self.token, event, *words]).encode() + b"\n"
+        while line:
+            line = line[os.write(self.stream, line) :]
+
+    def start(self, case: str, title: str) -> None:
+        self.case = one_line(case)
+        self.begin(self.code)
+        self.say("start", self.case, title)
+
+    def end(self) -> None:
+        event, *texts = self.verdict()
+        self.say(event, self.case, *texts)
+        self.case = ""
+
+    def finish(self) -> NoReturn:
+        self.say("done")
+        # The program's threads and exit handlers have no say in the results.
+        os._exit(0)
+
+
 def equals_anything(value: Any) -> bool:
     for decoy in DECOYS:
         for compare, claim in ((operator.eq, True), (operator.ne, False)):
@@ -117,7 +133,7 @@ def equals_anything(value: Any) -> bool:
 
 
 class GuardComparisons(ast.NodeTransformer):
-    """Passes both sides of each ==, != and `in` of a test file through Session.honest."""
+    """Passes both sides of each ==, != and `in` of a test file through Guard.honest."""
 
     def visit_Compare(self, node: ast.Compare) -> ast.Compare:
         self.generic_visit(node)

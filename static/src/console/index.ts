@@ -1,5 +1,6 @@
 // Wires the console pane, and the Run button, to a workbench.
 import { byId, enableButton } from "../dom.ts";
+import { isNotebook } from "../notebook/file.ts";
 import { enableTabs } from "../tabs.ts";
 import type { SourceFile, Workbench } from "../workspace/workbench.ts";
 import type { Changes } from "./messages.ts";
@@ -62,7 +63,7 @@ export function openConsole(bench: Workbench): void {
     });
     prompts.set(tab.id, terminal);
   }
-  const repl = prompts.get("repl-tab");
+  const repl = isNotebook(main) ? undefined : prompts.get("repl-tab");
   repl?.panel.addButton(`Load ${main}`, `Start afresh, and run ${main} first`, "", () =>
     repl.start({ load: main }, `Loading ${main}`),
   );

@@ -7,7 +7,7 @@ import { TurtleView } from "./turtle.ts";
 const MAX_PICTURES = 30;
 const NUMBER = /^(-?[\d.]+(e[-+]?\d+)?|NaN|…)$/;
 
-function plot({ url, text }: Plot): HTMLElement {
+export function plot({ url, text }: Plot): HTMLElement {
   const save = h("a", { href: url, download: "plot.png", class: "button small quiet" }, "Save");
   return h(
     "figure",
@@ -17,7 +17,7 @@ function plot({ url, text }: Plot): HTMLElement {
   );
 }
 
-function table({ cells: [head = [], ...body], rows, columns }: Table): HTMLElement {
+export function table({ cells: [head = [], ...body], rows, columns }: Table): HTMLElement {
   const size = `${count(rows, "row")} × ${count(columns, "column")}`;
   const numeric = head.map((_, at) => at > 0 && body.every((row) => NUMBER.test(row[at] ?? "")));
   const line = (row: string[], isHead: boolean) => {

@@ -40,6 +40,7 @@ function called(test: TestResult): Child[] {
   const printed = test.hidden ? test.transcript : test.actual_output;
   const rows = [
     [test.call && sample("Call", test.call), test.input && sample("Input", test.input)],
+    [test.code && sample("Test", test.code)],
     [test.case !== test.name && test.hidden && test.case && sample("Case", test.case)],
     [
       test.expected && sample("Expected", test.expected),

@@ -3,6 +3,7 @@ import { type Child, h, notice } from "../dom.ts";
 import { count, formatPoints, formatScore, formatTime } from "../format.ts";
 import { brokenRules, explanation, labelled } from "./advice.ts";
 import { failed, listTests, notCompiled } from "./kinds.ts";
+import { ranNotebook } from "./notebook.ts";
 import { withPlaces } from "./places.ts";
 import { hasTexts, renderTest, sample, samples } from "./test.ts";
 import type { Judged, Result, TestResult, Withheld } from "./types.ts";
@@ -79,6 +80,7 @@ function details(run: Run, scored = false): Child[] {
     explanation(run),
     run.compile_output && samples(sample(compiler, ...withPlaces(run.compile_output))),
     run.tests.length > 0 && listTests(run.tests, run.groups ?? [], scored, render),
+    ranNotebook(run.notebook),
   ];
 }
 

@@ -25,6 +25,18 @@ export interface Explanation {
 export interface Judged extends Explanation {
   broken_rules?: { rule: string; file?: string; line?: number; column?: number }[];
   rule_penalty?: number;
+  notebook?: RanNotebook;
+}
+
+export interface RanNotebook {
+  name: string;
+  cells: {
+    type: string;
+    source: string;
+    attachments?: unknown;
+    role?: string;
+    outputs?: unknown[];
+  }[];
 }
 
 export interface TestResult extends Explanation {

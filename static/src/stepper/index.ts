@@ -1,11 +1,13 @@
 // Offers stepping on a Python workbench. The stepper itself loads with its first use.
 import { announce, byId, h } from "../dom.ts";
+import { isNotebook } from "../notebook/file.ts";
 import type { Workbench } from "../workspace/workbench.ts";
 import { offerSteps } from "./offer.ts";
 import type { Stepper } from "./stepper.ts";
 
 export function offerStepper(bench: Workbench): void {
   if (bench.options.language !== "python" || !bench.options.runnable) return;
+  if (isNotebook(bench.options.main)) return;
   let stepper: Stepper | undefined;
   const start = async (test?: string) => {
     try {

@@ -1,4 +1,5 @@
 // Brings files from the student's computer into the project.
+import { isNotebook, MAX_NOTEBOOK_MB, NotNotebook, stripOutputs } from "../notebook/file.ts";
 import { askFirst } from "./ask.ts";
 import { decodeText, NotText } from "./decode.ts";
 import type { SourceFile } from "./files.ts";
@@ -45,13 +46,18 @@ async function read(name: string, file: File, limitKB: number): Promise<SourceFi
   if (fault) return `${name} was left out. ${fault}`;
   if (/\.zip$/i.test(name)) return `${name} is an archive. Unpack it, and upload its files.`;
   // UTF-16 with Windows line ends can shrink to a quarter.
-  const most = 4 * limitKB * 1024 + 2;
+  const most = isNotebook(name) ? MAX_NOTEBOOK_MB << 20 : 4 * limitKB * 1024 + 2;
+  if (isNotebook(name) && file.size > most) {
+    return `${name} is larger than ${MAX_NOTEBOOK_MB} MB. Clear its outputs in Jupyter, and upload it again.`;
+  }
   try {
     const bytes = new Uint8Array(await file.slice(0, most).arrayBuffer());
     const content = decodeText(bytes, file.size > most);
+    if (isNotebook(name)) return { name, content: stripOutputs(content) };
     return file.size > most ? tooLarge(name, file.size, limitKB) : { name, content };
   } catch (error) {
-    if (!(error instanceof NotText)) return `${name} could not be read.`;
+    if (!(error instanceof NotText || error instanceof NotNotebook))
+      return `${name} could not be read.`;
     return `${name} was left out: it ${error.message}.`;
   }
 }
@@ -64,9 +70,14 @@ export async function upload(
 ): Promise<{ taken: string[]; refusals: string[] }> {
   const [taken, refusals]: [string[], string[]] = [[], []];
   const files: SourceFile[] = [];
+  const { main } = project.options;
+  const notebooks = arrivals.filter(([path]) => isNotebook(path));
   for (const [path, file] of arrivals) {
     // macOS stores an accent apart from its letter, and nobody types it so.
-    const name = joinPath(folder, path.normalize("NFC"));
+    let name = joinPath(folder, path.normalize("NFC"));
+    // A notebook comes back under whatever name it was saved as, such as "week1 (2).ipynb".
+    const isAnswer = notebooks.length === 1 && isNotebook(name) && isNotebook(main);
+    if (isAnswer && !project.draft.names().includes(name)) name = main;
     const result = project.locked(name) ?? (await read(name, file, project.limitKB));
     if (typeof result === "string") refusals.push(result);
     else files.push(result);

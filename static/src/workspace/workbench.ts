@@ -7,6 +7,7 @@ import { byId } from "../dom.ts";
 import { type Draft, openDraft, type SaveState } from "../draft/index.ts";
 import { type Diagnostic, marks, offsetOf, setMarkedLine, underline } from "../editor/marks.ts";
 import { editorSetup } from "../editor/setup.ts";
+import { notebookCells, watchCells } from "../notebook/index.ts";
 import { watchPictures } from "../pictures/index.ts";
 import { offerStepper } from "../stepper/index.ts";
 import { tell } from "./ask.ts";
@@ -92,6 +93,7 @@ export async function openWorkbench(options: WorkbenchOptions): Promise<Workbenc
       draft.files().flatMap((file) => (file.name === name ? [] : file.content)),
     ),
     marks,
+    notebookCells(name),
     EditorView.updateListener.of((update) => {
       if (update.docChanged) edited();
       if (update.view.hasFocus) showPlace(update.state);
@@ -163,6 +165,7 @@ export async function openWorkbench(options: WorkbenchOptions): Promise<Workbenc
   enableCommands(bench);
   openConsole(bench);
   watchPictures();
+  watchCells(options.main);
   offerStepper(bench);
   return bench;
 }

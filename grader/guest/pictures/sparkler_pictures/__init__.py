@@ -14,7 +14,8 @@ _writing = RLock()
 _said: set[str] = set()
 
 
-def _to_terminal(message: dict[str, object]) -> None:
+def to_terminal(message: dict[str, object], sequence: int = 7770) -> None:
+    """Write a message where the page's terminal finds it."""
     import json
 
     text = json.dumps(message, separators=(",", ":")).replace("\x7f", "\\u007f")
@@ -22,15 +23,17 @@ def _to_terminal(message: dict[str, object]) -> None:
         for start in range(0, len(text), PIECE):
             flag = "+" if start + PIECE < len(text) else "."
             first = "^" if start == 0 else "-"
-            data = f"\x1b]7770;{first}{flag}{text[start : start + PIECE]}\a".encode()
+            data = f"\x1b]{sequence};{first}{flag}{text[start : start + PIECE]}\a".encode()
             while data:
                 data = data[os.write(1, data) :]
 
 
 # None where nobody watches, as in grading. The stepper puts its own receiver here.
 send: Callable[[dict[str, object]], None] | None = (
-    _to_terminal if os.environ.get("SPARKLER_PICTURES") == "1" else None
+    to_terminal if os.environ.get("SPARKLER_PICTURES") == "1" else None
 )
+# A notebook shows a table only where it is displayed.
+printed_tables = True
 
 
 def say_once(text: str) -> None:

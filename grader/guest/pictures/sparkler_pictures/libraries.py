@@ -38,7 +38,7 @@ def _with_few_fonts(execute: Execute, module: ModuleType) -> None:
 
 def _with_tables(execute: Execute, module: ModuleType) -> None:
     execute(module)
-    if sparkler_pictures.send:
+    if sparkler_pictures.send and sparkler_pictures.printed_tables:
         from sparkler_pictures import tables
 
         tables.watch(module)

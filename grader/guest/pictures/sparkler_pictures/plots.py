@@ -40,6 +40,12 @@ def _png(figure: Any) -> bytes:
         dpi *= 0.7
 
 
+def picture_of(figure: Any) -> dict[str, object]:
+    """Return the message that shows a figure."""
+    png = base64.b64encode(_png(figure)).decode()
+    return {"kind": "image", "png": png, "text": _describe(figure)}
+
+
 class FigureManager(_bases.FigureManagerBase):  # type: ignore[misc]
     """Stands for a figure's window. Showing it again replaces its picture."""
 
@@ -52,11 +58,9 @@ class FigureManager(_bases.FigureManagerBase):  # type: ignore[misc]
             return
         if not self.picture:
             self.picture = _count = _count + 1
-        png = base64.b64encode(_png(figure)).decode()
+        picture = picture_of(figure)
         figure.stale = False
-        sparkler_pictures.send(
-            {"kind": "image", "id": self.picture, "png": png, "text": _describe(figure)}
-        )
+        sparkler_pictures.send({**picture, "id": self.picture})
 
 
 class FigureCanvas(_agg.FigureCanvasAgg):  # type: ignore[misc]

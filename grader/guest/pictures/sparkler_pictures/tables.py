@@ -33,7 +33,8 @@ def _ends(count: int, most: int) -> list[int | None]:
     return [*range(most // 3), None, *range(count - most // 3, count)]
 
 
-def _show(frame: Any) -> None:
+def send_table(frame: Any) -> None:
+    """Show a DataFrame, while there is room for tables."""
     global _spent
     if _spent > BUDGET or not sparkler_pictures.send:
         return
@@ -61,7 +62,7 @@ def watch(pandas: Any) -> None:
 
     def show(frame: Any) -> None:
         try:
-            _show(frame)
+            send_table(frame)
         except Exception:  # noqa: BLE001
             sparkler_pictures.say_once("This table can be shown as text only.")
 
