@@ -18,10 +18,11 @@ var formats = []func(s *search, dir string, entries []fs.DirEntry) (whole bool){
 	findExercism,
 	findClassroom,
 	findMoodle,
+	findNBGrader,
 }
 
 // Formats names them for people.
-const Formats = "ICPC or Kattis problem packages, Exercism exercises, Moodle XML with CodeRunner questions, and GitHub Classroom assignments"
+const Formats = "ICPC or Kattis problem packages, Exercism exercises, Moodle XML with CodeRunner questions, GitHub Classroom assignments, and nbgrader source notebooks"
 
 // Options settle what a source leaves open.
 type Options struct {

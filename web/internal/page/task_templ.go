@@ -163,8 +163,8 @@ func example(label, text string) templ.Component {
 
 func exampleTests(e *exercises.Exercise) (tests []exercises.Test) {
 	for _, test := range e.Tests {
-		// An interactor's input is not what the program reads, and a generated test or a unit test has none.
-		if !test.Hidden && !test.IsGenerated() && test.Unit == nil && e.CompareOf(test).Rule != exercises.RuleInteractor && len(tests) < maxExamples {
+		// An interactor's input is not what the program reads, and a generated test, a unit test or a cell has none.
+		if !test.Hidden && !test.IsGenerated() && test.Unit == nil && test.Cell == nil && e.CompareOf(test).Rule != exercises.RuleInteractor && len(tests) < maxExamples {
 			tests = append(tests, test)
 		}
 	}

@@ -329,7 +329,7 @@ func uploadForm(f page.Frame) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "\" enctype=\"multipart/form-data\"><h2>Upload exercises</h2><div class=\"field\"><label for=\"files\">Archives or single files</label> <input id=\"files\" name=\"files\" type=\"file\" accept=\".zip,.kpp,.tar,.gz,.tgz,.yaml,.yml,.json,.xml\" aria-describedby=\"files-formats\" multiple required> <small id=\"files-formats\" class=\"muted\">Sparkler's own exercises, ")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "\" enctype=\"multipart/form-data\"><h2>Upload exercises</h2><div class=\"field\"><label for=\"files\">Archives or single files</label> <input id=\"files\" name=\"files\" type=\"file\" accept=\".zip,.kpp,.tar,.gz,.tgz,.yaml,.yml,.json,.xml,.ipynb\" aria-describedby=\"files-formats\" multiple required> <small id=\"files-formats\" class=\"muted\">Sparkler's own exercises, ")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
