@@ -23,8 +23,9 @@ const (
 	// maxRunTime is the CPU time of a run, and maxTurn bounds a run or all the tests by the clock.
 	maxRunTime = 5 * time.Second
 	maxTurn    = time.Minute
-	maxOutput  = 64 << 10
 	maxInput   = 64 << 10
+	// maxOutput has room for the largest plot, in base64.
+	maxOutput = 512 << 10
 )
 
 var (
@@ -71,6 +72,7 @@ func (s *Store) Image(ctx context.Context, e Embedded, name string) ([]byte, err
 }
 
 // Run runs the program of a visitor from a network's address. The language is a snippet's: an exercise has its own.
+// The output has the program's pictures in it.
 func (s *Store) Run(ctx context.Context, address string, e Embedded, language string, source course.Source, stdin string) (result grader.RunResult, err error) {
 	if len(stdin) > maxInput {
 		return result, classroom.Errorf(classroom.TooLarge, "The input can have at most %d KB.", maxInput>>10)
@@ -86,7 +88,7 @@ func (s *Store) Run(ctx context.Context, address string, e Embedded, language st
 	if err != nil {
 		return result, err
 	}
-	program.Limits.CPU, program.Limits.Output = maxRunTime, maxOutput
+	program.Limits.CPU, program.Limits.Output, program.Pictures = maxRunTime, maxOutput, true
 	err = s.inTurn(ctx, address, func(ctx context.Context) (err error) {
 		result, err = s.grader.Run(ctx, owner, program, stdin)
 		return err
@@ -107,7 +109,7 @@ func (s *Store) Check(ctx context.Context, address string, e Embedded, source co
 		result, err = s.grader.Grade(ctx, owner, pool.Batch, grader.NewJob(e.Exercise, files))
 		return err
 	})
-	return result, err
+	return result.ForStudent(), err
 }
 
 func (s *Store) inTurn(ctx context.Context, address string, work func(context.Context) error) error {

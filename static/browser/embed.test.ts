@@ -48,12 +48,18 @@ test("a named site embeds an exercise and snippets, and another site cannot", as
   const snippet = await turnOn();
   await teacher.getByRole("link", { name: "Square a number" }).click();
   const exercise = await turnOn();
+  await teacher.getByRole("link", { name: "The smallest" }).click();
+  const ruled = await turnOn();
   const indented = snippet.element
-    .replace('print("Hello")', "    for n in range(int(input())):\n        print(n &lt; 1, 1 + n)")
+    .replace(
+      'print("Hello")',
+      "    import turtle\n    for n in range(int(input())):\n        print(n &lt; 1, 1 + n)\n        turtle.forward(9)",
+    )
     .replace("language=", 'stdin="2" language=');
   html = `<!doctype html><title>A blog</title><meta name="viewport" content="width=device-width">
     <body style="max-width:44rem;margin:1rem auto;padding:0 .5rem;font-family:serif"><h1>A blog</h1>
-    ${exercise.element}<p>A snippet:</p>${indented}<p>A plain frame:</p><div>${snippet.frame}</div>
+    ${exercise.element}<sparkler-exercise id="bare"></sparkler-exercise>
+    <p>A snippet, in a paragraph that is left open:${indented}<p>A plain frame:</p><div>${snippet.frame}</div>
     <output></output><script>
       for (const type of ["sparkler:result", "sparkler:run"]) addEventListener(type, (event) =>
         document.querySelector("output").textContent = event.target.localName + JSON.stringify(event.detail));
@@ -89,6 +95,8 @@ test("a named site embeds an exercise and snippets, and another site cannot", as
   const loop = page.frameLocator("sparkler-snippet iframe");
   await press(loop, "Run");
   await shows(heard, /^sparkler-snippet.*"stdout":"True 1\\nFalse 2\\n"/);
+  await loop.getByRole("img", { name: /^Turtle drawing: \d lines?/ }).waitFor();
+  await shows(page.locator("#bare"), "needs its token");
   await page.setViewportSize({ width: 390, height: 1900 });
   await fitted(loop);
   const plain = page.frameLocator("div > iframe");
@@ -96,6 +104,13 @@ test("a named site embeds an exercise and snippets, and another site cannot", as
   await shows(plain.getByRole("group", { name: "Output" }), "Hello");
   await shows(heard, /^iframe.*"stdout":"Hello\\n"/);
   await fitted(plain);
+
+  html = html.replace(/<sparkler-exercise.*<output>/s, `${ruled.frame}<output>`);
+  await page.reload();
+  const strict = page.frameLocator("iframe");
+  await strict.getByRole("textbox", { name: /^Code of/ }).fill("print(min(input().split()))");
+  await press(strict, "Try tests");
+  await shows(heard, '"score":0,"passed":false,"passed_tests":1,"total_tests":1');
 
   // A profile of its own, since Chromium logs the refusal as an error.
   const stranger = await page.context().browser()?.newPage();

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"sparkler/exercises"
 	"sparkler/web/webtest"
@@ -14,11 +15,24 @@ import (
 
 type message = webtest.Message
 
+const staffMarker = "for-staff-7310"
+
 func TestVisitorsGetTheVisiblePartWhileEmbeddingIsOn(t *testing.T) {
 	echo := webtest.Echo(t)
 	echo.Description += "\n\n![A dot](images/dot.svg)"
 	echo.Images = []exercises.DataFile{{Name: "dot.svg", Content: []byte(`<svg xmlns="http://www.w3.org/2000/svg"/>`)}}
-	s := webtest.Start(t, echo)
+	judged, err := exercises.LoadFS(fstest.MapFS{
+		"judged/exercise.yaml": {Data: []byte("{language: python, test_cases: [{input: a, expected_output: a}]}")},
+		"judged/checker/main.py": {Data: []byte(`import sys
+if sys.stdin.read(): sys.exit("` + staffMarker + `")
+open(sys.argv[3] + "judgemessage.txt", "w").write("` + staffMarker + `")
+open(sys.argv[3] + "teammessage.txt", "w").write("For everybody")
+sys.exit(43)`)},
+	}, "judged")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := webtest.Start(t, echo, judged)
 	teacher, visitor := s.Admin("Teacher"), s.Stranger()
 	expect := func(got webtest.Response, status int, part string) {
 		t.Helper()
@@ -26,7 +40,7 @@ func TestVisitorsGetTheVisiblePartWhileEmbeddingIsOn(t *testing.T) {
 		if got.Status != status || !strings.Contains(text, part) {
 			t.Errorf("got %d %.900s, want %d with %q", got.Status, text, status, part)
 		}
-		for _, secret := range []string{webtest.HiddenMarker, webtest.SolutionMarker, "Unseen"} {
+		for _, secret := range []string{webtest.HiddenMarker, webtest.SolutionMarker, staffMarker, "Unseen"} {
 			if strings.Contains(text, secret) {
 				t.Errorf("got %s, which gives away %q", text, secret)
 			}
@@ -52,8 +66,13 @@ func TestVisitorsGetTheVisiblePartWhileEmbeddingIsOn(t *testing.T) {
 	// Not even the instructor's cookie brings the hidden tests into a frame.
 	expect(teacher.Post("/api"+frame+"/check", message{"code": "print(input())"}), http.StatusOK, `"passed_tests":1,"total_tests":1`)
 	expect(visitor.Post("/api"+frame+"/run", message{"code": "print(input(), open('/data/greeting.txt').read())", "stdin": "oh", "language": "c"}), http.StatusOK, `"stdout":"oh hello`)
-	expect(visitor.Post("/api"+frame+"/run", message{"code": "print('x' * 70000)"}), http.StatusOK, "output limit of 64 KB")
+	expect(visitor.Post("/api"+frame+"/run", message{"code": "print('x' * 600000)"}), http.StatusOK, "output limit of 512 KB")
 	expect(visitor.Post("/api"+frame+"/run", message{"code": "", "stdin": strings.Repeat("x", 70000)}), http.StatusRequestEntityTooLarge, "64 KB")
+
+	// What a checker says to staff, or as it fails, stays here.
+	check := "/api" + set("judged", "blog.example.test") + "/check"
+	expect(visitor.Post(check, message{"code": ""}), http.StatusOK, "For everybody")
+	expect(visitor.Post(check, message{"code": "print(1)"}), http.StatusInternalServerError, "")
 
 	snippets := set("", "blog.example.test")
 	expect(visitor.Get(snippets+"?language=cobol"), http.StatusBadRequest, "must be one of python")

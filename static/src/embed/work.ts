@@ -3,6 +3,8 @@ import { call, explain } from "../api.ts";
 import { Program } from "../author/program.ts";
 import type { SourceFile } from "../author/types.ts";
 import { announce, byId, type Child, fill, h, notice } from "../dom.ts";
+import { Gallery } from "../pictures/gallery.ts";
+import { type Picture, splitOutput } from "../pictures/message.ts";
 import { finishProse } from "../prose/index.ts";
 import { headline, renderResult } from "../result/result.ts";
 import type { Result } from "../result/types.ts";
@@ -31,6 +33,14 @@ function renderRun({ stdout, stderr, success, exit_code }: Run): HTMLElement {
     h("span", { class: "stderr" }, ended(stderr)),
     note && h("span", { class: "note" }, note),
   );
+}
+
+/** A drawing plays until `signal` says that the results are replaced. */
+function renderPictures(pictures: Picture[], signal: AbortSignal): HTMLElement {
+  const gallery = new Gallery(true);
+  for (const picture of pictures) gallery.add(picture);
+  signal.addEventListener("abort", () => gallery.stop());
+  return gallery.element;
 }
 
 export function startWork(root: HTMLElement): void {
@@ -75,16 +85,21 @@ export function startWork(root: HTMLElement): void {
 
   const run = () =>
     ask<Run>("run", (ran) => {
-      const { stdout, stderr, success, exit_code } = ran;
+      const { stderr, success, exit_code } = ran;
+      const { text: stdout, pictures } = splitOutput(ran.stdout);
       tell("run", { embed: token, stdout, stderr, success, exit_code });
       announce(success ? "The program has ended." : "The program failed.");
-      return [renderRun(ran)];
+      const drew = pictures.length > 0;
+      return [
+        (!drew || !success || stdout + stderr !== "") && renderRun({ ...ran, stdout }),
+        drew && renderPictures(pictures, task.signal),
+      ];
     });
   const check = () =>
     ask<Result>("check", (result) => {
       const { score, passed_tests, total_tests } = result;
       const tests = result.tests.map(({ name, verdict }) => ({ name, verdict }));
-      const passed = passed_tests === total_tests;
+      const passed = passed_tests === total_tests && !result.rule_penalty;
       tell("result", { embed: token, score, passed, passed_tests, total_tests, tests });
       announce(headline(result, "visit"));
       return renderResult(result, "visit");

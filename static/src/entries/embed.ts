@@ -22,6 +22,16 @@
     return lines.map((line) => line.slice(Math.min(...indents))).join("\n");
   }
 
+  /**
+   * A <pre> ends the paragraph that its snippet began in, as after an unclosed <p> or in Markdown,
+   * and the browser then puts it behind that paragraph. This takes it back.
+   */
+  function reclaimListing(snippet: HTMLElement): void {
+    const paragraph = snippet.closest("p");
+    if (!paragraph || snippet.nextSibling || snippet.textContent?.trim()) return;
+    if (paragraph.nextSibling instanceof HTMLPreElement) snippet.append(paragraph.nextSibling);
+  }
+
   function withStorage(use: (storage: Storage) => void): void {
     try {
       use(sessionStorage);
@@ -49,10 +59,16 @@
 
     private show(): void {
       if (this.shadowRoot) return;
-      const url = new URL(`/embed/${encodeURIComponent(this.getAttribute("embed") ?? "")}`, server);
+      const token = this.getAttribute("embed")?.trim();
+      if (!token) {
+        this.append(`<${this.localName}> needs its token in the attribute “embed”.`);
+        return;
+      }
+      const url = new URL(`/embed/${encodeURIComponent(token)}`, server);
       const given = new URLSearchParams();
       if (this.localName === "sparkler-snippet") {
         url.searchParams.set("language", this.getAttribute("language") ?? "");
+        reclaimListing(this);
         const listing = this.querySelector("pre") ?? this;
         for (const lineBreak of listing.querySelectorAll("br")) lineBreak.replaceWith("\n");
         given.set("code", dedent(listing.textContent ?? ""));

@@ -1,9 +1,8 @@
 // Listens for pictures in a terminal's output. What shows them loads with the first.
 import { onSequence, onStart } from "../console/hooks.ts";
 import { announce } from "../dom.ts";
+import { PICTURE_SEQUENCE } from "./message.ts";
 import type { PicturesTab } from "./tab.ts";
-
-const PICTURE_SEQUENCE = 7770;
 
 export function watchPictures(): void {
   let tab: Promise<PicturesTab> | undefined;

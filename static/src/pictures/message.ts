@@ -5,6 +5,9 @@ const MAX_MESSAGE = 1 << 20;
 const MAX_SIDE = 2000;
 const [MAX_ROWS, MAX_COLUMNS, MAX_CELL] = [61, 31, 80];
 
+/** The number of the terminal's escape sequence that carries them. */
+export const PICTURE_SEQUENCE = 7770;
+
 export type Operation = readonly unknown[];
 export type Plot = { kind: "image"; id: number; url: string; text: string };
 export type Table = { kind: "table"; cells: string[][]; rows: number; columns: number };
@@ -61,4 +64,16 @@ export function readPicture(message: unknown): Picture | undefined {
   }
   if (kind === "turtle") return { kind, ops: asList(ops, 1000).filter(Array.isArray) };
   return undefined;
+}
+
+/** Takes the pictures out of a whole run's output. A limit may have cut the last one short. */
+export function splitOutput(output: string): { text: string; pictures: Picture[] } {
+  const [pieces, pictures] = [new Pieces(), [] as Picture[]];
+  const sequence = new RegExp(`\\x1b\\]${PICTURE_SEQUENCE};([^\\x07]*)\\x07?`, "g");
+  const text = output.replace(sequence, (_, data: string) => {
+    const picture = readPicture(pieces.add(data));
+    if (picture) pictures.push(picture);
+    return "";
+  });
+  return { text, pictures };
 }
