@@ -58,7 +58,7 @@ func TestEveryRouteAdmitsOnlyTheScopesStatedForIt(t *testing.T) {
 		reached := 0
 		for _, route := range routes {
 			status, name := http.StatusOK, key.Person.Name
-			if narrow && !slices.Contains(listed, route.String()) || browserOnly.MatchString(route.String()) {
+			if narrow && !slices.Contains(listed, route.String()) || browserOnly.MatchString(route.String()) || route.FromOtherSites {
 				if name = ""; route.Access != door.Public {
 					status = http.StatusForbidden
 				}

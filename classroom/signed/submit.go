@@ -103,7 +103,9 @@ func (in *Inbox) findExercise(ctx context.Context, from Sender, m Message) (cour
 		return 0, "", classroom.Errorf(classroom.NotFound, "This secret's course has no published assignment with the number %.80q.", m.Assignment)
 	}
 	courseID, err = read.FindExerciseCourse(ctx, query.FindExerciseCourseParams{Slug: m.Assignment, CourseID: within})
-	if errors.Is(err, sql.ErrNoRows) {
+	if errors.Is(err, sql.ErrNoRows) && within != 0 {
+		err = classroom.Errorf(classroom.NotFound, `No published assignment or exercise has the id %.80q in the course %d, which "course_id" names.`, m.Assignment, within)
+	} else if errors.Is(err, sql.ErrNoRows) {
 		err = classroom.Errorf(classroom.NotFound, "No published assignment or exercise has the id %.80q.", m.Assignment)
 	}
 	return courseID, m.Assignment, err

@@ -36,6 +36,8 @@ func ReadBody(c echo.Context) ([]byte, error) {
 }
 
 func decode(text []byte, v any) error {
+	// Programs on Windows often begin UTF-8 with a byte-order mark.
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
 	if len(bytes.TrimSpace(text)) == 0 {
 		return classroom.Errorf(classroom.Invalid, "Malformed JSON: the text is empty, and an object was expected.")
 	}

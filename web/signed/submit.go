@@ -109,8 +109,10 @@ func (r request) message() (m signed.Message, err error) {
 }
 
 func parseTime(text string) (time.Time, error) {
-	const latest = 1e11 // A larger number is a count of milliseconds.
-	if seconds, err := strconv.ParseFloat(text, 64); err == nil && seconds >= 0 && seconds < latest {
+	const latest = 1e11
+	if seconds, err := strconv.ParseFloat(text, 64); err == nil && seconds >= latest {
+		return time.Time{}, classroom.Errorf(classroom.Invalid, `"timestamp" must be seconds since 1970, not milliseconds.`)
+	} else if err == nil && seconds >= 0 {
 		return time.Unix(int64(seconds), 0), nil
 	}
 	if at, err := time.Parse(time.RFC3339, text); err == nil && !at.IsZero() {
@@ -132,6 +134,9 @@ func (r request) answer(s submission.Submission) (int, answer) {
 		a.Status, a.Feedback = "withheld", []string{"Handed in. This assignment does not show scores."}
 	case s.Withheld:
 		a.Status, a.Feedback = "withheld", []string{"Handed in. The score is shown after " + s.Preview.Until.Format(time.RFC3339) + "."}
+	case s.Status == submission.Held:
+		a.Feedback = []string{"Handed in. Grading failed through the server's fault, and the course's staff can start it again."}
+		return http.StatusAccepted, a
 	default:
 		a.Feedback = []string{"Handed in, and not graded yet."}
 		return http.StatusAccepted, a

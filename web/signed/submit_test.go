@@ -17,6 +17,7 @@ import (
 	"sparkler/classroom/course"
 	"sparkler/classroom/db"
 	"sparkler/classroom/roster"
+	"sparkler/grader"
 	"sparkler/web/webtest"
 )
 
@@ -123,10 +124,16 @@ func TestTheServersSecretSubmitsToAnExercise(t *testing.T) {
 		"a line of 1 to 100":     work(strings.Repeat("s", 101), ""),
 		"no program":             {"student_id": "s-1", "assignment_id": "echo"},
 		"seconds since 1970":     {"student_id": "s-1", "assignment_id": "echo", "code": "", "timestamp": "noon"},
+		"not milliseconds":       {"student_id": "s-1", "assignment_id": "echo", "code": "", "timestamp": s.DB.Now().UnixMilli()},
 	} {
 		s.expect(s.send(serverSecret, "", m), http.StatusBadRequest, want)
 	}
 	s.expect(s.send(serverSecret, "", message{"student_id": "s-1", "assignment_id": "nothing", "code": ""}), http.StatusNotFound, "nothing")
+	// Neither a byte-order mark nor an Origin keeps a signed body from being read.
+	marked, client := "\ufeff"+`{"student_id": "s-1", "assignment_id": "echo", "code": "", "course_id": 99}`, s.Stranger()
+	client.Header.Set("X-LMS-Signature", sign(serverSecret, marked))
+	client.Header.Set("Origin", "https://lms.example.test")
+	s.expect(client.Post("/lms/submit", marked), http.StatusNotFound, "in the course 99")
 	if people, _ := s.attempts("s-1"); people != 0 {
 		t.Errorf("refused requests added %d students, want none", people)
 	}
@@ -165,6 +172,27 @@ func TestTheServersSecretSubmitsToAnExercise(t *testing.T) {
 	timed["timestamp"], timed["idempotency_key"] = s.DB.Now().Format(time.RFC3339), "signed"
 	s.expect(s.send(serverSecret, "a", timed), http.StatusOK, `"attempt":2`)
 	s.expect(s.send(serverSecret, "b", timed), http.StatusOK, `"attempt":2`)
+}
+
+func TestWorkWithNoGradeYetIsAcceptedAndCanBeAskedForAgain(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, serverSecret)
+	work, working := message{"student_id": "s-1", "assignment_id": "echo", "code": right}, s.Grader
+	const noScore = `"score":null,"passed":null`
+
+	// A queue that has stopped ends the wait at once.
+	s.Submissions.Close()
+	s.expect(s.send(serverSecret, "k", work), http.StatusAccepted, noScore, `"status":"queued","submission_id":1,`, "not graded yet")
+
+	// Python goes missing while the submission waits.
+	s.Grader = grader.New(grader.Config{Pool: s.Pool, Sessions: s.Sessions})
+	s.Restart()
+	s.expect(s.send(serverSecret, "k", work), http.StatusAccepted, noScore, `"status":"held","submission_id":1,`, "the server's fault")
+
+	s.Grader = working
+	s.Restart()
+	s.must(s.Submissions.Requeue(t.Context(), s.teacher.Person, 1))
+	s.expect(s.send(serverSecret, "k", work), http.StatusOK, `"score":100,`, `"submission_id":1,`, `"attempt":1,`)
 }
 
 func TestACoursesSecretSubmitsToItsAssignmentsOnTheirTerms(t *testing.T) {
