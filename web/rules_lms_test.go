@@ -14,6 +14,7 @@ func init() {
 		"GET /lti/login":    {{path: "/lti/login?iss=unknown&login_hint=1"}},
 		"POST /lti/login":   {{path: "/lti/login", body: url.Values{"iss": {"unknown"}, "login_hint": {"1"}}}},
 		"GET /lti/continue": {{path: "/lti/continue?state=guess"}},
+		"GET /lti/launch":   {{path: "/lti/launch"}},
 		"POST /lti/launch":  {{path: "/lti/launch", body: url.Values{"state": {"guess"}}}},
 		"POST /lti/setup":   {{path: "/lti/setup", body: url.Values{"ticket": {"guess"}}}},
 		"POST /lti/pick":    {{path: "/lti/pick", body: url.Values{"ticket": {"guess"}}}},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"net/netip"
 	"net/url"
 	"regexp"
@@ -95,7 +96,7 @@ func (p Platform) clean() (Platform, error) {
 	p.Sites = slices.Clone(p.Sites)
 	for i, site := range p.Sites {
 		if p.Sites[i] = Origin(site); p.Sites[i] == "" {
-			return p, notAnAddress("Each site")
+			return p, notAnAddress(fmt.Sprintf("The site “%.100s”", site))
 		}
 	}
 	return p, nil
@@ -137,6 +138,10 @@ func (s *Store) Registered(ctx context.Context, issuer, clientID string) (Platfo
 		if row.ClientID == clientID || clientID == "" && len(rows) == 1 {
 			return platformOf(row), nil
 		}
+	}
+	if clientID == "" && len(rows) > 1 {
+		return Platform{}, classroom.Errorf(classroom.Forbidden,
+			"The LMS sent no client ID, and its issuer %.200q has several registrations. The administrator should keep just one under Server, LMS.", issuer)
 	}
 	return Platform{}, classroom.Errorf(classroom.Forbidden,
 		"No LMS is registered with the issuer %.200q and the client ID %.200q. The administrator should check both under Server, LMS, to the last slash.", issuer, clientID)

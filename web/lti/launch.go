@@ -59,6 +59,12 @@ type claims struct {
 // Verify checks the form that a platform sent to LaunchPath. sameBrowser says that its login began in this browser.
 func (t *Tool) Verify(ctx context.Context, form url.Values, sameBrowser bool) (lti.Launch, error) {
 	var none lti.Launch
+	switch {
+	case form.Has("oauth_consumer_key"), form.Has("lti_message_type"):
+		return none, refuse("The LMS sent an LTI 1.1 launch, which Sparkler does not take. The administrator should set the tool's LTI version to 1.3.")
+	case len(form) == 0:
+		return none, refuse("This address takes an LMS's launches, and has no page of its own. Open the activity in the LMS. If that leads here, the administrator should check that it is an LTI 1.3 tool and not a plain link.")
+	}
 	l, err := t.readState(form.Get("state"))
 	if err != nil {
 		return none, err

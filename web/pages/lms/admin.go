@@ -101,7 +101,7 @@ func (s site) savePlatform(c echo.Context) error {
 	p := ties.Platform{
 		ID: number(form.Get("id")), Name: form.Get("name"), Issuer: form.Get("issuer"), ClientID: form.Get("client_id"),
 		AuthURL: form.Get("auth_url"), TokenURL: form.Get("token_url"), KeysURL: form.Get("keys_url"), Audience: form.Get("audience"),
-		Deployments: strings.Fields(form.Get("deployments")), Sites: strings.Fields(form.Get("sites")),
+		Deployments: listed(form.Get("deployments")), Sites: listed(form.Get("sites")),
 	}
 	if p.ID == 0 && len(p.Deployments) == 0 {
 		// One client ID may serve every customer of a hosted LMS.
@@ -114,6 +114,9 @@ func (s site) savePlatform(c echo.Context) error {
 	}
 	return page.Done(c, adminPath, "The registration is saved.")
 }
+
+// listed splits what has white space or commas between its entries.
+func listed(typed string) []string { return strings.Fields(strings.ReplaceAll(typed, ",", " ")) }
 
 func (s site) deletePlatform(c echo.Context) error {
 	form, err := page.Form(c)

@@ -15,6 +15,7 @@ import (
 	"sparkler/classroom/course"
 	"sparkler/web/door"
 	"sparkler/web/lti/ltitest"
+	"sparkler/web/webtest"
 )
 
 func TestABadLaunchIsRefusedWithWhatToCheck(t *testing.T) {
@@ -185,7 +186,7 @@ func TestRegistrationNeedsAnUnusedInvitationForThatSiteOrAnAdministratorsForm(t 
 
 	s.admin.Post("/admin/lms/platform/delete", url.Values{"id": {"1"}})
 	form := url.Values{
-		"name": {"By hand"}, "issuer": {s.lms.URL}, "client_id": {ltitest.ClientID}, "deployments": {"other " + ltitest.Deployment},
+		"name": {"By hand"}, "issuer": {s.lms.URL}, "client_id": {ltitest.ClientID}, "deployments": {ltitest.Deployment + ", other"},
 		"auth_url": {s.lms.URL + "/auth"}, "token_url": {"http://lms.test/token"}, "keys_url": {s.lms.URL + "/keys"},
 	}
 	save := func(status int, text string) {
@@ -196,6 +197,9 @@ func TestRegistrationNeedsAnUnusedInvitationForThatSiteOrAnAdministratorsForm(t 
 	}
 	save(http.StatusBadRequest, "token URL must be a whole address")
 	form.Set("token_url", s.lms.URL+"/token")
+	form.Set("sites", "https://a.test, b.test")
+	save(http.StatusBadRequest, "The site “b.test” must be")
+	form.Del("sites")
 	save(http.StatusSeeOther, "")
 	save(http.StatusConflict, "registered already")
 
@@ -212,6 +216,22 @@ func TestRegistrationNeedsAnUnusedInvitationForThatSiteOrAnAdministratorsForm(t 
 
 	s.admin.Post("/admin/lms/platform/delete", url.Values{"id": {"3"}})
 	s.want(v.Get(s.URL+"/api/languages"), http.StatusUnauthorized)
+
+	// The usual slips of a set-up by hand are named.
+	form.Del("id")
+	for _, clientID := range []string{"first", "second"} {
+		form.Set("client_id", clientID)
+		save(http.StatusSeeOther, "")
+	}
+	for want, got := range map[string]webtest.Response{
+		"has several registrations": s.Stranger().Post("/lti/login", url.Values{"iss": {s.lms.URL}, "login_hint": {"1"}}),
+		"an LTI 1.1 launch":         s.Stranger().Post("/lti/launch", url.Values{"lti_message_type": {"basic-lti-launch-request"}}),
+		"not a plain link":          s.Stranger().Get("/lti/launch?state=guess"),
+	} {
+		if got.Status != http.StatusForbidden || !strings.Contains(got.Body, want) {
+			t.Errorf("got %d %s, want 403 with %q", got.Status, got.Body, want)
+		}
+	}
 }
 
 func TestANewKeyIsPublishedBeforeItSignsAndTheOldOneAfter(t *testing.T) {

@@ -40,6 +40,8 @@ func Routes(tool *lti.Tool, framer page.Framer) []door.Route {
 		{Method: get, Path: lti.LoginPath, Access: door.Public, Handler: framed(s.login), FromOtherSites: true},
 		{Method: post, Path: lti.LoginPath, Access: door.Public, Handler: framed(s.login), FromOtherSites: true},
 		{Method: get, Path: continuePath, Access: door.Public, Handler: framed(s.continueLogin), FromOtherSites: true},
+		// It has no form, and so gets the refusal that says what the address is for.
+		{Method: get, Path: lti.LaunchPath, Access: door.Public, Handler: framed(s.launch), FromOtherSites: true},
 		{Method: post, Path: lti.LaunchPath, Access: door.Public, Handler: framed(s.launch), FromOtherSites: true},
 		{Method: post, Path: setUpPath, Access: door.Public, Handler: framed(s.setUp), Keys: noKeys},
 		{Method: post, Path: pickPath, Access: door.Public, Handler: framed(s.pick), Keys: noKeys},
