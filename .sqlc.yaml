@@ -51,6 +51,10 @@ sql:
     gen: {go: {package: query, out: classroom/lti/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/marking
+    gen: {go: {package: query, out: classroom/marking/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/playground
     gen: {go: {package: query, out: classroom/playground/internal/query, omit_unused_structs: true}}
   - engine: sqlite

@@ -65,7 +65,7 @@ type Exercise struct {
 	// Rules is nil unless there is at least one.
 	Rules *Rules `json:"rules,omitempty"`
 	// Tests have distinct names, and in a loaded exercise their points add up
-	// to more than zero.
+	// to more than zero. There are none in an exercise that staff mark by hand.
 	Tests []Test `json:"tests"`
 
 	// Compare is for the tests that have none of their own.

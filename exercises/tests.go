@@ -31,6 +31,9 @@ type pair struct {
 	usedOn int
 }
 
+// noTests stands for the list of tests in an exercise that staff mark by hand.
+const noTests = "none"
+
 // tests returns the entries of test_cases, then the pairs that none of them took.
 func (f *fields) tests(e *Exercise, parts folder) []Test {
 	before := len(f.problems)
@@ -41,7 +44,12 @@ func (f *fields) tests(e *Exercise, parts folder) []Test {
 
 	var tests []Test
 	lines := map[string]int{}
-	for i, item := range f.items("test_cases", maxTests) {
+	var listed []*yaml.Node
+	untested := f.has("test_cases") && f.values["test_cases"].Kind == yaml.ScalarNode && strings.EqualFold(f.values["test_cases"].Value, noTests)
+	if !untested {
+		listed = f.items("test_cases", maxTests)
+	}
+	for i, item := range listed {
 		t, ok := f.test(e, item, i+1, pairs)
 		if !ok {
 			continue
@@ -75,8 +83,12 @@ func (f *fields) tests(e *Exercise, parts folder) []Test {
 	case len(tests) > maxTests:
 		f.fail("test_cases", "the exercise has %d tests; the limit is %d", len(tests), maxTests)
 	case len(f.problems) > before || f.suggested["test_cases"]:
+	case untested && len(tests) > 0:
+		f.fail("test_cases", "test_cases is %s, but %s/ holds tests; remove one or the other", noTests, testsDir)
+	case untested:
+		f.checkGroups(e.Groups, tests)
 	case len(tests) == 0:
-		f.fail("test_cases", "the exercise has no tests; list them under test_cases, or put NAME.in and NAME.out in %s/", testsDir)
+		f.fail("test_cases", "the exercise has no tests; list them under test_cases, or put NAME.in and NAME.out in %s/. If staff are to mark it by hand, write test_cases: %s", testsDir, noTests)
 	case !slices.ContainsFunc(tests, func(t Test) bool { return t.Points > 0 }) &&
 		!slices.ContainsFunc(e.Groups, func(g Group) bool { return g.Points > 0 }):
 		f.fail("test_cases", "every test is worth 0 points, so there can be no score")

@@ -38,7 +38,11 @@ func (e *Exercise) Files() map[string][]byte {
 	m.settings(e)
 	m.judging(e)
 	m.folder(testsDir, e.UnitFiles)
-	m.WriteString("test_cases:\n")
+	if len(e.Tests)+len(e.UnitFiles) == 0 {
+		m.text("test_cases", noTests)
+	} else {
+		m.WriteString("test_cases:\n")
+	}
 	for i, t := range e.Tests {
 		m.text("  - name", t.Name)
 		stem := ""

@@ -25,6 +25,10 @@ func (c ExerciseCheck) Passed() bool { return c.Problem == "" }
 // starter does not, and that its tests catch its wrong solutions. Other ways in
 // which those differ from their labels are reported, and are no Problem.
 func CheckExercise(e *exercises.Exercise, grade func(Job) (Result, error)) (ExerciseCheck, error) {
+	if len(e.Tests) == 0 {
+		// Staff mark it by hand, so no program can pass or fail.
+		return ExerciseCheck{}, nil
+	}
 	check, err := checkOwnPrograms(e, grade)
 	if err != nil {
 		return check, err

@@ -8,6 +8,7 @@ import (
 	"sparkler/classroom/comment"
 	"sparkler/classroom/embedding"
 	"sparkler/classroom/gradebook"
+	marks "sparkler/classroom/marking"
 	"sparkler/classroom/playground"
 	"sparkler/classroom/record"
 	"sparkler/classroom/recovery"
@@ -48,6 +49,7 @@ func table(c Config) []door.Route {
 	framer := page.Framer{Courses: c.Courses, Grader: c.Grader}
 	terms := term.New(c.DB, c.Accounts, c.Courses)
 	histories := replay.New(c.DB, c.Courses, c.Submissions)
+	marked := marks.New(c.DB, c.Courses, c.Submissions)
 	return slices.Concat(
 		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Live: c.Live, Grader: c.Grader, Pool: c.Pool}),
 		console.Routes(c.Courses, c.Grader, c.Live, c.DB.Now),
@@ -66,7 +68,7 @@ func table(c Config) []door.Route {
 			Framer: framer, ClassURL: c.ClassURL,
 		}),
 		assignments.Routes(c.DB, framer),
-		marking.Routes(c.Regrades, framer),
+		marking.Routes(marking.Config{Marks: marked, Comments: comment.New(c.DB), Regrades: c.Regrades, Framer: framer}),
 		courses.Routes(terms, framer),
 		records.Routes(framer, record.New(c.DB, c.Courses)),
 		replays.Routes(framer, histories, c.History),
@@ -86,7 +88,7 @@ func table(c Config) []door.Route {
 			SingleSignOn: c.OIDC.Button(),
 			Assignments:  assignment.New(c.DB, c.Courses),
 			Accounts:     c.Accounts, Courses: c.Courses, Submissions: c.Submissions,
-			Regrades: c.Regrades, Comments: comment.New(c.DB), Terms: terms, Live: c.Live, History: c.History,
+			Regrades: c.Regrades, Comments: comment.New(c.DB), Marking: marked, Terms: terms, Live: c.Live, History: c.History,
 			Grader: c.Grader, Pool: c.Pool, Isolation: c.Isolation, ClassURL: c.ClassURL,
 		}),
 	)

@@ -19,6 +19,8 @@ type Plan struct {
 	// dates holds those that a student has from their sections.
 	dates      map[place]Dates
 	extensions map[place]Extension
+	// marking is by exercise id.
+	marking map[int64]*Marking
 }
 
 // place is one person in one assignment.
@@ -45,11 +47,12 @@ func (s *Store) Plan(ctx context.Context, who account.Person, courseID int64) (*
 
 // Terms returns a student's terms in an exercise: those of practice if it is in no assignment.
 func (p *Plan) Terms(personID, exerciseID int64) Terms {
-	a, assigned := p.byExercise[exerciseID]
-	if !assigned {
-		return Terms{}
+	var t Terms
+	if a, assigned := p.byExercise[exerciseID]; assigned {
+		t = p.TermsIn(personID, a)
 	}
-	return p.TermsIn(personID, a)
+	t.Marking = p.marking[exerciseID]
+	return t
 }
 
 // TermsIn returns a student's terms in one of the plan's assignments.
@@ -97,6 +100,11 @@ func load(ctx context.Context, read *query.Queries, in scope) (*Plan, error) {
 	p := &Plan{
 		Assignments: make([]Assignment, len(rows)),
 		byExercise:  map[int64]*Assignment{}, dates: map[place]Dates{}, extensions: map[place]Extension{},
+	}
+	if in.assignmentID == 0 {
+		if p.marking, err = loadMarking(ctx, read, query.ListMarkedParams{CourseID: in.course.ID}, in.personID); err != nil {
+			return nil, err
+		}
 	}
 	if len(rows) == 0 {
 		return p, nil

@@ -15,7 +15,7 @@ import (
 
 // PlanFor is Plan with the terms of one person alone, in a course as who sees it.
 // A student gets their own whomever they ask for, and in Assignments only those that
-// have opened for them.
+// have opened for them. They get no mark that is held.
 func (s *Store) PlanFor(ctx context.Context, who account.Person, in course.Course, personID int64) (*Plan, error) {
 	if !in.Role.Staff() {
 		personID = who.ID
@@ -23,6 +23,9 @@ func (s *Store) PlanFor(ctx context.Context, who account.Person, in course.Cours
 	p, err := load(ctx, query.New(s.db), scope{course: in, personID: personID})
 	if err != nil || in.Role.Staff() {
 		return p, err
+	}
+	for id, m := range p.marking {
+		p.marking[id] = Terms{Marking: m}.ForStudent().Marking
 	}
 	now := s.db.Now()
 	p.Assignments = slices.DeleteFunc(slices.Clone(p.Assignments), func(a Assignment) bool {
@@ -34,7 +37,7 @@ func (s *Store) PlanFor(ctx context.Context, who account.Person, in course.Cours
 	return p, nil
 }
 
-// Terms returns a student's terms in one exercise. It asks for no rights.
+// Terms returns a student's terms in one exercise, with held marks too. It asks for no rights.
 func (s *Store) Terms(ctx context.Context, personID, exerciseID int64) (Terms, error) {
 	return findTerms(ctx, query.New(s.db), personID, exerciseID)
 }
@@ -45,9 +48,13 @@ func TermsWithin(ctx context.Context, tx *db.Tx, personID, exerciseID int64) (Te
 }
 
 func findTerms(ctx context.Context, read *query.Queries, personID, exerciseID int64) (Terms, error) {
+	marking, err := loadMarking(ctx, read, query.ListMarkedParams{ExerciseID: exerciseID}, personID)
+	if err != nil {
+		return Terms{}, err
+	}
 	row, err := read.FindAssignmentOf(ctx, exerciseID)
 	if errors.Is(err, sql.ErrNoRows) {
-		return Terms{}, nil
+		return Terms{Marking: marking[exerciseID]}, nil
 	}
 	if err != nil {
 		return Terms{}, err
@@ -56,6 +63,7 @@ func findTerms(ctx context.Context, read *query.Queries, personID, exerciseID in
 	if err != nil {
 		return Terms{}, err
 	}
+	p.marking = marking
 	return p.Terms(personID, exerciseID), nil
 }
 

@@ -20,6 +20,8 @@ type Terms struct {
 	MaxAttempts               int
 	Counts                    Counts
 	ShowHidden, ShowSolutions Release
+	// Marking is nil unless staff mark the exercise. Only the terms of one exercise have it.
+	Marking *Marking
 	// NoHints keeps the exercise's hints from the student.
 	NoHints bool
 	// Extended says that the student has an extension.
@@ -36,7 +38,7 @@ type Attempt struct {
 // Grade is what a submission earns.
 type Grade struct {
 	SubmissionID int64
-	// Raw is the tests' score, and Score what the late penalty leaves of it. Both are 0 to 100.
+	// Raw is the score of the tests and any mark, and Score what the late penalty leaves of it. Both are 0 to 100.
 	Raw      float64
 	LateDays int
 	Score    float64
@@ -44,9 +46,11 @@ type Grade struct {
 
 // Grade returns the attempt that counts, whatever their order, or false if there
 // is none. The best is the best after the late penalty, and the earliest of equals.
+// Where marks count, only an attempt that has one does.
 func (t Terms) Grade(attempts []Attempt) (Grade, bool) {
 	var counted Grade
 	var countedAt time.Time
+	attempts = t.Marking.marked(attempts)
 	for i, a := range attempts {
 		g := Grade{SubmissionID: a.SubmissionID, Raw: a.Score, LateDays: t.LateDays(a.At), Score: a.Score}
 		if lost := t.Penalty(g.LateDays); lost > 0 {

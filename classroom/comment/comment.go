@@ -1,5 +1,6 @@
 // Package comment keeps what staff write on the lines of a submission. Its
 // author and the course's staff read them, and every change is in the audit log.
+// One that is written while the exercise is marked waits for the marks' release.
 package comment
 
 import (
@@ -33,6 +34,8 @@ type Comment struct {
 	Author string
 	At     time.Time
 	Edited bool
+	// Held says that the student sees it only once the exercise's marks are released.
+	Held bool
 	// Editable is for its author, so that nobody's name stands over another's
 	// words. Deletable is for the course's instructors too.
 	Editable, Deletable bool
@@ -57,7 +60,7 @@ func list(ctx context.Context, q *query.Queries, who account.Person, submissionI
 		own := role.Staff() && row.AuthorID.Int64 == who.ID
 		comments[i] = Comment{
 			ID: row.ID, File: row.File, Line: int(row.Line), Body: row.Body,
-			Author: row.AuthorName.String, At: time.UnixMilli(row.CreatedAt), Edited: row.EditedAt.Valid,
+			Author: row.AuthorName.String, At: time.UnixMilli(row.CreatedAt), Edited: row.EditedAt.Valid, Held: row.Held > 0,
 			Editable: own, Deletable: own || role == course.Instructor,
 		}
 	}

@@ -42,7 +42,7 @@ func (s *Store) Add(ctx context.Context, who account.Person, submissionID int64,
 			return classroom.Errorf(classroom.Conflict, "A submission takes at most %d comments. Delete one first.", maxComments)
 		}
 		id, err = m.q.CreateComment(ctx, query.CreateCommentParams{
-			SubmissionID: submissionID, File: file, Line: int64(line), Body: body,
+			SubmissionID: submissionID, File: file, Line: int64(line), Body: body, ForMarking: m.submission.Marked,
 			AuthorID: sql.NullInt64{Int64: who.ID, Valid: true}, Now: m.event.At.UnixMilli(),
 		})
 		if err != nil {

@@ -38,6 +38,9 @@ type Exercise struct {
 	HiddenTests int
 }
 
+// Untested reports whether the exercise has no tests at all, and so is marked by hand.
+func (e Exercise) Untested() bool { return len(e.Content.Tests)+e.HiddenTests == 0 }
+
 // Exercises lists the exercises of one of a person's courses (0 for their first) in teaching order.
 // A student gets those for practice, and those of assignments that have opened for them.
 func (c *Catalog) Exercises(ctx context.Context, who account.Person, courseID int64) ([]Entry, error) {

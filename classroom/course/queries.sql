@@ -40,8 +40,8 @@ WHERE course_role.person_id = @viewer AND exercise.slug = @slug AND exercise.lis
 ORDER BY exercise.course_id LIMIT 1;
 
 -- name: CreateVersion :one
-INSERT INTO exercise_version (exercise_id, number, digest, title, language, created_at)
-VALUES (@exercise_id, @number, @digest, @title, @language, @now) RETURNING id;
+INSERT INTO exercise_version (exercise_id, number, digest, title, language, untested, created_at)
+VALUES (@exercise_id, @number, @digest, @title, @language, @untested, @now) RETURNING id;
 
 -- name: CreateFile :exec
 INSERT INTO exercise_file (version_id, path, content) VALUES (@version_id, @path, @content);

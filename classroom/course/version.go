@@ -47,10 +47,11 @@ func AddVersion(ctx context.Context, tx *db.Tx, exerciseID int64, e *exercises.E
 		return 0, 0, err
 	}
 	number++
-	id, err = q.CreateVersion(ctx, query.CreateVersionParams{
-		ExerciseID: exerciseID, Number: number, Digest: e.Digest(), Title: e.Title, Language: e.Language, Now: now.UnixMilli(),
-	})
-	if err != nil {
+	row := query.CreateVersionParams{ExerciseID: exerciseID, Number: number, Digest: e.Digest(), Title: e.Title, Language: e.Language, Now: now.UnixMilli()}
+	if len(e.Tests) == 0 {
+		row.Untested = 1
+	}
+	if id, err = q.CreateVersion(ctx, row); err != nil {
 		return 0, 0, err
 	}
 	for path, content := range e.Files() {

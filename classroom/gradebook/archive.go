@@ -54,6 +54,8 @@ type packer struct {
 	zone    *time.Location
 	folders []string // one for each exercise
 	index   [][]string
+	// marked says that staff mark one of the exercises, which gives the index a column.
+	marked bool
 }
 
 // Write streams a zip with a folder for each student, exercise and attempt, and
@@ -63,6 +65,9 @@ func (a Archive) Write(ctx context.Context, w io.Writer) error {
 		"Folder", "Name", "Login", "Email", "Student number", "Sections", "Assignment", "Exercise", "Submission", "Attempt",
 		"Submitted", "Status", "Test score", "Days late", "Score after penalty", "Counts", "Override", "Renamed files",
 	}}}
+	if p.marked = slices.ContainsFunc(a.from.exercises, func(e assignment.Item) bool { return a.from.plan.Terms(0, e.ID).Marking != nil }); p.marked {
+		p.index[0] = append(p.index[0], "Mark")
+	}
 	taken := names{}
 	for _, e := range a.from.exercises {
 		p.folders = append(p.folders, taken.claim(safeName(e.Slug, maxFolderName)))
@@ -102,8 +107,8 @@ func (p *packer) entries(student Student, line []work) (entries []entry) {
 					next.folder += fmt.Sprintf("/held-%d", a.SubmissionID)
 				case p.everyAttempt:
 					next.folder += fmt.Sprintf("/attempt-%d", a.Number)
-				case a.SubmissionID == cell.Earned.SubmissionID:
-				case cell.Earned.SubmissionID != 0 || i < len(w.handIns)-1:
+				case a.SubmissionID == cell.Shown():
+				case cell.Shown() != 0 || i < len(w.handIns)-1:
 					continue
 				}
 				entries = append(entries, next)
@@ -162,10 +167,16 @@ func (p *packer) writeFiles(e entry, files []exercises.File) (renamed []string, 
 }
 
 func (p *packer) describe(s Student, e entry, renamed []string) []string {
-	var raw, score, override string
+	var raw, score, override, mark string
 	counts := "no"
-	if e.Status == submission.Graded {
-		raw, score = decimal(e.Raw), decimal(e.Score)
+	if e.Status == submission.Graded && !e.Untested {
+		raw = decimal(e.Tests)
+	}
+	if e.Status == submission.Graded && !e.Unmarked {
+		score = decimal(e.Score)
+	}
+	if e.Mark != nil {
+		mark = decimal(*e.Mark)
 	}
 	if e.SubmissionID == e.cell.Earned.SubmissionID {
 		counts = "yes"
@@ -173,9 +184,13 @@ func (p *packer) describe(s Student, e entry, renamed []string) []string {
 	if e.cell.Overridden {
 		override = decimal(e.cell.Score)
 	}
-	return []string{
+	row := []string{
 		e.folder, s.Name, s.Login, s.Email, s.Number, strings.Join(s.Sections, "; "), e.group, e.exercise.Title,
 		strconv.FormatInt(e.SubmissionID, 10), strconv.Itoa(e.Number), e.At.In(p.zone).Format(time.RFC3339), string(e.Status),
 		raw, strconv.Itoa(e.LateDays), score, counts, override, strings.Join(renamed, ", "),
 	}
+	if p.marked {
+		row = append(row, mark)
+	}
+	return row
 }

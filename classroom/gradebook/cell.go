@@ -9,7 +9,7 @@ import (
 	"sparkler/classroom/submission"
 )
 
-// Tally is a student's points in one exercise or in several. A mark holds for
+// Tally is a student's points in one exercise or in several. A flag holds for
 // several if it holds for any.
 type Tally struct {
 	// Points has two decimals in each exercise, so that totals add up as shown.
@@ -25,6 +25,8 @@ type Tally struct {
 	// Waiting and Held say that a submission has no result yet, so the grade may change.
 	Waiting, Held bool
 	Overridden    bool
+	// Unmarked says that an attempt waits for its mark, and Unreleased that the grade has a mark which the student cannot see.
+	Unmarked, Unreleased bool
 }
 
 // Percent is the share of SoFar that was earned, or false while there is none.
@@ -40,6 +42,7 @@ func (t *Tally) add(other Tally) {
 		Points: hundredths(t.Points + other.Points), SoFar: t.SoFar + other.SoFar,
 		Graded: t.Graded || other.Graded, Late: t.Late || other.Late, Missing: t.Missing || other.Missing,
 		Waiting: t.Waiting || other.Waiting, Held: t.Held || other.Held, Overridden: t.Overridden || other.Overridden,
+		Unmarked: t.Unmarked || other.Unmarked, Unreleased: t.Unreleased || other.Unreleased,
 	}
 }
 
@@ -55,7 +58,12 @@ type Cell struct {
 	Score float64
 	// Earned is the attempt that counts. Its SubmissionID is 0 if none is graded.
 	Earned assignment.Grade
+	// ToMark is the attempt that staff mark, or 0 where they mark none.
+	ToMark int64
 }
+
+// Shown is the attempt that stands for the student: the one that counts, or else the one that is to be marked, or 0.
+func (c Cell) Shown() int64 { return cmp.Or(c.Earned.SubmissionID, c.ToMark) }
 
 func (h handIn) attempt() assignment.Attempt {
 	return assignment.Attempt{SubmissionID: h.id, At: time.UnixMilli(h.at), Score: h.score}
@@ -77,7 +85,12 @@ func (s *selection) cell(studentID int64, e assignment.Item, w work) Cell {
 	terms := s.plan.Terms(studentID, e.ID)
 	c.Earned, c.Graded = terms.Grade(graded)
 	c.Score, c.Late = c.Earned.Score, c.Earned.LateDays > 0
+	if terms.Marking.Counts() {
+		c.ToMark, c.Unmarked = terms.ToMark(graded)
+		c.Unreleased = c.Graded && terms.Marking.Held()
+	}
 	if w.override != nil {
+		c.Unmarked, c.Unreleased = false, false
 		c.Score, c.Graded, c.Overridden, c.Late = w.override.Score, true, true, false
 	}
 	if end := cmp.Or(terms.Due, terms.Closes); !c.Graded && len(w.handIns) == 0 && s.open[e.ID] {

@@ -62,15 +62,15 @@ func (b *Book) Exercise(ctx context.Context, who account.Person, f Filter) (Anal
 	var tested []Outcome
 	err = s.eachStudent(ctx, s.students, func(student Student, line []work) error {
 		o := Outcome{Student: student, Cell: s.cell(student.ID, a.Exercise, line[0])}
+		if o.Shown() != 0 {
+			tested = append(tested, o)
+		}
 		if !o.Graded {
 			a.Ungraded = append(a.Ungraded, o)
 			return nil
 		}
 		band := min(max(int(o.Score/10), 0), len(a.Bands)-1)
 		a.Bands[band], scores = append(a.Bands[band], o), append(scores, o.Score)
-		if o.Earned.SubmissionID != 0 {
-			tested = append(tested, o)
-		}
 		return nil
 	})
 	if err != nil {
@@ -97,7 +97,7 @@ func (s *selection) failures(ctx context.Context, tested []Outcome) ([]Failure, 
 			return nil, err
 		}
 		for _, o := range some {
-			for _, test := range verdicts[o.Earned.SubmissionID] {
+			for _, test := range verdicts[o.Shown()] {
 				if test.Verdict == grader.Passed || test.Verdict == grader.Skipped {
 					continue
 				}
@@ -120,7 +120,7 @@ func (s *selection) failures(ctx context.Context, tested []Outcome) ([]Failure, 
 func (s *selection) readVerdicts(ctx context.Context, outcomes []Outcome) (map[int64][]grader.TestResult, error) {
 	ids := make([]int64, len(outcomes))
 	for i, o := range outcomes {
-		ids[i] = o.Earned.SubmissionID
+		ids[i] = o.Shown()
 	}
 	rows, err := s.queries.ListReports(ctx, ids)
 	tests := make(map[int64][]grader.TestResult, len(rows))

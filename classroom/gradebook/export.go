@@ -24,6 +24,8 @@ type Export struct {
 	Rows []Row
 	// Withheld names the assignments whose hidden results some of the students may not see yet.
 	Withheld []string
+	// Unreleased names those with marks that are still held.
+	Unreleased []string
 }
 
 // Export reads the grades of every student whom the filter picks, for the course's staff.
@@ -42,6 +44,9 @@ func (b *Book) Export(ctx context.Context, who account.Person, f Filter) (Export
 			return r.Groups[i].Graded && !s.plan.Terms(r.ID, g.Exercises[0].ID).HiddenShown(s.now)
 		}) {
 			e.Withheld = append(e.Withheld, g.Title)
+		}
+		if slices.ContainsFunc(e.Rows, func(r Row) bool { return r.Groups[i].Unreleased }) {
+			e.Unreleased = append(e.Unreleased, g.Title)
 		}
 	}
 	return e, err

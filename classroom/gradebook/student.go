@@ -51,6 +51,13 @@ type Attempt struct {
 	Number int
 	At     time.Time
 	Status submission.Status
+	// Tests is their score alone, and Mark is from 0 to 100, or nil.
+	Tests float64
+	Mark  *float64
+	// Unmarked says that it earns nothing without a mark. Grade then goes by the tests.
+	Unmarked bool
+	// Untested says that the exercise has no tests.
+	Untested bool
 }
 
 var errNoStudent = classroom.Errorf(classroom.NotFound, "There is no such student in this course. Staff and removed students have no grades.")
@@ -97,7 +104,7 @@ func (s *selection) part(studentID int64, g Group, line []work) Part {
 func (s *selection) standing(studentID int64, e assignment.Item, w work) Standing {
 	standing := Standing{Exercise: e, Cell: s.cell(studentID, e, w), Override: w.override}
 	for i, a := range s.attempts(studentID, e, w) {
-		if len(w.handIns)-i <= MaxAttemptsListed || a.SubmissionID == standing.Earned.SubmissionID {
+		if len(w.handIns)-i <= MaxAttemptsListed || a.SubmissionID == standing.Shown() {
 			standing.Attempts = append(standing.Attempts, a)
 		} else {
 			standing.Older++
@@ -110,8 +117,14 @@ func (s *selection) attempts(studentID int64, e assignment.Item, w work) []Attem
 	terms := s.plan.Terms(studentID, e.ID)
 	attempts, number := make([]Attempt, len(w.handIns)), 1
 	for i, h := range w.handIns {
-		grade, _ := terms.Grade([]assignment.Attempt{h.attempt()})
-		attempts[i] = Attempt{Grade: grade, Number: number, At: time.UnixMilli(h.at), Status: h.status}
+		grade, _ := terms.Worth(h.attempt())
+		attempts[i] = Attempt{
+			Grade: grade, Number: number, At: time.UnixMilli(h.at), Status: h.status,
+			Tests: h.score, Unmarked: terms.Marking.Counts(), Untested: terms.Marking != nil && terms.Marking.Untested,
+		}
+		if mark, marked := terms.Marking.Mark(h.id); marked {
+			attempts[i].Mark, attempts[i].Unmarked = &mark, false
+		}
 		if h.status != submission.Held {
 			number++
 		}

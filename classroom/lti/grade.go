@@ -85,11 +85,20 @@ func (t *tally) add(ctx context.Context, e Item) error {
 	}
 	for person, theirs := range attempts {
 		terms := t.plan.Terms(person, e.exerciseID)
-		counted, _ := terms.Grade(theirs)
+		counted, graded := terms.Grade(theirs)
+		if !graded {
+			if _, unmarked := terms.ToMark(theirs); unmarked {
+				t.credit(person, 0, 0, "“"+e.Title+"” is not marked yet.")
+			}
+			continue
+		}
 		at := theirs[slices.IndexFunc(theirs, func(a assignment.Attempt) bool { return a.SubmissionID == counted.SubmissionID })].At
 		heldFor := ""
-		if hidden[person] && !terms.HiddenShown(t.now) {
+		if hidden[person] && !terms.HiddenShown(t.now) && !terms.Marking.Alone() {
 			heldFor = t.hold(terms)
+		}
+		if terms.Marking.Counts() && terms.Marking.Held() {
+			heldFor = "The marks of “" + e.Title + "” are not released. An instructor does that under Marking."
 		}
 		t.credit(person, assignment.Earned(counted.Score, e.Points), at.UnixMilli(), heldFor)
 	}

@@ -45,6 +45,7 @@ func erase(ctx context.Context, q *query.Queries, s Student) error {
 		at(q.EraseLMSUsers),
 		// A student may once have been one of the staff.
 		at(q.UnsignDraftComments), at(q.ReleaseHands), at(q.ErasePresenter),
+		at(q.EraseAllotments), at(q.UnsignMarks), at(q.UnsignSecondLooks),
 		at(q.EraseUnsavedExercises), at(q.EraseInvitations),
 		at(q.UnsignComments), at(q.UnsignOverrides), at(q.UnsignVersions), at(q.UnsignMessages), at(q.UnsignLog),
 	} {

@@ -7,6 +7,7 @@ import (
 	_ "embed" // for about
 	"encoding/json"
 	"io"
+	"strings"
 	"time"
 
 	"sparkler/classroom/account"
@@ -29,8 +30,8 @@ type Archive struct {
 	plan *assignment.Plan
 	now  time.Time
 	zip  *zip.Writer
-	// withholding says that addWork left out a score.
-	withholding bool
+	// withholding says that addWork left out a score, and holdingMarks that it left out an exercise's marks.
+	withholding, holdingMarks bool
 }
 
 // Export notes in the log that an instructor takes a student's data, and returns it for writing.
@@ -175,8 +176,10 @@ func (a *Archive) addLog(ctx context.Context) error {
 	entries := make([]entry, len(rows))
 	for i, row := range rows {
 		entries[i] = entry{moment(row.CreatedAt), row.Actor.String, row.Action, row.Detail}
-		// These name what the submissions earn.
-		if a.withholding && (row.Action == "regrade" || row.Action == "override") {
+		// These name what the submissions earn, or quote what markers wrote.
+		scores := row.Action == "regrade" || row.Action == "override"
+		marks := row.Action == "mark" || row.Action == "second_look" || strings.HasPrefix(row.Action, "comment")
+		if a.withholding && scores || a.holdingMarks && (scores || marks) {
 			entries[i].Detail = "Withheld until all of the student's results are released."
 		}
 	}

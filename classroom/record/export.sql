@@ -14,7 +14,7 @@ SELECT graded_at, report FROM earlier_result WHERE submission_id = @id ORDER BY 
 -- name: ListComments :many
 SELECT line_comment.file, line_comment.line, line_comment.body, line_comment.created_at, author.name AS author
 FROM line_comment LEFT JOIN person AS author ON author.id = line_comment.author_id
-WHERE line_comment.submission_id = @id ORDER BY line_comment.id;
+WHERE line_comment.submission_id = @id AND NOT EXISTS (SELECT 1 FROM held_comment WHERE held_comment.id = line_comment.id) ORDER BY line_comment.id;
 
 -- name: ListActiveExercises :many
 SELECT DISTINCT exercise.id, exercise.slug FROM activity JOIN exercise ON exercise.id = activity.exercise_id

@@ -90,6 +90,21 @@ func TestExportGradesByTheStudentsTermsAndWithholdsWhatTheyDo(t *testing.T) {
 	s.wantNowhere(files, "secret", "Unseen", `"score": 40`, "earn 40")
 }
 
+func TestExportHasMarksAndTheirCommentsOnlyOnceReleased(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t)
+	ada := s.student("Ada", 40)
+	s.insert(`DELETE FROM score_override; UPDATE rubric SET share = 50; UPDATE line_comment SET for_marking = 1;
+		UPDATE audit_entry SET action = 'mark', detail = 'Marked 7 of 10.' WHERE subject_id IS NOT NULL`)
+	marked := []string{"Clear names", "note for Ada", "comment for Ada", "answer to Ada", `"points": 7`}
+	s.wantIn(s.export(ada), map[string][]string{"submissions/echo/12/submission.json": marked, "grades.json": {`"score": 55`}, "log.json": {"7 of 10"}})
+
+	s.insert("UPDATE rubric SET released = 0")
+	files := s.export(ada)
+	s.wantIn(files, map[string][]string{"submissions/echo/12/submission.json": {`"mark_withheld": true`, "plea of Ada"}, "grades.json": {`"withheld": true`}})
+	s.wantNowhere(files, append(marked, `"score": 55`, "7 of 10")...)
+}
+
 func TestExportStartsFromTheOldestKeptFilesAndNamesStaffWhoTyped(t *testing.T) {
 	t.Parallel()
 	s := newSchool(t)

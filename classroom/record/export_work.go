@@ -24,6 +24,10 @@ type submitted struct {
 	Result         *result   `json:"result,omitempty"`
 	EarlierResults []*result `json:"earlier_results,omitempty"`
 	Comments       []comment `json:"comments,omitempty"`
+
+	Mark         *mark        `json:"mark,omitempty"`
+	MarkWithheld bool         `json:"mark_withheld,omitempty"`
+	SecondLooks  []secondLook `json:"second_looks,omitempty"`
 }
 
 // result is a report as its student may see it: whole but for what hidden tests read and wrote, or else its visible tests alone.
@@ -75,11 +79,18 @@ func (a *Archive) addWork(ctx context.Context) error {
 		if grades[row.ExerciseID] == nil {
 			grades[row.ExerciseID] = &grade{Exercise: row.Slug}
 		}
-		if g := grades[row.ExerciseID]; r != nil && r.Withheld {
-			g.Withheld, a.withholding = true, true
-		} else if r != nil {
-			g.attempts = append(g.attempts, assignment.Attempt{SubmissionID: row.ID, At: moment(row.SubmittedAt), Score: r.Score})
+		if r == nil {
+			continue
 		}
+		g, attempt := grades[row.ExerciseID], assignment.Attempt{SubmissionID: row.ID, At: moment(row.SubmittedAt)}
+		if r.Withheld {
+			a.withholding = true
+		} else {
+			attempt.Score = r.Score
+		}
+		marking := a.plan.Terms(a.Student.ID, row.ExerciseID).Marking
+		g.Withheld = g.Withheld || r.Withheld && !marking.Alone() || marking.Counts() && marking.Held()
+		g.attempts = append(g.attempts, attempt)
 	}
 	for id, g := range grades {
 		if earned, ok := a.plan.Terms(a.Student.ID, id).Grade(g.attempts); ok && !g.Withheld {
@@ -139,6 +150,9 @@ func (a *Archive) addSubmission(ctx context.Context, row query.ListSubmissionsRo
 	}
 	for _, c := range comments {
 		s.Comments = append(s.Comments, comment{c.File, c.Line, c.Body, c.Author.String, moment(c.CreatedAt)})
+	}
+	if err := a.addMarking(ctx, &s, a.plan.Terms(a.Student.ID, row.ExerciseID).Marking.Held()); err != nil {
+		return nil, err
 	}
 	return s.Result, a.addJSON(folder+"submission.json", s)
 }

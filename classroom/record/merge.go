@@ -76,6 +76,7 @@ func (s *Store) moveWork(ctx context.Context, tx *db.Tx, p Plan) error {
 		between(q.RenameClashingKeys), between(q.MoveSubmissions), between(q.MoveOverrides), between(q.MoveExtensions),
 		between(q.MoveActivity), between(q.MoveMessages), between(q.MovePlaces), between(q.MoveSeenVersions), between(q.MoveLog), between(q.MoveUnsavedExercises),
 		between(q.CreditComments), between(q.CreditOverrides), between(q.CreditVersions), between(q.CreditLog),
+		between(q.MoveAllotments), between(q.CreditMarks), between(q.CreditSecondLooks),
 		between(q.CreditMessages), between(q.CreditEdits),
 		between(q.MoveDraftComments), between(q.CreditDraftComments), between(q.MoveHands), between(q.MoveOpenHints),
 		between(q.MoveLMSUsers),

@@ -153,6 +153,10 @@ func (p *Preview) add(rows []query.ListAttemptsRow, terms assignment.Terms) {
 		}
 		after, c.CompletedAfter = append(after, attempt), c.CompletedAfter || passed
 	}
+	if _, marked := terms.Grade(before); !marked {
+		// Until there is a mark, the tests are all that can be compared.
+		terms.Marking = nil
+	}
 	if len(c.Attempts) > 0 {
 		c.Before, _ = terms.Grade(before)
 		c.After, _ = terms.Grade(after)

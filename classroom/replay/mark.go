@@ -55,7 +55,7 @@ func (s *Store) marks(ctx context.Context, who account.Person, subject Subject, 
 		}
 		for _, r := range receipts {
 			mark := Mark{Kind: "submission", At: r.SubmittedAt.UnixMilli(), SubmissionID: r.ID, Attempt: r.Attempt, Status: r.Status}
-			if r.Status == submission.Graded && !r.Withheld {
+			if r.Status == submission.Graded && !r.Withheld && !r.Untested {
 				mark.Score, mark.OK = &r.Score, r.Passed
 			}
 			marks, filter.Before = append(marks, mark), r.ID

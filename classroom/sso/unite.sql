@@ -65,6 +65,18 @@ UPDATE audit_entry SET actor_id = CAST(@into_id AS INTEGER) WHERE actor_id = CAS
 -- name: MoveCommentsBy :exec
 UPDATE line_comment SET author_id = CAST(@into_id AS INTEGER) WHERE author_id = CAST(@from_id AS INTEGER);
 
+-- name: MoveMarksBy :exec
+UPDATE mark SET author_id = CAST(@into_id AS INTEGER) WHERE author_id = CAST(@from_id AS INTEGER);
+
+-- name: MoveSecondLooksBy :exec
+UPDATE second_look SET author_id = CAST(@into_id AS INTEGER) WHERE author_id = CAST(@from_id AS INTEGER);
+
+-- name: MoveAllotments :exec
+UPDATE allotment SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveAllotmentsTo :exec
+UPDATE allotment SET marker_id = @into_id WHERE marker_id = @from_id;
+
 -- name: MoveOverridesBy :exec
 UPDATE score_override SET author_id = CAST(@into_id AS INTEGER) WHERE author_id = CAST(@from_id AS INTEGER);
 

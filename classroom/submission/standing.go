@@ -18,11 +18,15 @@ type Standing struct {
 	BestScore float64
 	Completed bool
 	// Withheld says that the asker may not know the scores yet. BestScore,
-	// Completed and Grade are then unset.
+	// Completed and any Grade that depends on the tests are then unset.
 	Withheld bool
 	Terms    assignment.Terms
-	// Grade is that of the submission that counts. It is nil with none, and in practice.
+	// Grade is that of the submission that counts. It is nil with none, and in practice that nobody marks.
 	Grade *assignment.Grade
+	// MarkedID is the submission whose mark the asker should read, or 0. Unmarked
+	// says that the grade waits for a mark, or for its release.
+	MarkedID int64
+	Unmarked bool
 	// Override, unless nil, stands in the place of Grade.
 	Override *Override
 }
@@ -108,12 +112,14 @@ func (q *Queue) readWork(ctx context.Context, who account.Person, in course.Cour
 				return tally{}, err
 			}
 		}
+		s := Standing{Attempts: len(rows), Withheld: withheld}
 		if withheld {
-			w.standings[id] = Standing{Attempts: len(rows), Withheld: true}
 			w.Withheld += len(rows)
-		} else {
-			w.standings[id] = w.add(terms, rows)
+		} else if terms.Marking == nil || !terms.Marking.Untested {
+			w.add(&s, rows)
 		}
+		s.grade(terms, rows)
+		w.standings[id] = s
 	}
 	overrides, err := read.ListOwnOverrides(ctx, query.ListOwnOverridesParams{CourseID: in.ID, PersonID: personID})
 	for _, row := range overrides {
@@ -124,12 +130,9 @@ func (q *Queue) readWork(ctx context.Context, who account.Person, in course.Cour
 	return w, err
 }
 
-// add counts one exercise's results, and returns the standing that they give.
-func (t *Totals) add(terms assignment.Terms, rows []query.ListResultsRow) Standing {
-	s := Standing{Attempts: len(rows)}
-	attempts := make([]assignment.Attempt, len(rows))
-	for i, row := range rows {
-		attempts[i] = assignment.Attempt{SubmissionID: row.ID, At: time.UnixMilli(row.SubmittedAt), Score: row.Score}
+// add counts one exercise's results, in the totals and in its standing.
+func (t *Totals) add(s *Standing, rows []query.ListResultsRow) {
+	for _, row := range rows {
 		s.BestScore, s.Completed = max(s.BestScore, row.Score), s.Completed || row.Passed == 1
 		t.Successful += int(row.Passed)
 	}
@@ -137,8 +140,27 @@ func (t *Totals) add(terms assignment.Terms, rows []query.ListResultsRow) Standi
 	if s.Completed {
 		t.Completed++
 	}
-	if grade, ok := terms.Grade(attempts); ok && terms.AssignmentID != 0 {
-		s.Grade = &grade
+}
+
+// grade sets what the results and marks earn. Nothing that it sets depends on a withheld score.
+func (s *Standing) grade(terms assignment.Terms, rows []query.ListResultsRow) {
+	attempts := make([]assignment.Attempt, len(rows))
+	for i, row := range rows {
+		attempts[i] = assignment.Attempt{SubmissionID: row.ID, At: time.UnixMilli(row.SubmittedAt), Score: row.Score}
+		if _, marked := terms.Marking.Mark(row.ID); marked {
+			s.MarkedID = max(s.MarkedID, row.ID)
+		}
 	}
-	return s
+	if s.Withheld && !terms.Marking.Alone() {
+		s.Unmarked = terms.Marking.Counts() && s.MarkedID == 0
+		return
+	}
+	if grade, ok := terms.Grade(attempts); ok && (terms.AssignmentID != 0 || terms.Marking.Counts()) {
+		if s.Grade = &grade; terms.Marking.Counts() {
+			s.MarkedID = grade.SubmissionID
+		}
+	}
+	if terms.Marking.Counts() {
+		_, s.Unmarked = terms.ToMark(attempts)
+	}
 }

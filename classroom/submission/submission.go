@@ -52,12 +52,16 @@ type Receipt struct {
 	// Score, Passed and Counted are set when Status is Graded, unless Withheld.
 	Score  float64
 	Passed bool
-	// Counted is what is left of Score once LateDays have cost it Penalty percent.
+	// Counted is what is left of Score and any mark once LateDays have cost it Penalty percent.
 	Counted  float64
 	LateDays int
 	Penalty  float64
 	// Withheld says that the result depends on hidden tests which are not yet released to the asker.
 	Withheld bool
+	// Untested says that there were no tests to run, and so there is no Score or Result.
+	Untested bool
+	// Marked says that it has a mark which the asker may see. Unmarked says that Counted is unset for want of one.
+	Marked, Unmarked bool
 	// Failure is why grading failed. Only Queue.Held sets it.
 	Failure string
 }
@@ -97,6 +101,9 @@ func (q *Queue) Get(ctx context.Context, who account.Person, id int64) (Submissi
 	if err != nil {
 		return Submission{}, err
 	}
+	if !course.Role(row.Role).Staff() {
+		terms = terms.ForStudent()
+	}
 	s.apply(terms)
 	if !row.Report.Valid {
 		return s, nil
@@ -105,9 +112,13 @@ func (q *Queue) Get(ctx context.Context, who account.Person, id int64) (Submissi
 	if err := json.Unmarshal([]byte(row.Report.String), &result); err != nil {
 		return Submission{}, fmt.Errorf("read the result of submission %d: %w", id, err)
 	}
+	if s.Untested = len(result.Tests) == 0 && terms.Marking.Alone(); s.Untested {
+		return s, nil
+	}
 	hasHidden := slices.ContainsFunc(result.Tests, func(t grader.TestResult) bool { return t.Hidden })
 	if hasHidden && !course.Role(row.Role).Staff() && !terms.HiddenShown(q.db.Now()) {
 		s.Withheld, s.Preview = true, preview(result, terms)
+		s.apply(terms)
 		return s, nil
 	}
 	if row.PersonID == who.ID {
@@ -167,6 +178,13 @@ func (q *Queue) List(ctx context.Context, who account.Person, f Filter) ([]Recei
 			if r.Withheld, err = q.withholds(ctx, terms, row.GradedBy.Int64); err != nil {
 				return nil, err
 			}
+		}
+		if row.GradedBy.Valid && terms.Marking.Alone() {
+			version, err := q.courses.Version(ctx, row.GradedBy.Int64)
+			if err != nil {
+				return nil, err
+			}
+			r.Untested = len(version.Tests) == 0
 		}
 		if !r.Withheld {
 			r.Score, r.Passed = row.Score.Float64, row.Passed.Int64 == 1

@@ -122,6 +122,9 @@ func (q *Queue) Check(ctx context.Context, who account.Person, courseID int64, s
 			return grader.Result{}, err
 		}
 	}
+	if exercise.Untested() {
+		return grader.Result{}, classroom.Errorf(classroom.Invalid, "This exercise has no tests to try: staff mark it by hand. Run your program, and submit it when it is ready.")
+	}
 	if len(content.Tests) == 0 {
 		return grader.Result{}, classroom.Errorf(classroom.Invalid, "All this exercise's tests are hidden, so there are none to try. Submit to have them run.")
 	}

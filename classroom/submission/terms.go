@@ -51,7 +51,11 @@ func (q *Queue) withholds(ctx context.Context, terms assignment.Terms, versionID
 
 // apply sets what follows from its author's terms and the receipt's time and score.
 func (r *Receipt) apply(terms assignment.Terms) {
-	grade, _ := terms.Grade([]assignment.Attempt{{At: r.SubmittedAt, Score: r.Score}})
+	grade, _ := terms.Worth(assignment.Attempt{SubmissionID: r.ID, At: r.SubmittedAt, Score: r.Score})
+	_, r.Marked = terms.Marking.Mark(r.ID)
+	if r.Unmarked = terms.Marking.Counts() && !r.Marked; r.Unmarked || r.Withheld && !terms.Marking.Alone() {
+		grade.Score = 0
+	}
 	r.LateDays, r.Penalty, r.Counted = grade.LateDays, terms.Penalty(grade.LateDays), grade.Score
 }
 

@@ -103,6 +103,9 @@ func (c copier) copyExercises(ctx context.Context) error {
 		if err := c.q.CopyHints(ctx, query.CopyHintsParams{ExerciseID: id, OldID: row.ID}); err != nil {
 			return err
 		}
+		if err := c.copyRubric(ctx, id, row.ID); err != nil {
+			return err
+		}
 		c.exercises[row.ID] = id
 	}
 	return nil

@@ -124,6 +124,8 @@ func (c *checkCmd) print(found checked) (err error) {
 	switch {
 	case !found.Passed:
 		fmt.Fprintf(os.Stderr, "%s: %s\n", found.ID, describeCheck(found.ExerciseCheck))
+	case len(found.exercise.Tests) == 0:
+		_, err = fmt.Printf("%s: ok (it has no tests, so nothing was run)\n", found.ID)
 	case len(found.Wrong) > 0:
 		_, err = fmt.Printf("%s: ok (%d of %d labelled solutions agree)\n", found.ID, agreed, len(found.Wrong))
 	default:

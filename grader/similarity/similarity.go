@@ -174,6 +174,17 @@ func (c *Class) Pairs(ctx context.Context, threshold float64, limit int) (pairs 
 	return best(pairs, limit), total, nil
 }
 
+// Similarity returns the score of submissions a and b, whatever their authors and terms.
+func (c *Class) Similarity(a, b int) float64 {
+	var common float64
+	for _, fp := range c.members[a].shared {
+		if _, has := slices.BinarySearch(c.holders[fp], int32(b)); has {
+			common += c.weights[fp]
+		}
+	}
+	return score(common, c.members[a].weight, c.members[b].weight)
+}
+
 func score(common, a, b float64) float64 {
 	if common == 0 {
 		return 0

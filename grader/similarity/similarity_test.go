@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"sparkler/exercises"
+	"sparkler/grader"
 	"sparkler/grader/similarity"
 )
 
@@ -42,6 +43,32 @@ var samples = []sample{
 	{"java", "Main.java", "//", []string{"class v_A {\nstatic " + cTotal + "}\n", "class v_B {\nstatic " + cSteps + "}\n"}, cPadding},
 	{"c", "main.c", "//", []string{cTotal, cSteps}, cPadding},
 	{"cpp", "main.cpp", "//", []string{cTotal, cSteps, "void v_show(std::vector<int> v_all) {\nfor (auto v_x : v_all) {\nstd::cout << v_steps(v_x);\n}\n}\n"}, cPadding},
+	{"go", "main.go", "//", []string{
+		"func v_total(v_n int) (v_sum int) {\nfor v_i := 1; v_i <= v_n; v_i++ {\nif v_i%3 == 0 || v_i%5 == 0 {\nv_sum += v_i * v_i\n}\n}\nreturn v_sum\n}\n",
+		"func v_steps(v_n int) int {\nv_count := 0\nfor v_n != 1 {\nif v_n%2 == 0 {\nv_n /= 2\n} else {\nv_n = 3*v_n + 1\n}\nv_count++\n}\nreturn v_count\n}\n",
+		"func main() {\nvar v_n int\nfmt.Scan(&v_n)\nfmt.Printf(`%d // %d`, v_total(v_n), v_steps(v_n))\n}\n",
+	}, []string{"pad%d := 17 * 4", "if %d < 0 { println(1) }"}},
+	{"rust", "main.rs", "//", []string{
+		"fn v_total(v_n: u64) -> u64 {\nreturn (1..=v_n).filter(|v_i| v_i % 3 == 0 || v_i % 5 == 0).map(|v_i| v_i * v_i).sum();\n}\n",
+		"fn v_steps<'a>(v_from: &'a u64) -> u32 {\nlet mut v_n = *v_from;\nlet mut v_count = 0;\nwhile v_n != 1 {\nv_n = if v_n % 2 == 0 { v_n / 2 } else { 3 * v_n + 1 };\nv_count += 1;\n}\nreturn v_count;\n}\n",
+		"fn main() {\nlet v_n = 27;\nprintln!(\"{} and {}\", v_total(v_n), v_steps(&v_n));\n}\n",
+	}, []string{"let pad%d = 17 * 4;", "if %d < 0 { drop(1); }"}},
+	// These two are an operator's, from testdata/languages.
+	{"lua", "main.lua", "--", []string{
+		"function v_total(v_n)\nlocal v_sum = 0\nfor v_i = 1,v_n do\nif v_i % 3 == 0 or v_i % 5 == 0 then\nv_sum = v_sum + v_i * v_i\nend\nend\nreturn v_sum\nend\n",
+		"function v_steps(v_n)\nlocal v_count = 0\nwhile v_n ~= 1 do\nv_n = v_n % 2 == 0 and v_n // 2 or 3 * v_n + 1\nv_count = v_count + 1\nend\nprint(v_count, v_total(v_n))\nend\n",
+	}, []string{"local pad%d = 17 * 4", "if %d < 0 then math.abs(1) end"}},
+	{"pascal", "main.pas", "//", []string{
+		"function v_total(v_n: integer): integer;\nbegin\nv_total := 0;\nfor v_i := 1 to v_n do\nif (v_i mod 3 = 0) or (v_i mod 5 = 0) then v_total := v_total + v_i * v_i;\nend;\n",
+		"procedure v_steps(v_n: integer);\nbegin\nv_count := 0;\nwhile v_n <> 1 do begin\nif odd(v_n) then v_n := 3 * v_n + 1;\nv_n := v_n div 2;\ninc(v_count);\nend;\nwriteln('steps: ', v_count);\nend;\n",
+	}, []string{"pad%d := 17 * 4;", "if %d < 0 then halt(1);"}},
+}
+
+func TestMain(m *testing.M) {
+	if _, err := grader.AddLanguages("testdata/languages"); err != nil {
+		panic(err)
+	}
+	m.Run()
 }
 
 // others solve the Python sample's task in their own ways.
@@ -102,6 +129,15 @@ func TestDisguisesHideNothing(t *testing.T) {
 				}
 			})
 		})
+	}
+}
+
+func TestDifferentWorkInOneLanguageIsNoMatch(t *testing.T) {
+	for _, s := range samples {
+		c := class(t, []similarity.Submission{s.with(s.functions[0]), s.with(s.functions[1]), s.with(s.functions[1])})
+		if unlike, alike := c.Similarity(0, 1), c.Similarity(2, 1); unlike > 0.5 || alike < similarity.DefaultThreshold {
+			t.Errorf("%s: got %v for two functions and %v for a copy, want only the copy reported", s.language, unlike, alike)
+		}
 	}
 }
 

@@ -31,7 +31,7 @@ var (
 	modifiers    = words("public", "private", "protected", "static", "final", "inline", "pub", `\`)
 	preambles    = words("import", "package", "using", "use", "from")
 	conditions   = words("if", "for", "while", "switch", "catch")
-	definers     = words("def", "function", "func", "fn", "sub")
+	definers     = words("def", "function", "func", "fn", "sub", "fun", "proc", "procedure", "subroutine")
 	pythonBlocks = words("if", "elif", "else", "for", "while", "try", "except", "finally", "with", "def", "class", "async")
 	closers      = words(")", "]", "}", "++", "--")
 )

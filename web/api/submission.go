@@ -27,6 +27,8 @@ type receipt struct {
 	Status       submission.Status   `json:"status"`
 	Result       *grader.Result      `json:"result,omitempty"`
 	Withheld     *submission.Preview `json:"withheld,omitempty"`
+	Untested     bool                `json:"untested,omitempty"`
+	AwaitsMark   bool                `json:"awaits_mark,omitempty"`
 	LateDays     int                 `json:"late_days"`
 	LatePenalty  float64             `json:"late_penalty"`
 	CountedScore *float64            `json:"counted_score,omitempty"`
@@ -36,9 +38,9 @@ func sendReceipt(c echo.Context, s submission.Submission) error {
 	r := receipt{
 		ID: s.ID, Exercise: s.Exercise.Slug, Version: s.Version, Attempt: s.Attempt,
 		SubmittedAt: s.SubmittedAt.UTC(), Status: s.Status, Result: s.Result,
-		Withheld: s.Preview, LateDays: s.LateDays, LatePenalty: s.Penalty,
+		Withheld: s.Preview, LateDays: s.LateDays, LatePenalty: s.Penalty, Untested: s.Untested, AwaitsMark: s.Unmarked,
 	}
-	if s.Result != nil {
+	if (s.Result != nil || s.Untested) && !s.Unmarked {
 		r.CountedScore = &s.Counted
 	}
 	return c.JSON(http.StatusOK, r)

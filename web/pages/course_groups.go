@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"slices"
 	"time"
 
 	"sparkler/classroom/assignment"
@@ -58,9 +59,17 @@ func (g group) points() (earned, possible float64, withheld bool) {
 	for _, row := range g.rows {
 		score, known := row.Counted()
 		earned, possible = earned+assignment.Earned(score, row.points), possible+row.points
-		withheld = withheld || row.Withheld && !known
+		withheld = withheld || (row.Withheld || row.Unmarked) && !known
 	}
 	return earned, possible, withheld
+}
+
+// awaited says what the group's missing scores wait for.
+func (g group) awaited() string {
+	if slices.ContainsFunc(g.rows, func(row groupRow) bool { return row.Withheld && !row.Terms.Marking.Alone() }) {
+		return scoresCome(g.terms)
+	}
+	return marksCome
 }
 
 // state names the first two only to staff, since a student has no such group.

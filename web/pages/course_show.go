@@ -30,11 +30,15 @@ func (s site) showCourse(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	answered, err := s.Marking.Answered(c.Request().Context(), door.Person(c))
+	if err != nil {
+		return err
+	}
 	f, err := s.framer.Frame(c, courseID)
 	if err != nil {
 		return err
 	}
-	return page.Render(c, http.StatusOK, coursePage(f, progress, s.Live.Running(f.Person, f.Course), marked))
+	return page.Render(c, http.StatusOK, coursePage(f, progress, s.Live.Running(f.Person, f.Course), marked, answered))
 }
 
 // maxCommented is the most submissions whose comments the course page points to.
@@ -63,11 +67,16 @@ func (s site) commentedWork(ctx context.Context, who account.Person, courseID in
 // nextExercise is the first that is not completed, does not wait for its score, and can be run and handed in.
 func nextExercise(f page.Frame, p submission.Progress) (submission.Standing, bool) {
 	for _, e := range inPageOrder(p) {
-		if !e.Completed && !e.Withheld && !e.Terms.Closed(p.Now) && f.Language(e.Language).Available {
+		if !e.Completed && !e.Withheld && !handedIn(e) && !e.Terms.Closed(p.Now) && f.Language(e.Language).Available {
 			return e, true
 		}
 	}
 	return submission.Standing{}, false
+}
+
+// handedIn reports whether an exercise with no tests has a submission, which is all that completes one.
+func handedIn(e submission.Standing) bool {
+	return e.Attempts > 0 && e.Terms.Marking != nil && e.Terms.Marking.Untested
 }
 
 // missingLanguages are those that the course needs and the server lacks.
@@ -80,7 +89,7 @@ func missingLanguages(f page.Frame, p submission.Progress) []grader.Language {
 // completed counts among the listed exercises. The totals also count withdrawn ones.
 func completed(p submission.Progress) (n int) {
 	for _, e := range p.Exercises {
-		if e.Completed {
+		if e.Completed || handedIn(e) {
 			n++
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"sparkler/classroom/comment"
 	"sparkler/classroom/course"
 	"sparkler/classroom/live"
+	"sparkler/classroom/marking"
 	"sparkler/classroom/regrade"
 	"sparkler/classroom/replay"
 	"sparkler/classroom/submission"
@@ -33,6 +34,7 @@ type Config struct {
 	Submissions *submission.Queue
 	Regrades    *regrade.Runner
 	Comments    *comment.Store
+	Marking     *marking.Store
 	Terms       *term.Store
 	Live        *live.Hub
 	Grader      *grader.Grader
@@ -75,9 +77,10 @@ func Routes(config Config) []door.Route {
 		{Method: get, Path: "/progress", Access: door.SignedIn, Handler: s.orCourseList(s.showProgress), Keys: door.ReadKeys},
 		{Method: get, Path: "/submissions/:id", Access: door.SignedIn, Handler: s.showSubmission, Keys: door.ReadKeys},
 		{Method: post, Path: "/submissions/:id/retry", Access: door.SignedIn, Handler: s.retrySubmission},
-		{Method: post, Path: "/submissions/:id/comments", Access: door.SignedIn, Handler: s.addComment},
-		{Method: post, Path: "/submissions/:id/comments/:comment", Access: door.SignedIn, Handler: s.editComment},
-		{Method: post, Path: "/submissions/:id/comments/:comment/delete", Access: door.SignedIn, Handler: s.deleteComment},
+		{Method: post, Path: "/submissions/:id/comments", Access: door.SignedIn, Handler: s.commentForms().Add},
+		{Method: post, Path: "/submissions/:id/comments/:comment", Access: door.SignedIn, Handler: s.commentForms().Edit},
+		{Method: post, Path: "/submissions/:id/comments/:comment/delete", Access: door.SignedIn, Handler: s.commentForms().Delete},
+		{Method: post, Path: "/submissions/:id/second-look", Access: door.SignedIn, Handler: s.askSecondLook},
 		{Method: get, Path: "/class", Access: door.SignedIn, Handler: s.showClass},
 		{Method: get, Path: "/admin", Access: door.Admin, Handler: s.showAdmin},
 	}

@@ -78,6 +78,8 @@ func lateness(days int, penalty float64) string {
 	return text
 }
 
+const marksCome = "The grade is shown once your teachers release their marks"
+
 // scoresCome says when a student learns what the hidden tests gave.
 func scoresCome(t assignment.Terms) string {
 	at, ever := t.HiddenAt()
@@ -92,6 +94,8 @@ func gradeNote(s submission.Standing) string {
 	switch {
 	case s.Override != nil:
 		return "Set by your teacher: " + s.Override.Reason
+	case s.Grade != nil && s.Unmarked:
+		return "For an earlier attempt: a newer one is not marked yet"
 	case s.Grade == nil || s.Grade.LateDays == 0:
 		return ""
 	case s.Grade.Score == s.Grade.Raw:

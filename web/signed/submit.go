@@ -128,8 +128,12 @@ func (r request) answer(s submission.Submission) (int, answer) {
 	}
 	switch {
 	case s.Result != nil:
-		a.Score, a.Passed, a.CountedScore = &s.Score, &s.Passed, &s.Counted
+		if a.Score, a.Passed = &s.Score, &s.Passed; !s.Unmarked {
+			a.CountedScore = &s.Counted
+		}
 		a.Feedback, a.Hints = append([]string{}, s.Result.Feedback...), s.Result.Hints
+	case s.Untested:
+		a.Status, a.Feedback = "withheld", []string{"Handed in. This exercise has no tests: staff mark it by hand."}
 	case s.Withheld && s.Preview.Until.IsZero():
 		a.Status, a.Feedback = "withheld", []string{"Handed in. This assignment does not show scores."}
 	case s.Withheld:

@@ -18,6 +18,10 @@ INSERT INTO regrade_outcome (regrade_id, submission_id, score_before, score_afte
 VALUES ($C, $C$P, 0, $S, 0, 0, 0);
 INSERT INTO progress (person_id, exercise_id, attempts, passes, best_score) VALUES ($P, $E, 1, 0, $S);
 INSERT INTO line_comment (submission_id, file, line, body, created_at) VALUES ($C$P, 'src/main.py', 1, 'comment for $M', 0);
+INSERT INTO mark (submission_id, adjustment, note, revision, author_id, marked_at) VALUES ($C$P, 1, 'note for $M', '', $P, 0);
+INSERT INTO mark_item (submission_id, item_id) VALUES ($C$P, $C);
+INSERT INTO second_look (submission_id, reason, asked_at, points_before, answer, author_id, answered_at) VALUES ($C$P, 'plea of $M', 0, 7, 'answer to $M', $P, 1);
+INSERT INTO allotment (exercise_id, person_id, marker_id) VALUES ($E, $P, $P);
 INSERT INTO score_override (exercise_id, person_id, score, reason, created_at) VALUES ($E, $P, $S + 1, 'override for $M', $S);
 INSERT INTO extension (assignment_id, person_id, due_at, extra_attempts, reason) VALUES ($C, $P, $S * 1000, 100 - $S, 'extension for $M');
 INSERT INTO audit_entry (course_id, subject_id, action, detail, created_at) VALUES ($C, $P, 'extend', 'entry for $M', 0);

@@ -10,6 +10,9 @@ const HELD =
   "Sparkler could not grade this submission. That is our fault, not yours: it costs no points " +
   "and no attempt. It is kept, and your teacher can have it graded again.";
 
+const UNTESTED = "Handed in. This exercise has no tests: it is marked by hand.";
+const AWAITS_MARK = "This is the tests’ score. The grade also depends on a mark given by hand.";
+
 export function working(text: string): HTMLElement {
   return h("p", { class: "working" }, text);
 }
@@ -38,12 +41,15 @@ function lateness({ late_days, late_penalty, counted_score }: Submission): Child
 
 function outcome(submission: Submission): Child[] {
   const { status, result, withheld } = submission;
-  if (result) return [lateness(submission), ...renderResult(result, "submission")];
+  if (submission.untested) return [lateness(submission), notice("info", UNTESTED)];
+  const mark = submission.awaits_mark && h("p", { class: "muted" }, AWAITS_MARK);
+  if (result) return [lateness(submission), mark, ...renderResult(result, "submission")];
   if (withheld) return [lateness(submission), ...renderWithheld(withheld)];
   return [status === "held" ? notice("warn", HELD) : working("Grading…")];
 }
 
-function inBrief({ result, withheld }: Submission): string {
+function inBrief({ result, withheld, untested }: Submission): string {
+  if (untested) return UNTESTED;
   if (result) return `${headline(result, "submission")} Score: ${formatScore(result.score)}.`;
   return withheld ? withheldHeadline(withheld) : HELD;
 }

@@ -118,6 +118,9 @@ export interface Submission {
   status: "queued" | "graded" | "held";
   result?: Result;
   withheld?: Withheld;
+  /** There were no tests, so there is no result. */
+  untested?: boolean;
+  awaits_mark?: boolean;
   late_days: number;
   late_penalty: number;
   counted_score?: number;

@@ -134,6 +134,15 @@ func unsettled(e gradebook.Export) (students int) {
 	return students
 }
 
+func unmarked(e gradebook.Export) (students int) {
+	for _, r := range e.Rows {
+		if r.Total.Unmarked {
+			students++
+		}
+	}
+	return students
+}
+
 func describeView(v gradebook.View) string {
 	exercises := 0
 	for _, g := range v.Groups {

@@ -41,9 +41,11 @@ func marks(t gradebook.Tally) (all []mark) {
 	}{
 		{t.Held, mark{"held", "warn"}},
 		{t.Waiting, mark{"waiting", "plain"}},
+		{t.Unmarked, mark{"to mark", "warn"}},
 		{t.Missing, mark{"missing", "bad"}},
 		{t.Overridden, mark{"override", "info"}},
 		{t.Late, mark{"late", "warn"}},
+		{t.Unreleased, mark{"unreleased", "plain"}},
 	} {
 		if m.holds {
 			all = append(all, m.mark)

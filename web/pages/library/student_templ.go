@@ -176,7 +176,27 @@ func rehearsalPage(f page.Frame, e authoring.Entry, content *exercises.Exercise,
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</span></div><div class=\"row\"><button id=\"try\" class=\"button\">Try tests</button> <button id=\"submit\" class=\"button primary\">Submit</button></div></div><div class=\"library-pair\"><section class=\"pane\" aria-label=\"Task and results\"><div class=\"pane-bar\"><div id=\"task-tabs\" role=\"tablist\" aria-label=\"Task and results\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</span></div>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			if len(content.Tests) == 0 {
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<p class=\"muted\">It has no tests: students run it and submit it, and staff mark it by hand.</p>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<div class=\"row\"")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			if len(content.Tests) == 0 {
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, " hidden")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "><button id=\"try\" class=\"button\">Try tests</button> <button id=\"submit\" class=\"button primary\">Submit</button></div></div><div class=\"library-pair\"><section class=\"pane\" aria-label=\"Task and results\"><div class=\"pane-bar\"><div id=\"task-tabs\" role=\"tablist\" aria-label=\"Task and results\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -188,7 +208,7 @@ func rehearsalPage(f page.Frame, e authoring.Entry, content *exercises.Exercise,
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</div></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "</div></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -226,7 +246,7 @@ func rehearsalPage(f page.Frame, e authoring.Entry, content *exercises.Exercise,
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<h2 class=\"unseen\">Results</h2><div id=\"results\" class=\"stack\"><p>Press <strong>Try tests</strong> or <strong>Submit</strong> to see what a student is told.</p></div>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<h2 class=\"unseen\">Results</h2><div id=\"results\" class=\"stack\"><p>Press <strong>Try tests</strong> or <strong>Submit</strong> to see what a student is told.</p></div>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -236,7 +256,7 @@ func rehearsalPage(f page.Frame, e authoring.Entry, content *exercises.Exercise,
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</section><section class=\"stack\" aria-label=\"Editor\"><div id=\"program\" class=\"pane author-program\"></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</section><section class=\"stack\" aria-label=\"Editor\"><div id=\"program\" class=\"pane author-program\"></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -244,7 +264,7 @@ func rehearsalPage(f page.Frame, e authoring.Entry, content *exercises.Exercise,
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "</section></div></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "</section></div></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -17,6 +17,7 @@ JOIN line_comment ON line_comment.submission_id = submission.id
 JOIN exercise ON exercise.id = submission.exercise_id
 JOIN course_role ON course_role.course_id = exercise.course_id AND course_role.person_id = ?1
 WHERE submission.person_id = ?2 AND (submission.person_id = ?1 OR course_role.role <> 'student')
+    AND (course_role.role <> 'student' OR NOT EXISTS (SELECT 1 FROM held_comment WHERE held_comment.id = line_comment.id))
 GROUP BY submission.id
 `
 
@@ -54,8 +55,8 @@ func (q *Queries) CountBySubmission(ctx context.Context, arg CountBySubmissionPa
 }
 
 const createComment = `-- name: CreateComment :one
-INSERT INTO line_comment (submission_id, file, line, body, author_id, created_at)
-VALUES (?1, ?2, ?3, ?4, ?5, ?6) RETURNING id
+INSERT INTO line_comment (submission_id, file, line, body, author_id, for_marking, created_at)
+VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) RETURNING id
 `
 
 type CreateCommentParams struct {
@@ -64,6 +65,7 @@ type CreateCommentParams struct {
 	Line         int64
 	Body         string
 	AuthorID     sql.NullInt64
+	ForMarking   int64
 	Now          int64
 }
 
@@ -74,6 +76,7 @@ func (q *Queries) CreateComment(ctx context.Context, arg CreateCommentParams) (i
 		arg.Line,
 		arg.Body,
 		arg.AuthorID,
+		arg.ForMarking,
 		arg.Now,
 	)
 	var id int64
@@ -106,7 +109,8 @@ func (q *Queries) EditComment(ctx context.Context, arg EditCommentParams) error 
 }
 
 const findSubmission = `-- name: FindSubmission :one
-SELECT submission.person_id, exercise.course_id, exercise.slug, course_role.role, submission.files
+SELECT submission.person_id, exercise.course_id, exercise.slug, course_role.role, submission.files,
+    (SELECT count(*) FROM marked_exercise WHERE marked_exercise.exercise_id = exercise.id) AS marked
 FROM submission
 JOIN exercise ON exercise.id = submission.exercise_id
 JOIN course_role ON course_role.course_id = exercise.course_id AND course_role.person_id = ?1
@@ -124,6 +128,7 @@ type FindSubmissionRow struct {
 	Slug     string
 	Role     string
 	Files    string
+	Marked   int64
 }
 
 func (q *Queries) FindSubmission(ctx context.Context, arg FindSubmissionParams) (FindSubmissionRow, error) {
@@ -135,19 +140,22 @@ func (q *Queries) FindSubmission(ctx context.Context, arg FindSubmissionParams) 
 		&i.Slug,
 		&i.Role,
 		&i.Files,
+		&i.Marked,
 	)
 	return i, err
 }
 
 const listComments = `-- name: ListComments :many
 SELECT line_comment.id, line_comment.file, line_comment.line, line_comment.body, line_comment.author_id,
-    author.name AS author_name, line_comment.created_at, line_comment.edited_at, course_role.role
+    author.name AS author_name, line_comment.created_at, line_comment.edited_at, course_role.role,
+    (SELECT count(*) FROM held_comment WHERE held_comment.id = line_comment.id) AS held
 FROM line_comment
 JOIN submission ON submission.id = line_comment.submission_id
 JOIN exercise ON exercise.id = submission.exercise_id
 JOIN course_role ON course_role.course_id = exercise.course_id AND course_role.person_id = ?1
 LEFT JOIN person AS author ON author.id = line_comment.author_id
 WHERE submission.id = ?2 AND (submission.person_id = ?1 OR course_role.role <> 'student')
+    AND (course_role.role <> 'student' OR NOT EXISTS (SELECT 1 FROM held_comment WHERE held_comment.id = line_comment.id))
 ORDER BY line_comment.id
 `
 
@@ -166,6 +174,7 @@ type ListCommentsRow struct {
 	CreatedAt  int64
 	EditedAt   sql.NullInt64
 	Role       string
+	Held       int64
 }
 
 func (q *Queries) ListComments(ctx context.Context, arg ListCommentsParams) ([]ListCommentsRow, error) {
@@ -187,6 +196,7 @@ func (q *Queries) ListComments(ctx context.Context, arg ListCommentsParams) ([]L
 			&i.CreatedAt,
 			&i.EditedAt,
 			&i.Role,
+			&i.Held,
 		); err != nil {
 			return nil, err
 		}

@@ -48,8 +48,8 @@ func (q *Queries) CreateFile(ctx context.Context, arg CreateFileParams) error {
 }
 
 const createVersion = `-- name: CreateVersion :one
-INSERT INTO exercise_version (exercise_id, number, digest, title, language, created_at)
-VALUES (?1, ?2, ?3, ?4, ?5, ?6) RETURNING id
+INSERT INTO exercise_version (exercise_id, number, digest, title, language, untested, created_at)
+VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) RETURNING id
 `
 
 type CreateVersionParams struct {
@@ -58,6 +58,7 @@ type CreateVersionParams struct {
 	Digest     string
 	Title      string
 	Language   string
+	Untested   int64
 	Now        int64
 }
 
@@ -68,6 +69,7 @@ func (q *Queries) CreateVersion(ctx context.Context, arg CreateVersionParams) (i
 		arg.Digest,
 		arg.Title,
 		arg.Language,
+		arg.Untested,
 		arg.Now,
 	)
 	var id int64

@@ -75,7 +75,7 @@ func (q *Queries) ListActiveExercises(ctx context.Context, arg ListActiveExercis
 const listComments = `-- name: ListComments :many
 SELECT line_comment.file, line_comment.line, line_comment.body, line_comment.created_at, author.name AS author
 FROM line_comment LEFT JOIN person AS author ON author.id = line_comment.author_id
-WHERE line_comment.submission_id = ?1 ORDER BY line_comment.id
+WHERE line_comment.submission_id = ?1 AND NOT EXISTS (SELECT 1 FROM held_comment WHERE held_comment.id = line_comment.id) ORDER BY line_comment.id
 `
 
 type ListCommentsRow struct {

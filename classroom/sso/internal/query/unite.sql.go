@@ -32,6 +32,34 @@ func (q *Queries) MoveActivity(ctx context.Context, arg MoveActivityParams) erro
 	return err
 }
 
+const moveAllotments = `-- name: MoveAllotments :exec
+UPDATE allotment SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MoveAllotmentsParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveAllotments(ctx context.Context, arg MoveAllotmentsParams) error {
+	_, err := q.db.ExecContext(ctx, moveAllotments, arg.IntoID, arg.FromID)
+	return err
+}
+
+const moveAllotmentsTo = `-- name: MoveAllotmentsTo :exec
+UPDATE allotment SET marker_id = ?1 WHERE marker_id = ?2
+`
+
+type MoveAllotmentsToParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveAllotmentsTo(ctx context.Context, arg MoveAllotmentsToParams) error {
+	_, err := q.db.ExecContext(ctx, moveAllotmentsTo, arg.IntoID, arg.FromID)
+	return err
+}
+
 const moveClaims = `-- name: MoveClaims :exec
 UPDATE raised_hand SET helper_id = CAST(?1 AS INTEGER) WHERE helper_id = CAST(?2 AS INTEGER)
 `
@@ -169,6 +197,20 @@ type MoveLogByParams struct {
 
 func (q *Queries) MoveLogBy(ctx context.Context, arg MoveLogByParams) error {
 	_, err := q.db.ExecContext(ctx, moveLogBy, arg.IntoID, arg.FromID)
+	return err
+}
+
+const moveMarksBy = `-- name: MoveMarksBy :exec
+UPDATE mark SET author_id = CAST(?1 AS INTEGER) WHERE author_id = CAST(?2 AS INTEGER)
+`
+
+type MoveMarksByParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveMarksBy(ctx context.Context, arg MoveMarksByParams) error {
+	_, err := q.db.ExecContext(ctx, moveMarksBy, arg.IntoID, arg.FromID)
 	return err
 }
 
@@ -324,6 +366,20 @@ type MoveProjectsParams struct {
 
 func (q *Queries) MoveProjects(ctx context.Context, arg MoveProjectsParams) error {
 	_, err := q.db.ExecContext(ctx, moveProjects, arg.IntoID, arg.FromID)
+	return err
+}
+
+const moveSecondLooksBy = `-- name: MoveSecondLooksBy :exec
+UPDATE second_look SET author_id = CAST(?1 AS INTEGER) WHERE author_id = CAST(?2 AS INTEGER)
+`
+
+type MoveSecondLooksByParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveSecondLooksBy(ctx context.Context, arg MoveSecondLooksByParams) error {
+	_, err := q.db.ExecContext(ctx, moveSecondLooksBy, arg.IntoID, arg.FromID)
 	return err
 }
 

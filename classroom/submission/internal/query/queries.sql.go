@@ -252,6 +252,7 @@ JOIN person ON person.id = member.person_id
 JOIN course_role ON course_role.course_id = member.course_id AND course_role.person_id = ?1
 LEFT JOIN progress ON progress.person_id = member.person_id
     AND progress.exercise_id IN (SELECT exercise.id FROM exercise WHERE exercise.course_id = member.course_id)
+    AND progress.exercise_id NOT IN (SELECT marked_exercise.exercise_id FROM marked_exercise WHERE marked_exercise.untested = 1)
 WHERE member.course_id = ?2 AND member.role = 'student' AND member.removed_at IS NULL AND course_role.role <> 'student'
 GROUP BY person.id ORDER BY lower(person.name), person.id
 `

@@ -1,0 +1,4 @@
+extensions: [.lua]
+run: lua {main}
+comments: ["--"]
+quotes: ['"', "'"]

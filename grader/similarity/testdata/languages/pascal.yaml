@@ -1,0 +1,6 @@
+extensions: [.pas]
+compile: fpc {main} -o{program}
+run: "{program}"
+comments: ["//"]
+block_comment: ["{", "}"]
+quotes: ["'"]
