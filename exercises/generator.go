@@ -152,6 +152,17 @@ func (m *manifestWriter) generator(g *Generator) {
 // IsGenerated reports whether the test's inputs come from a generator.
 func (t Test) IsGenerated() bool { return t.Generator != nil }
 
+// On returns a generated test as an ordinary one of a single input or call, which expects nothing yet.
+func (t Test) On(input string) Test {
+	g := t.Generator
+	if t.Generator = nil; g.Calls {
+		t.Call = &Call{Expression: input, Tolerance: g.Tolerance}
+	} else {
+		t.Input = input
+	}
+	return t
+}
+
 // Reference is what generated tests need from the rest of an exercise. It is not for students.
 type Reference struct {
 	// Exercise is the exercise's id, which goes into the seeds.

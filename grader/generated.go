@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sparkler/exercises"
+	"sparkler/exercises/literal"
 	"sparkler/vmm/pool"
 )
 
@@ -16,7 +17,7 @@ import (
 const (
 	shrinkRuns        = 150
 	shrinkRunsInJava  = 60
-	shrinkRunsInBatch = 600
+	shrinkRunsInBatch = 400
 	shrinkSteps       = 40
 	// shrinkLimitsMet is how often a program may run into a limit, which is slow, in one test.
 	shrinkLimitsMet = 3
@@ -31,6 +32,8 @@ type Search struct {
 	PerStudent bool `json:"per_student,omitempty"`
 	// Summary says all this in a sentence or two.
 	Summary string `json:"summary"`
+	// whole says that the result has the input as it was given, neither cut nor spelled out.
+	whole bool
 }
 
 // generatedKind compares the program with the solution on a generator's inputs.
@@ -101,6 +104,8 @@ func (s *search) run(ctx context.Context) (TestResult, error) {
 			return TestResult{}, err
 		}
 	}
+	_, unreadable := literal.ParseCall(found.result.Call)
+	how.whole = found.result.Input == found.input.Text || unreadable == nil && !strings.Contains(found.result.Call, "\n")
 	return how.describe(found.result), nil
 }
 
@@ -113,7 +118,7 @@ func (s *search) fresh(inputs []generated) (kept []generated) {
 			continue
 		}
 		listed[in.Text] = true
-		if s.test.Hidden || !slices.Contains(s.job.Reference.Hidden, s.teacher.question(in).Fingerprint()) {
+		if s.test.Hidden || !slices.Contains(s.job.Reference.Hidden, s.test.On(in.Text).Fingerprint()) {
 			kept = append(kept, in)
 		}
 	}
@@ -124,7 +129,7 @@ func (s *search) fresh(inputs []generated) (kept []generated) {
 // tried. If none fails, it returns the one that earned least, or nil if all earned full points.
 func (s *search) firstFailure(ctx context.Context, inputs []generated) (found *finding, count int, err error) {
 	for ; count < len(inputs); count++ {
-		ahead := inputs[count:min(count+s.stride(), len(inputs))]
+		ahead := inputs[count:min(count+s.stride(count), len(inputs))]
 		tests, err := s.teacher.tests(ctx, ahead)
 		if err != nil {
 			return nil, 0, err
@@ -158,14 +163,19 @@ func (s *search) firstFailure(ctx context.Context, inputs []generated) (found *f
 	return found, count, nil
 }
 
-// stride is how many answers are worth asking the solution for at once.
-func (s *search) stride() int {
+// stride is how many answers are worth asking the solution for at once, after so many that passed.
+func (s *search) stride(passed int) int {
+	most := maxBatch
+	if s.shrinking {
+		// A failure is likely to come soon, and what lies behind it is wasted.
+		most = min(maxBatch, maxBatch/5+passed)
+	}
 	switch {
 	case s.job.compareOf(s.test).Rule == exercises.RuleChecker && !s.test.Generator.Calls:
 		// The checker and the solution take turns in the second sandbox.
-		return maxBatch
+		return most
 	case s.batches && (s.test.Generator.Calls || !s.shrinking):
-		return maxBatch
+		return most
 	}
 	return 1
 }

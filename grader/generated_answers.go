@@ -19,17 +19,6 @@ type answer struct {
 	fault error
 }
 
-// question returns the test of one input, which expects nothing yet.
-func (t *teacher) question(in generated) exercises.Test {
-	test, g := t.written, t.written.Generator
-	if test.Generator = nil; g.Calls {
-		test.Call = &exercises.Call{Expression: in.Text, Tolerance: g.Tolerance}
-	} else {
-		test.Input = in.Text
-	}
-	return test
-}
-
 // test returns the test of one input, which expects what the solution does.
 func (t *teacher) test(ctx context.Context, in generated) (exercises.Test, error) {
 	_, err := t.tests(ctx, []generated{in})
@@ -61,7 +50,7 @@ func (t *teacher) learn(ctx context.Context, inputs []generated) error {
 	for _, in := range inputs {
 		if test, known := kept.get(keyOf(t.key, in.Text)); known {
 			t.known[in.Text] = answer{test: test}
-		} else if test = t.question(in); test.Call == nil && t.student.job.compareOf(test).Rule == exercises.RuleInteractor {
+		} else if test = t.written.On(in.Text); test.Call == nil && t.student.job.compareOf(test).Rule == exercises.RuleInteractor {
 			t.known[in.Text] = answer{test: test}
 		} else {
 			open = append(open, in)
@@ -121,7 +110,7 @@ func (t *teacher) solveInputs(ctx context.Context, inputs []generated) (answers 
 		s.judge = &judge{build: c.build, lease: s.lease, prompts: s.job.Prompts, room: maxTestText, trial: s}
 	}
 	for _, in := range inputs {
-		test := t.question(in)
+		test := t.written.On(in.Text)
 		asked := test
 		asked.TimeLimit = 0
 		output, err := withFiles(ctx, s.judge, asked, func() (Output, error) { return s.judge.output(ctx, asked) })
@@ -146,7 +135,7 @@ func (t *teacher) solveCalls(ctx context.Context, inputs []generated) (answers [
 	s := t.solver
 	cases := make([]callCase, len(inputs))
 	for i, in := range inputs {
-		asked := t.question(in)
+		asked := t.written.On(in.Text)
 		asked.TimeLimit = 0
 		if cases[i], err = newCallCase(s.job.Program.Language, asked); err != nil {
 			return nil, err
@@ -181,7 +170,7 @@ func (t *teacher) solveCalls(ctx context.Context, inputs []generated) (answers [
 
 // expect writes down what came of the solution's call.
 func (t *teacher) expect(in generated, seen callRun, h harness) answer {
-	test, g, language := t.question(in), t.written.Generator, t.solver.job.Program.Language
+	test, g, language := t.written.On(in.Text), t.written.Generator, t.solver.job.Program.Language
 	report := slices.Concat(seen.report, make([]literal.Value, 4))
 	switch value, left := report[1], report[2]; {
 	case report[0].Text == "raised" && g.Compares(exercises.SameRaises):

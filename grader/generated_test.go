@@ -35,7 +35,7 @@ const (
 	// A count, and then that many numbers.
 	countedList = "from random import *\nn = randint(1, 4)\nprint(n)\nprint(*[randint(-9, 9) for _ in range(n)])"
 	largest     = "input()\nprint(max(map(int, input().split())))"
-	sortedList  = "import random\nprint(f'find({random.randint(-20, 20)}, {sorted(random.sample(range(-20, 20), random.randint(0, 9)))})')"
+	sortedList  = "import random\nprint(f'find({random.randint(0, 9)}, {sorted(random.sample(range(10), random.randint(0, 5)))})')"
 	find        = "def find(x, a): return sum(y < x for y in a)"
 	oneNumber   = "import random\nprint(random.randint(0, 99))"
 )
@@ -69,10 +69,8 @@ func smallestInputIsShown(t *testing.T, g *grader.Grader) {
 
 	e = generating(t, "python", find, sortedList, "generates: call | tries: 20 | time_limit: 0.3")
 	r = expect(t, g, answering(e, "def find(x, a): return sum(y <= x for y in a)"), wrong).Tests[0]
-	var x, y int
-	if _, err := fmt.Sscanf(r.Call, "find(%d, [%d])", &x, &y); err != nil || x != y {
-		t.Errorf("got %s, want a list of the one number sought", r.Call)
-	}
+	equal(t, "call", r.Call, "find(0, [0])")
+	equal(t, "steppable", r.Steppable, true)
 	// Each call starts afresh, in a batch too.
 	expect(t, g, answering(e, "seen = []\ndef find(x, a):\n  seen.extend(a)\n  return sum(y < x for y in seen)"), passed)
 	r = expect(t, g, answering(e, "def find(x, a):\n  while (x, a) == (0, []): pass\n  return -1"), grader.TimeLimit).Tests[0]

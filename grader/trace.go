@@ -52,10 +52,10 @@ func offerSteps(job Job, results []TestResult) {
 	}
 	offered := map[string]bool{}
 	for _, test := range job.Tests {
-		offered[test.Name] = steppable(test)
+		offered[test.Name] = steppable(test) || test.IsGenerated()
 	}
 	for i, r := range results {
-		results[i].Steppable = offered[r.Name] && !r.Hidden && r.Failed() && r.Verdict != CompileError
+		results[i].Steppable = offered[r.Name] && !r.Hidden && r.Failed() && r.Verdict != CompileError && (r.Search == nil || r.Search.whole)
 	}
 }
 

@@ -50,6 +50,17 @@ test("a result explains every kind of test, and keeps the staff's part from stud
   await shows(shapes.sample("Details"), "AssertionError: 1 != 2");
   await shows(shapes.results, "There are two corners.");
   await audit(page, "kinds-calls", problems);
+
+  const largest = await Workspace.open(page, "largest");
+  await largest.write("def largest(a): return max([0, *a])\n");
+  await largest.press("Try tests");
+  await shows(largest.results, "This is the smallest input found");
+  await shows(largest.sample("Call"), "largest([-1])");
+  await audit(page, "kinds-generated", problems);
+  await largest.press("Step through this test");
+  await shows(page.getByRole("tabpanel", { name: "Steps" }), "Test: Random lists");
+  await largest.press("Last");
+  await shows(page.getByRole("tabpanel", { name: "Steps" }), "The call returned 0.");
   assert.match(received, /Try no words/);
   assert.doesNotMatch(received, /marker-5813/);
 

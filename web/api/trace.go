@@ -21,6 +21,8 @@ func (h handlers) trace(c echo.Context) error {
 		Seed  uint32 `json:"seed"`
 		// Test names a visible test of the exercise, which takes the place of Stdin.
 		Test string `json:"test"`
+		// Input is the input or the call, where that test is a generated one.
+		Input string `json:"input"`
 	}
 	courseID, err := read(c, &request)
 	if err != nil {
@@ -46,6 +48,9 @@ func (h handlers) trace(c echo.Context) error {
 			return classroom.Errorf(classroom.NotFound, "The exercise has no visible test named %.80q.", request.Test)
 		}
 		how.Test, how.Ask = visible[at], false
+		if how.Test.IsGenerated() {
+			how.Test = how.Test.On(request.Input)
+		}
 	}
 	trace, err := h.Grader.Trace(ctx, who.Owner(), program, how)
 	if err != nil {

@@ -60,11 +60,11 @@ function texts(test: TestResult): HTMLElement {
     "div",
     { class: "stack" },
     test.message && h("p", {}, test.message),
+    test.search && h("p", { class: "muted" }, test.search.summary),
     test.near_miss && notice("info", labelled("Almost", test.near_miss)),
     explanation(test),
     ...notes(test),
     stepButton(test),
-    test.search && h("p", { class: "muted" }, test.search.summary),
     ...exchange(test),
     difference(test),
     test.stderr &&

@@ -9,14 +9,14 @@ export function offerStepper(bench: Workbench): void {
   if (bench.options.language !== "python" || !bench.options.runnable) return;
   if (isNotebook(bench.options.main)) return;
   let stepper: Stepper | undefined;
-  const start = async (test?: string) => {
+  const start = async (test?: string, input?: string) => {
     try {
       const { Stepper } = await import("./stepper.ts");
       stepper ??= new Stepper(bench);
     } catch {
       announce("The stepper could not be loaded. Reload the page and try again.");
     }
-    stepper?.start(test);
+    stepper?.start(test, input);
   };
   const title = "Go through a run line by line";
   const button = h(

@@ -2,15 +2,15 @@
 import { type Child, h } from "../dom.ts";
 import type { TestResult } from "../result/types.ts";
 
-let start: ((test: string) => void) | undefined;
+let start: ((test: string, input?: string) => void) | undefined;
 
-export function offerSteps(action: (test: string) => void): void {
+export function offerSteps(action: (test: string, input?: string) => void): void {
   start = action;
 }
 
 export function stepButton(test: TestResult): Child {
   if (!start || !test.steppable) return false;
   const button = h("button", { type: "button", class: "button small" }, "Step through this test");
-  button.onclick = () => start?.(test.name);
+  button.onclick = () => start?.(test.name, test.search && (test.call ?? test.input));
   return h("p", {}, button);
 }

@@ -15,6 +15,8 @@ import { changes, happening } from "./words.ts";
 interface Run {
   files: SourceFile[];
   test: string | undefined;
+  /** A generated test's input or call. */
+  input: string | undefined;
   stdin: string;
   ask: boolean;
   seed: number;
@@ -73,7 +75,7 @@ export class Stepper {
   }
 
   /** Steps through the files on screen, as the named test runs them or else as Run does. */
-  start(test?: string): void {
+  start(test?: string, input?: string): void {
     const seed = Math.floor(Math.random() * 2 ** 32);
     this.subject.textContent = test === undefined ? "Your program" : `Test: ${test}`;
     this.timeline = undefined;
@@ -81,7 +83,7 @@ export class Stepper {
     this.body.hidden = true;
     this.side.show();
     this.side.panel.focus();
-    void this.load({ files: this.bench.files(), test, stdin: "", ask: true, seed });
+    void this.load({ files: this.bench.files(), test, input, stdin: "", ask: true, seed });
   }
 
   private give(line: string | null): void {
@@ -124,7 +126,7 @@ export class Stepper {
   }
 
   private showNotes(): void {
-    const again = button("Start again", () => this.start(this.run?.test));
+    const again = button("Start again", () => this.start(this.run?.test, this.run?.input));
     const message = this.timeline?.trace.message;
     fill(
       this.notes,
