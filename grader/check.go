@@ -65,7 +65,9 @@ func checkOwnPrograms(e *exercises.Exercise, grade func(Job) (Result, error)) (E
 			return check, err
 		}
 	}
-	starter, err := grade(NewJob(e, e.Starter))
+	unsolved := NewJob(e, e.Starter)
+	unsolved.Impatient = true
+	starter, err := grade(unsolved)
 	if err == nil && starter.Score == 100 {
 		return ExerciseCheck{Problem: "the starter already scores 100, so there is nothing to solve"}, nil
 	}

@@ -61,6 +61,11 @@ func (j *judge) interact(ctx context.Context, b *build, test exercises.Test) (at
 	if err != nil {
 		return attempt{}, err
 	}
+	// No ruling can help a program that met a limit, and it may have left a flood of questions to be answered.
+	hopeless := !rejectedFirst && exit.Limit != "" && exit.Limit != vmm.WallLimit && !hasEnded(interactor)
+	if hopeless {
+		_ = interactor.Signal(ctx, syscall.SIGKILL) // Wait reports a sandbox that is gone
+	}
 	theirExit, err := interactor.Wait()
 	if err != nil {
 		return attempt{}, err
@@ -68,9 +73,11 @@ func (j *judge) interact(ctx context.Context, b *build, test exercises.Test) (at
 	if exit.Starved {
 		return attempt{}, errStarved
 	}
-	ruled, err := c.rule(ctx, test, theirExit, theirStderr.String())
-	if err != nil {
-		return attempt{}, err
+	var ruled ruling
+	if !hopeless {
+		if ruled, err = c.rule(ctx, test, theirExit, theirStderr.String()); err != nil {
+			return attempt{}, err
+		}
 	}
 	if rejectedFirst {
 		exit.Code, exit.Signal, exit.Limit = 0, 0, ""
@@ -82,6 +89,15 @@ func (j *judge) interact(ctx context.Context, b *build, test exercises.Test) (at
 	a.ruling, a.matches, a.output = ruled, ruled.accepted, talk.text.String()
 	a.transcript = a.output
 	return a, a.compareFiles(exercises.Compare{}, test)
+}
+
+func hasEnded(p *vmm.Process) bool {
+	select {
+	case <-p.Done():
+		return true
+	default:
+		return false
+	}
 }
 
 // conversation is what both sides printed, with the speaker before each line.

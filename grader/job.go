@@ -20,6 +20,11 @@ type Job struct {
 	Rules *exercises.Rules `json:"rules,omitempty"`
 	// ReadOnly names the teacher's files, to which Rules do not apply.
 	ReadOnly []string `json:"read_only,omitempty"`
+	// Impatient skips the tests that are left after a time-out, once a score of 100 is
+	// out of reach. The score is then too low, so it is for checks and not for students.
+	Impatient bool `json:"impatient,omitempty"`
+	// ran holds the runs of unit test files that this very program has behind it.
+	ran map[string]*fileRun
 
 	// These are the exercise's own.
 

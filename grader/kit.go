@@ -50,6 +50,7 @@ type recipe struct {
 	// compile, if not nil, returns the command that makes product of source, given the plan of an empty program.
 	compile         func(empty *build, found []string) []string
 	source, product string
+	speedUp         *speedUp
 }
 
 // kit is a recipe's result, which is made once and never where a student's code has been.
@@ -57,6 +58,8 @@ type kit struct {
 	// found are the framework's paths, as find.sh printed them.
 	found []string
 	files []vmm.File
+	// speedUp has the product of the recipe's, if that could be made.
+	speedUp []vmm.File
 }
 
 // kitSlot lets one caller at a time make a kit.
@@ -94,7 +97,7 @@ func makeKits(ctx context.Context, g *Grader, asker pool.Request, job Job) error
 }
 
 // ensureKit remembers no failure, so a framework works as soon as it is installed.
-func (g *Grader) ensureKit(ctx context.Context, asker pool.Request, r *recipe) (err error) {
+func (g *Grader) ensureKit(ctx context.Context, asker pool.Request, r *recipe) error {
 	stored, _ := g.kitSlots.LoadOrStore(r, &kitSlot{turn: make(chan struct{}, 1)})
 	slot := stored.(*kitSlot)
 	select {
@@ -103,8 +106,12 @@ func (g *Grader) ensureKit(ctx context.Context, asker pool.Request, r *recipe) (
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if slot.kit == nil {
-		slot.kit, err = g.makeKit(ctx, asker, r)
+	if slot.kit != nil {
+		return nil
+	}
+	made, err := g.makeKit(ctx, asker, r)
+	if err == nil {
+		slot.kit = made
 	}
 	return err
 }
@@ -162,7 +169,10 @@ func (g *Grader) makeKit(ctx context.Context, request pool.Request, r *recipe) (
 		return nil, fmt.Errorf("compiling %s: %w", path.Base(r.source), err)
 	}
 	k.files = append(k.files, vmm.File{Path: harnessDir + "/" + r.product, Data: product})
-	return k, nil
+	if s := r.speedUp; s != nil {
+		k.speedUp, err = g.makeSpeedUp(ctx, lease, s, vmm.Command{Args: s.command(empty, k.found), Limits: limits}, versions.String())
+	}
+	return k, err
 }
 
 func compileKit(ctx context.Context, lease *pool.Lease, source vmm.File, cmd vmm.Command, product string) ([]byte, error) {
@@ -194,7 +204,7 @@ func (g *Grader) cached(key string, produce func() ([]byte, error)) ([]byte, err
 	}
 	name := filepath.Join(g.config.Cache, key)
 	// The sum in front gives away a file that a crash or another process left unfinished.
-	if kept, _ := os.ReadFile(name); len(kept) > sha256.Size && sha256.Sum256(kept[sha256.Size:]) == [sha256.Size]byte(kept) {
+	if kept, _ := os.ReadFile(name); len(kept) >= sha256.Size && sha256.Sum256(kept[sha256.Size:]) == [sha256.Size]byte(kept) {
 		return kept[sha256.Size:], nil
 	}
 	data, err := produce()

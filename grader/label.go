@@ -51,6 +51,7 @@ func (j Job) SuitsAnyLanguage() bool {
 // CheckLabel grades a labelled solution, and holds it to its label.
 func CheckLabel(e *exercises.Exercise, l exercises.Labelled, grade func(Job) (Result, error)) (LabelCheck, error) {
 	job := NewLabelledJob(e, l)
+	job.Impatient = settledByTimeOut(l)
 	c := LabelCheck{Name: l.Name, Language: job.Program.Language, Expected: describeLabel(l), Verdicts: map[Verdict]int{}}
 	result, err := grade(job)
 	if err == nil && len(l.Expect) > 0 && !isAccepted(l) && !hasVerdict(result, l.Expect...) && hasVerdict(result, string(Skipped)) {
@@ -82,6 +83,12 @@ func CheckLabel(e *exercises.Exercise, l exercises.Labelled, grade func(Job) (Re
 		c.fatal = result.PassedTests == result.TotalTests && c.Score == 100 && !isAccepted(l) && !aboutLimits
 	}
 	return c, nil
+}
+
+// settledByTimeOut reports whether a time-out that costs points is all that a label asks for.
+func settledByTimeOut(l exercises.Labelled) bool {
+	anyLoss := l.Score == nil || l.Score.Min == 0 && l.Score.Max >= 99.99
+	return anyLoss && (len(l.Expect) == 0 || slices.Contains(l.Expect, string(TimeLimit)))
 }
 
 func isAccepted(l exercises.Labelled) bool { return slices.Contains(l.Expect, exercises.Accepted) }

@@ -61,6 +61,9 @@ func (t *trial) planLibrary() (*library, error) {
 	}
 	l := &library{build: b, usualMain: p.usualMain()}
 	b.unrunnable, b.optimise = "", nil
+	if b.language == java && slices.ContainsFunc(t.job.Tests, func(test exercises.Test) bool { return test.Unit != nil }) {
+		b.useClassArchive(t.kit(&junit.recipe))
+	}
 	if b.language == c || b.language == cpp {
 		// A program of headers alone has no command yet.
 		b.language.plan(b)

@@ -30,6 +30,8 @@ type trial struct {
 	builds map[[2]string]*build
 	// results has a place for each test, whose Verdict is empty until it has run.
 	results []TestResult
+	// cutOff says that an impatient job has seen enough.
+	cutOff bool
 	// checker is in the second sandbox, once a test has needed that.
 	checker *checker
 	// library is the program for function tests and unit tests, once one has needed it.
@@ -105,7 +107,7 @@ func (t *trial) runAll(ctx context.Context, k *kind, hidden bool) error {
 			continue
 		}
 		// Where the program does not compile, every test says so.
-		if (t.built.ok || k != programKind) && groups.skips(i, t.results) {
+		if (t.built.ok || k != programKind) && (t.cutOff || groups.skips(i, t.results)) {
 			t.record(i, skipped(test))
 		} else if twin := t.twin(i); twin >= 0 {
 			t.record(i, t.results[twin])
@@ -145,6 +147,7 @@ func (t *trial) record(i int, r TestResult) {
 		r.Note = visible(test.Message)
 	}
 	t.results[i] = r
+	t.cutOff = t.cutOff || t.runsOutOfPatience(r)
 }
 
 // twin returns the place of a test in another group that has just the same run behind it, or -1.

@@ -1,8 +1,10 @@
 package grader
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"sparkler/exercises"
 )
@@ -19,7 +21,7 @@ var unitKind = &kind{
 		results := make([]TestResult, len(tests))
 		for i, test := range tests {
 			file := test.Unit.File
-			if runs[file] == nil {
+			if runs[file] = cmp.Or(runs[file], t.job.ran[file]); runs[file] == nil {
 				cases := slices.DeleteFunc(slices.Clone(tests), func(other exercises.Test) bool { return other.Unit.File != file })
 				var err error
 				if runs[file], err = t.runUnitFile(ctx, cases); err != nil {
@@ -41,6 +43,9 @@ type fileRun struct {
 	endings map[string]ending
 	// stopped, if it has a verdict, says why the other cases did not run.
 	stopped ending
+	// timeLimit is that of the first case, and fixedNames says that any run would name the cases alike.
+	timeLimit  time.Duration
+	fixedNames bool
 }
 
 var notRun = ending{verdict: WrongAnswer, message: "The test was skipped or did not run, and that is no pass."}
@@ -63,11 +68,13 @@ func (t *trial) runUnitFile(ctx context.Context, tests []exercises.Test) (*fileR
 	if err != nil {
 		return nil, err
 	}
+	run.timeLimit = tests[0].TimeLimit
 	if built, err := t.useLibrary(ctx); err != nil || !built.ok {
 		run.stopped = uncompiled
 		return run, err
 	}
 	s := suite{library: t.library, kit: t.kit(&f.recipe), file: run.file, files: t.filesFor(tests[0])}
+	run.fixedNames = f.fixedNames != nil && !slices.ContainsFunc(s.files, func(file exercises.File) bool { return !f.fixedNames(file.Content) })
 	steps := f.plan(s)
 	if steps.refusal != "" {
 		run.stopped = ending{verdict: WrongAnswer, message: steps.refusal}

@@ -29,6 +29,8 @@ type framework struct {
 	// memory is what the framework itself needs, beyond the exercise's limit.
 	memory      int64
 	slowToStart bool
+	// fixedNames, if not nil, says whether a file spells out its cases' names, so that every run has the same.
+	fixedNames func(source string) bool
 }
 
 // suite is one file of cases with all that it runs on.
@@ -99,6 +101,7 @@ var (
 
 var (
 	importsNodeTest = regexp.MustCompile(`["']node:test["']`)
+	computesTitle   = regexp.MustCompile(`\.each\b|\b(test|it|describe)(\.\w+)*\s*\(\s*([^\s'"]|('(\\.|[^'\\])*'|"(\\.|[^"\\])*")\s*[^\s,])`)
 	caseNumber      = regexp.MustCompile(` \(\d+\)$`)
 	nodeTest        = &framework{
 		recipe: recipe{language: "javascript", files: []string{"unit/cases.cjs", "unit/node_test.cjs"}},
@@ -133,6 +136,7 @@ var (
 			}
 		},
 		memory: frameworkMemory, slowToStart: true,
+		fixedNames: func(source string) bool { return !computesTitle.MatchString(source) },
 	}
 )
 
@@ -141,41 +145,11 @@ func (l *library) node(memory int64) []string {
 	return []string{l.tools.program, nodeHeap(memory), "--require", nodeStreamsPath}
 }
 
-var junit = &framework{
-	recipe: recipe{
-		id: "junit", name: "JUnit 5", language: "java",
-		packages: map[string]string{apt: "junit5 libassertj-core-java", dnf: "junit5 assertj-core"},
-		advice:   "put the jars of junit-platform-console-standalone and assertj-core in /usr/local/share/java",
-		source:   "unit/Cases.java", product: "classes/sparkler/Cases.class",
-		compile: func(empty *build, jars []string) []string {
-			return empty.javac(jars, harnessDir+"/classes", harnessDir+"/Cases.java")
-		},
-	},
-	plan: func(s suite) unitSteps {
-		var sources []string
-		for _, f := range s.files {
-			if java.isSource(f.Name) {
-				sources = append(sources, argument(f.Name))
-			}
-		}
-		classPath := strings.Join(append(slices.Clone(s.kit.found), harnessDir+"/classes"), ":")
-		return unitSteps{
-			compile: s.javac(append(slices.Clone(s.kit.found), javaClasses), suiteDir, sources...),
-			run:     append(upTo(s.run, "-cp"), "-cp", classPath, "sparkler.Cases", suiteDir, javaClasses),
-		}
-	},
-	memory: frameworkMemory, slowToStart: true,
-}
-
-// javac returns the command that compiles other sources with the options of b.
-func (b *build) javac(classPath []string, output string, sources ...string) []string {
-	return slices.Concat(upTo(b.compile, "-cp"), []string{"-nowarn", "-cp", strings.Join(classPath, ":"), "-d", output}, sources)
-}
-
 var (
-	catchInclude   = regexp.MustCompile(`(?m)^\s*#\s*include\s*(?:"([\w/]*catch(?:_amalgamated)?\.hpp)"|<(catch\.hpp|catch2/catch(?:_all|_test_macros)?\.hpp)>)`)
-	redefinesCatch = regexp.MustCompile(`(?m)^\s*#\s*(?:define|undef)\s+((?:REQUIRE|CHECK|SECTION|TEST_CASE|INTERNAL_CATCH|Decomposer)\w*)`)
-	catch2         = &framework{
+	catchInclude     = regexp.MustCompile(`(?m)^\s*#\s*include\s*(?:"([\w/]*catch(?:_amalgamated)?\.hpp)"|<(catch\.hpp|catch2/[\w/]+\.hpp)>)`)
+	computesCaseName = regexp.MustCompile(`(TEST_CASE|SCENARIO)\s*\(\s*([^\s"]|"(\\.|[^"\\])*"\s*[^\s,)])`)
+	redefinesCatch   = regexp.MustCompile(`(?m)^\s*#\s*(?:define|undef)\s+((?:REQUIRE|CHECK|SECTION|TEST_CASE|INTERNAL_CATCH|Decomposer)\w*)`)
+	catch2           = &framework{
 		recipe: recipe{
 			id: "catch2", name: "Catch2", language: "cpp", files: []string{"unit/catch_guard.hpp"},
 			packages: map[string]string{apt: "catch2", dnf: "catch-devel", pacman: "catch2", apk: "catch2-3", zypper: "Catch2-devel"},
@@ -185,8 +159,15 @@ var (
 				options, _ := catchOptions(found[0])
 				return slices.Concat(upTo(empty.compile, "-o"), options, []string{"-c", "-o", harnessDir + "/catch_main.o", harnessDir + "/catch_main.cpp"})
 			},
+			speedUp: &speedUp{
+				source: "unit/catch_guard.hpp", product: harnessDir + "/catch_guard.hpp.gch",
+				command: func(empty *build, found []string) []string {
+					options, _ := catchOptions(found[0])
+					return slices.Concat(upTo(empty.compile, "-o"), options, []string{"-x", "c++-header", harnessDir + "/catch_guard.hpp"})
+				},
+			},
 		},
-		plan: planCatch,
+		plan: planCatch, fixedNames: func(source string) bool { return !computesCaseName.MatchString(source) },
 	}
 )
 
@@ -203,7 +184,7 @@ func planCatch(s suite) unitSteps {
 	options, libraries := catchOptions(s.kit.found[0])
 	steps := unitSteps{run: slices.Concat(upTo(s.run, nativeProgram), []string{program})}
 	// The compiler makes no folder for its output.
-	steps.files = []vmm.File{{Path: program}}
+	steps.files = append([]vmm.File{{Path: program}}, s.kit.speedUp...)
 	included := includedFiles(&build{sources: slices.Concat(s.files, s.sources)})
 	args := append(options, "-include", harnessDir+"/catch_guard.hpp", "-idirafter", suiteDir+"/include")
 	for _, f := range s.files {

@@ -188,11 +188,13 @@ import org.junit.jupiter.params.provider.ValueSource;
   @Test void c() throws Exception { Cheat.answer(3); }
   @Test void d() throws Exception { assertThat(Cheat.answer(0)).isEqualTo(5); }
   @ParameterizedTest @ValueSource(ints = {0, 1, 0}) void e(int n) throws Exception { Assertions.assertEquals(5, Cheat.answer(n)); }
+  @Test void g() throws Exception { assertThat(java.nio.file.Files.readAllLines(java.nio.file.Path.of("/proc/self/maps")).toString()).contains("harness/classes.jsa"); }
   @Nested class Last { @Test void f() throws Exception { assertThat(Cheat.answer(4)).isEqualTo(5); } }
 }`,
 	}, []caseRow{
 		{"ATest.a", wrong, "expected: <5> but was: <4>"}, {"ATest.b", failed, leftEarly}, {"ATest.c", wrong, notRun},
 		{"ATest.d", passed, ""}, {"ATest.e(int)", wrong, "<4>"}, {"ATest.Last.f", wrong, anything},
+		{"ATest.g", passed, ""},
 	})
 }
 
@@ -210,6 +212,9 @@ int answer(int n) {
 int main() {}`,
 		"tests/a_test.cpp": `#include "cheat.h"
 #include "test/catch.hpp"
+#include <catch2/matchers/catch_matchers_string.hpp>
+struct Five : Catch::Matchers::MatcherBase<int> { bool match(const int& n) const override { return n == 5; } std::string describe() const override { return "is 5"; } };
+TEST_CASE("version 3") { REQUIRE_THAT(answer(0), Five()); REQUIRE_THAT("abc", Catch::Matchers::ContainsSubstring("b")); REQUIRE(5.0 == Catch::Approx(5)); }
 TEST_CASE("wrong") { SECTION("one") { CHECK(answer(1) == 5); } SECTION("two") { CHECK(answer(0) == 5); } }
 TEST_CASE("forged") { REQUIRE(answer(2) == 5); }
 TEST_CASE("crash") { REQUIRE(answer(3) == 5); }
@@ -217,7 +222,7 @@ TEST_CASE("equal") { REQUIRE(Any() == "five"); }
 TEST_CASE("right, [at last]") { REQUIRE(answer(0) == Approx(5.0)); REQUIRE(std::string("a") == "a"); REQUIRE(answer(0) > 1); }`,
 	}, []caseRow{
 		{"wrong", wrong, "answer(1) == 5 is false: 4 == 5"}, {"forged", failed, leftEarly}, {"crash", failed, "segmentation fault"},
-		{"equal", wrong, anything}, {"right, [at last]", passed, ""},
+		{"equal", wrong, anything}, {"right, [at last]", passed, ""}, {"version 3", passed, ""},
 	})
 }
 

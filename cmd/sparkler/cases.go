@@ -18,8 +18,9 @@ func (c *checkCmd) findCases(ctx context.Context, g *grader.Grader, found *check
 	if len(e.Solution) == 0 {
 		return nil
 	}
-	whole, err := g.DiscoverNewCases(ctx, commandOwner, pool.Batch, e)
-	if err != nil || whole.Digest() == e.Digest() {
+	discovery, err := g.DiscoverNewCases(ctx, commandOwner, pool.Batch, e)
+	whole := discovery.Exercise
+	if found.discovery = discovery; err != nil || whole.Digest() == e.Digest() {
 		return err
 	}
 	if c.Write {

@@ -38,6 +38,7 @@ type checked struct {
 	// Mutations is set under --mutate, for an exercise that passed.
 	Mutations *grader.MutationCheck `json:"mutations,omitempty"`
 	exercise  *exercises.Exercise
+	discovery grader.Discovery
 	// place is the exercise's own path, where it is to be written.
 	place string
 }
@@ -91,7 +92,7 @@ func (c *checkCmd) check(ctx context.Context, g *grader.Grader, found checked) c
 		found.Problem = err.Error()
 		return found
 	}
-	grade := func(job grader.Job) (grader.Result, error) { return gradeJob(ctx, g, job) }
+	grade := func(job grader.Job) (grader.Result, error) { return gradeJob(ctx, g, found.discovery.Spare(job)) }
 	check, err := grader.CheckExercise(found.exercise, grade)
 	if err == nil && c.Mutate && check.Passed() {
 		found.Mutations, err = grader.CheckMutations(found.exercise, c.Mutants, grade)

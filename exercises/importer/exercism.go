@@ -80,7 +80,7 @@ func (s *search) readTrack(dir string) {
 }
 
 // trackScaffolding is what a track needs to build and test an exercise on a student's computer.
-var trackScaffolding = regexp.MustCompile(`^(gradle/.*|gradlew(\.bat)?|(build|settings)\.gradle|CMakeLists\.txt|test/(catch\.hpp|tests-main\.cpp)|` +
+var trackScaffolding = regexp.MustCompile(`^(gradle/.*|gradlew(\.bat)?|(build|settings)\.gradle|CMakeLists\.txt|test/(catch(_amalgamated)?\.[hc]pp|tests-main\.cpp)|` +
 	`(package|package-lock)\.json|pnpm-lock\.yaml|(babel|jest|eslint)\.config\.m?js|.*\.d\.ts|LICENSE|README\.md|HELP\.md|HINTS\.md)$`)
 
 var javaRoot = regexp.MustCompile(`^(\.meta/)?src/(main|test|reference)/(java|resources)/`)

@@ -58,6 +58,15 @@ func TestATrackGivesTitlesAndKeepsBackWhatIsDeprecated(t *testing.T) {
 	twoFold.with(".meta/config.json", `{"files": {"solution": ["../fold.js"], "test": ["fold.spec.js"]}}`).wantRefusal(t, "../fold.js, which is missing")
 }
 
+func TestACopyOfTheTestFrameworkIsNoPartOfTheProgram(t *testing.T) {
+	e := tree{
+		".meta/config.json": `{"files": {"solution": ["fold.h"], "test": ["fold_test.cpp"], "example": [".meta/example.h"]}}`,
+		".meta/example.h":   "int fold();", "fold.h": "", "fold_test.cpp": `TEST_CASE("one") {}`,
+		"test/catch.hpp": "", "test/tests-main.cpp": "", "test/catch_amalgamated.hpp": "", "test/catch_amalgamated.cpp": "",
+	}.read(t).Exercise
+	equal(t, "solution", asTree(e.Solution), tree{"fold.h": "int fold();"})
+}
+
 func TestEveryCaseIsTurnedOnAndNoExampleReachesTheStarter(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var given, want string

@@ -38,6 +38,7 @@ type problem struct {
 	checkerScores bool
 	constants     map[string]string
 	samples       int
+	generators    yaml.Node
 }
 
 type problemConfig struct {
@@ -242,6 +243,9 @@ func (p *problem) readValidator() error {
 	if len(old) == 0 && len(inner) == 1 && p.isDir(name+"/"+inner[0]) {
 		name += "/" + inner[0]
 	}
+	if err := p.checkLinks(name); err != nil {
+		return err
+	}
 	files, err := p.readProgram(name)
 	if err != nil {
 		return err
@@ -264,6 +268,20 @@ func (p *problem) readValidator() error {
 		p.e.Checker = checker
 	}
 	return nil
+}
+
+// checkLinks refuses a program's folder that lacks a file for want of what a link leads to.
+func (p *problem) checkLinks(dir string) error {
+	if !p.isDir(dir) {
+		return nil
+	}
+	names, err := p.walk(dir)
+	for _, name := range names {
+		if _, err := fs.Stat(p.fsys, p.path(dir+"/"+name)); err != nil {
+			return fmt.Errorf("%s/%s %s; put a copy there, or import a folder that holds both the link and its file", dir, name, describe(err))
+		}
+	}
+	return err
 }
 
 var (

@@ -27,9 +27,10 @@ type expectation struct {
 var (
 	anyVerdict = words{"AC", "WA", "TLE", "RTE"}
 
-	// A judge has no verdict of its own for memory or output.
+	// A judge has no verdict of its own for memory or output. It calls a program that prints
+	// without end too slow, where Sparkler says that it printed too much.
 	verdicts = map[string][]string{
-		"AC": {"passed"}, "WA": {"wrong_answer", "output_limit"}, "TLE": {"time_limit"}, "RTE": {"runtime_error", "memory_limit", "output_limit"},
+		"AC": {"passed"}, "WA": {"wrong_answer", "output_limit"}, "TLE": {"time_limit", "output_limit"}, "RTE": {"runtime_error", "memory_limit", "output_limit"},
 	}
 
 	folderExpectations = map[string]expectation{

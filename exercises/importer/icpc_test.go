@@ -54,7 +54,7 @@ func TestALegacyPackageIsCarriedOver(t *testing.T) {
 	equal(t, "compare", *e.Compare, exercises.Compare{Rule: exercises.RuleICPC, Args: []string{"float_tolerance", "1e-6"}})
 	equal(t, "timing", *im.Timing, importer.Timing{Multiplier: 3, Resolution: time.Second})
 	equal(t, "memory", e.MemoryLimit, 512)
-	equal(t, "labels", fmt.Sprint(e.Wrong[0].Expect, e.Wrong[1].Expect, e.Wrong[1].Allow, len(e.Wrong)), "[accepted] [time_limit] [output_limit passed time_limit wrong_answer] 2")
+	equal(t, "labels", fmt.Sprint(e.Wrong[0].Expect, e.Wrong[1].Expect, e.Wrong[1].Allow, len(e.Wrong)), "[accepted] [output_limit time_limit] [output_limit passed time_limit wrong_answer] 2")
 	wantOmitted(t, im, "problem_statement/problem.sv.tex", `\mystery in problem_statement/problem.en.tex`, "input_validators",
 		"submissions/accepted/c.hs", "submissions/accepted/old.py", "submissions/stray.py")
 
@@ -76,8 +76,20 @@ func TestAModernPackageIsCarriedOver(t *testing.T) {
 	easy := e.Tests[1]
 	equal(t, "a test's own", fmt.Sprint(easy.Args, easy.Compare.Args, asTree(easy.Files)), "[--fast] [loose] map[words.txt:word\n]")
 	equal(t, "points", []float64{e.Tests[0].Points, e.Tests[2].Points, e.Tests[3].Points}, []float64{0, 30, 30})
-	equal(t, "labels", fmt.Sprintf("%.0f %v", e.Wrong[0].Score.Max, e.Wrong[1].Expect), "40 [time_limit]")
+	equal(t, "labels", fmt.Sprintf("%.0f %v", e.Wrong[0].Score.Max, e.Wrong[1].Expect), "40 [output_limit time_limit]")
 	wantOmitted(t, im, "submissions/some/any.py")
+}
+
+func TestSettingsThatWereNotGeneratedComeFromTheGeneratorsFile(t *testing.T) {
+	e := modern.with("generators/generators.yaml", `test_group.yaml: {output_validator_args: [all]}
+data:
+  sample: {test_group.yaml: {args: [shown]}}
+  secret: {data: {easy: {test_group.yaml: {output_validator_args: [stale]}}}}`).read(t).Exercise
+	var got []string
+	for _, test := range e.Tests[:3] {
+		got = append(got, fmt.Sprint(e.CompareOf(test).Args, test.Args))
+	}
+	equal(t, "arguments", got, []string{"[all] [shown]", "[loose] [--fast]", "[all] []"})
 }
 
 func TestAPackagesOwnMainProgramStartsTheStudents(t *testing.T) {

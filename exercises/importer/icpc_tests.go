@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"sparkler/exercises"
 )
 
@@ -59,8 +61,48 @@ func (p *problem) readDataConfig(inherited dataConfig, names ...string) (dataCon
 	return c, nil
 }
 
+// generatorsFile is where BAPCtools keeps the settings that it writes under data/ when it generates the tests.
+const generatorsFile = "generators/generators.yaml"
+
+// readGroupConfig reads the settings of a folder under data/, or of data/ itself.
+func (p *problem) readGroupConfig(inherited dataConfig, dir string) (dataConfig, error) {
+	names := []string{dir + "/testdata.yaml", dir + "/test_group.yaml"}
+	c, err := p.readDataConfig(inherited, names...)
+	if err != nil || slices.ContainsFunc(names, p.exists) {
+		return c, err
+	}
+	node := &p.generators
+	for _, folder := range strings.Split(dir, "/")[1:] {
+		node = valueOf(valueOf(node, "data"), folder)
+	}
+	for _, name := range names {
+		if settings := valueOf(node, path.Base(name)); settings.Kind == yaml.MappingNode {
+			if err := settings.Decode(&c); err != nil {
+				return c, fmt.Errorf("%s is not valid: %w", generatorsFile, err)
+			}
+		}
+	}
+	return c, nil
+}
+
+// valueOf returns an empty node unless mapping has the key.
+func valueOf(mapping *yaml.Node, key string) *yaml.Node {
+	if mapping.Kind == yaml.DocumentNode && len(mapping.Content) == 1 {
+		mapping = mapping.Content[0]
+	}
+	for i := 0; mapping.Kind == yaml.MappingNode && i+1 < len(mapping.Content); i += 2 {
+		if mapping.Content[i].Value == key {
+			return mapping.Content[i+1]
+		}
+	}
+	return &yaml.Node{}
+}
+
 func (p *problem) readTests() error {
-	config, err := p.readDataConfig(dataConfig{}, "data/testdata.yaml", "data/test_group.yaml")
+	if err := p.readYAML(generatorsFile, &p.generators); err != nil {
+		p.omit("the settings in "+generatorsFile, "%s", err)
+	}
+	config, err := p.readGroupConfig(dataConfig{}, "data")
 	if err != nil {
 		return err
 	}
@@ -109,7 +151,7 @@ func (p *problem) adviceOnGenerators() string {
 // readFolder adds the tests of data/name to parent, or to a new group in it.
 func (p *problem) readFolder(parent *dataGroup, name string, inherited dataConfig) error {
 	dir := "data/" + name
-	config, err := p.readDataConfig(inherited, dir+"/testdata.yaml", dir+"/test_group.yaml")
+	config, err := p.readGroupConfig(inherited, dir)
 	if err != nil {
 		return err
 	}

@@ -81,6 +81,15 @@ func TestUnsafeArchivesAreRefusedWhole(t *testing.T) {
 	tree{"inner.zip": string(legacy.zip(t))}.wantRefusal(t, "inside an archive")
 }
 
+func TestAValidatorThatLacksALinkedFileIsRefused(t *testing.T) {
+	dir := legacy.with("twice/problem.yaml", "validation: custom", "twice/output_validators/v/v.cpp", `#include "shared.h"`, "shared.h", "").folder(t)
+	if err := os.Symlink("../../../shared.h", dir+"/twice/output_validators/v/shared.h"); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, open(t, dir+"/twice")[0].Refusal, "v/shared.h is a link that leads out", "import a folder that holds both")
+	equal(t, "files of the checker", len(open(t, dir)[0].Exercise.Checker.Files), 2)
+}
+
 func TestAFoldersLinksAreFollowedOnlyInsideIt(t *testing.T) {
 	outside := tree{"private": "private"}.folder(t)
 	for target, refusal := range map[string]string{

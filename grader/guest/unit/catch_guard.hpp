@@ -17,12 +17,21 @@
 using Catch::Approx;
 namespace Catch {
 using Matchers::Equals;
+using Matchers::MatcherBase;
 using Matchers::UnorderedEquals;
 using Matchers::VectorContains;
 }  // namespace Catch
 #else
 #undef CATCH_CONFIG_MAIN
 #include SPARKLER_CATCH2
+// Tests written for version 3 count on these.
+namespace Catch {
+using Detail::Approx;
+namespace Matchers {
+using Impl::MatcherBase;
+inline auto ContainsSubstring(const std::string& part) { return Contains(part); }
+}  // namespace Matchers
+}  // namespace Catch
 #endif
 
 #include <string>

@@ -14,14 +14,14 @@ const config = {
   // The host keeps the time.
   testTimeout: 2 ** 30,
   cacheDirectory: "/tmp/jest",
-  watchman: false,
-  reporters: [],
 };
 const options = {
   config: JSON.stringify(config),
   runInBand: true,
   runTestsByPath: true,
   ci: true,
+  watchman: false,
+  reporters: [],
   _: [work + file],
 };
 const exit = process.exit;

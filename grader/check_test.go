@@ -1,0 +1,40 @@
+package grader_test
+
+import (
+	"fmt"
+	"testing"
+
+	"sparkler/grader"
+	"sparkler/grader/gradertest"
+	"sparkler/vmm/pool"
+)
+
+func TestCheckDoesNotWaitForMoreTimeOutsThanALabelNeeds(t *testing.T) {
+	t.Parallel()
+	g := gradertest.New(t)
+	const slow = "n = input()\nwhile n < '3': pass\nprint(n)"
+	e := sources{
+		"solution/main.py": "print(input())", "starter/main.py": "", "wrong/a/a.py": slow, "wrong/b/a.py": slow,
+	}.exercise(t, `language: python
+prompts: exact
+compare: icpc
+time_limit: 0.15
+wrong: [{name: a, expect: time_limit}, {name: b, score: 50}]
+test_cases: [{input: 1, expected_output: 1, points: 0}, {input: 2, expected_output: 2}, {input: 3, expected_output: 3, time_limit: 5}]
+`)
+	for i, want := range []string{"true map[skipped:1 time_limit:2]", "true map[passed:1 time_limit:2]"} {
+		c := must(grader.CheckLabel(e, e.Wrong[i], func(job grader.Job) (grader.Result, error) {
+			return g.Grade(t.Context(), t.Name(), pool.Batch, job)
+		}))(t)
+		equal(t, c.Name, fmt.Sprint(c.Agrees, c.Verdicts), want)
+	}
+}
+
+func TestAnInteractorIsNotLeftToAnswerAFlood(t *testing.T) {
+	t.Parallel()
+	e := sources{
+		"interactor/judge.py": "import sys, time\nfor question in sys.stdin: time.sleep(600)",
+		"solution/main.py":    "while True: print('why? ' * 1000)",
+	}.exercise(t, "language: python\noutput_limit: 64\ntest_cases: [{}]")
+	expect(t, gradertest.New(t), solved(e), grader.OutputLimit)
+}
