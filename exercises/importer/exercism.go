@@ -126,6 +126,11 @@ func (d *draft) exercism() error {
 			d.readInto(support, flat, name)
 		}
 	}
+	if d.e.Language == "cpp" && len(sources("cpp", starter)) == 0 {
+		// A program cannot be headers alone.
+		d.e.Main = stem(listed.Solution[0]) + ".cpp"
+		starter[d.e.Main] = ""
+	}
 	if first := slices.IndexFunc(listed.Solution, func(name string) bool { return languageOfFile(name) == d.e.Language }); first >= 0 {
 		d.e.Main = javaRoot.ReplaceAllString(listed.Solution[first], "")
 	}

@@ -64,7 +64,7 @@ func TestACopyOfTheTestFrameworkIsNoPartOfTheProgram(t *testing.T) {
 		".meta/example.h":   "int fold();", "fold.h": "", "fold_test.cpp": `TEST_CASE("one") {}`,
 		"test/catch.hpp": "", "test/tests-main.cpp": "", "test/catch_amalgamated.hpp": "", "test/catch_amalgamated.cpp": "",
 	}.read(t).Exercise
-	equal(t, "solution", asTree(e.Solution), tree{"fold.h": "int fold();"})
+	equal(t, "solution", asTree(e.Solution), tree{"fold.h": "int fold();", "fold.cpp": ""})
 }
 
 func TestEveryCaseIsTurnedOnAndNoExampleReachesTheStarter(t *testing.T) {
