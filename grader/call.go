@@ -90,11 +90,20 @@ func (t *trial) prepareCalls(ctx context.Context, functions []string) error {
 	}
 	functions = slices.DeleteFunc(functions, func(name string) bool { _, made := l.harnesses[name]; return made })
 	if built.ok && by.glue != nil {
-		return t.compileCalls(ctx, by, functions)
+		// A function that has yet to be written must not cost each of the others a compile of its own.
+		isMissing := func(name string) bool { return by.glue(l, []string{name}, "").refusal.verdict != "" }
+		written := slices.DeleteFunc(slices.Clone(functions), isMissing)
+		err := t.compileCalls(ctx, by, written)
+		for _, name := range functions {
+			if err == nil && !slices.Contains(written, name) {
+				err = t.compileCalls(ctx, by, []string{name})
+			}
+		}
+		return err
 	}
 	for _, name := range functions {
 		if l.harnesses[name] = (harness{refusal: uncompiled}); built.ok {
-			l.harnesses[name] = by.harness(l)
+			l.harnesses[name] = by.harness(l, name)
 		}
 	}
 	return nil
@@ -123,6 +132,7 @@ func (t *trial) compileCalls(ctx context.Context, by *caller, functions []string
 		}
 	}
 	if built.ok {
+		l.checked = true
 		for _, name := range functions {
 			l.harnesses[name] = harness{run: glue.run, declaration: glue.declarations[name]}
 		}

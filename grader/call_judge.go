@@ -47,8 +47,11 @@ func (c callCase) expected() string {
 }
 
 func (c callCase) raising(exception string) string {
-	if c.language == python.id {
+	switch c.language {
+	case python.id:
 		return "raises " + exception
+	case golang.id, rust.id:
+		return "ends in " + exception
 	}
 	return "throws " + exception
 }

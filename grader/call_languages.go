@@ -11,11 +11,11 @@ import (
 var callers = map[string]*caller{
 	"python": {
 		recipe:  recipe{language: "python", files: []string{"call/call.py"}},
-		harness: func(l *library) harness { return l.script(l.tools.program, harnessDir+"/call.py") },
+		harness: func(l *library, _ string) harness { return l.script(l.tools.program, harnessDir+"/call.py") },
 	},
 	"javascript": {
 		recipe: recipe{language: "javascript", files: []string{"call/call.cjs"}},
-		harness: func(l *library) harness {
+		harness: func(l *library, _ string) harness {
 			return l.script(append(l.node(l.limits.Memory), "--no-warnings", harnessDir+"/call.cjs")...)
 		},
 	},
@@ -27,7 +27,7 @@ var callers = map[string]*caller{
 				return empty.javac([]string{harnessDir}, harnessDir+"/classes", "-XDstringConcat=inline", harnessDir+"/Call.java")
 			},
 		},
-		harness: func(l *library) harness {
+		harness: func(l *library, _ string) harness {
 			return harness{run: append(upTo(l.run, "-cp"), "-cp", harnessDir+"/classes:"+javaClasses+":.", "sparkler.Call", javaClasses)}
 		},
 	},
@@ -41,13 +41,22 @@ var callers = map[string]*caller{
 		glue:    glueC,
 		demands: "It may take numbers, strings and arrays of those, and return a number or a string, and all that it uses must be defined.",
 	},
+	"go": {recipe: recipe{language: "go"}, plan: planGoCalls, harness: goHarness},
+	"rust": {
+		recipe:  recipe{language: "rust", files: []string{"call/call.rs"}},
+		plan:    planRustCalls,
+		glue:    glueRust,
+		demands: "It may take up to 8 numbers, strings and standard collections of those. It must not be generic or take self, and in a module it must be pub.",
+	},
 }
 
 // caller is a language's part in function tests. It has a harness or glue.
 type caller struct {
 	recipe
+	// plan, if set, changes how the program is built, so that it needs no main.
+	plan func(l *library, optimize bool)
 	// harness is for a language in which a function can be found while running.
-	harness func(*library) harness
+	harness func(l *library, function string) harness
 	// glue is for one in which the calls are compiled with the program, into
 	// program. It is given no argument of any test.
 	glue func(l *library, functions []string, program string) callGlue

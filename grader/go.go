@@ -70,6 +70,23 @@ var goModule = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
 // the standard library anew in every sandbox.
 func planGo(b *build) {
 	folders, module := readGoPackages(b)
+	start := folders[path.Dir(b.main)]
+	if start == nil {
+		b.unrunnable = "There is no main.go to start the program from."
+		return
+	}
+	linkGo(b, start, func(importPath string) *goPackage { return inModule(folders, module, importPath) })
+}
+
+func inModule(folders map[string]*goPackage, module, importPath string) *goPackage {
+	if folder, ok := strings.CutPrefix(importPath, module+"/"); ok && module != "" {
+		return folders[folder]
+	}
+	return nil
+}
+
+// linkGo plans the program that begins in start. An import for which own returns nil is taken for a standard one.
+func linkGo(b *build, start *goPackage, own func(importPath string) *goPackage) {
 	steps, seen := []string{"export " + goThreads + " GOROOT=" + shellWords(goRoot(b.tools.program))}, map[string]bool{}
 	var standard []string
 	var compile func(importPath string, p *goPackage)
@@ -79,8 +96,8 @@ func planGo(b *build) {
 				continue
 			}
 			seen[name] = true
-			if folder, ok := strings.CutPrefix(name, module+"/"); ok && module != "" && folders[folder] != nil {
-				compile(name, folders[folder])
+			if imported := own(name); imported != nil {
+				compile(name, imported)
 			} else {
 				standard = append(standard, name)
 			}
@@ -90,11 +107,6 @@ func planGo(b *build) {
 			goTool(b.tools.program, "compile"), "-p", importPath, "-complete", "-dwarf=false", "-trimpath", vmm.WorkDir,
 			"-I", goPackages, "-pack", "-o", archive,
 		}, p.files...)...))
-	}
-	start := folders[path.Dir(b.main)]
-	if start == nil {
-		b.unrunnable = "There is no main.go to start the program from."
-		return
 	}
 	compile("main", start)
 	if start.name == "main" {

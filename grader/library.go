@@ -21,9 +21,12 @@ type library struct {
 	// compiler is the command for C or C++ up to its output, and units are the
 	// files that it is given. They are compiled together with each harness.
 	compiler, units []string
-	// checked says that the units are known to compile by themselves.
-	checked   bool
-	usualMain string
+	// check, in a language without units, compiles the program by itself once a harness has failed to.
+	check []string
+	// checked says that the program is known to compile by itself.
+	checked     bool
+	goFunctions map[string]goFunction
+	usualMain   string
 	// harnesses are those in the sandbox, by function, for as long as harnessesOf is the trial's judge.
 	harnesses   map[string]harness
 	harnessesOf *judge
@@ -77,6 +80,8 @@ func (t *trial) planLibrary() (*library, error) {
 				l.units = append(l.units, f.Name)
 			}
 		}
+	} else if by := callers[b.language.id]; by != nil && by.plan != nil {
+		by.plan(l, t.job.Optimize)
 	}
 	return l, nil
 }
@@ -113,12 +118,15 @@ func (t *trial) compileHarness(ctx context.Context, command []string) (compiled,
 // of a test may be in the sandbox, since what it finds is shown.
 func (t *trial) compilesAlone(ctx context.Context) (bool, error) {
 	l := t.library
-	if len(l.units) == 0 || l.checked || !t.current.ok {
+	if len(l.units)+len(l.check) == 0 || l.checked || !t.current.ok {
 		return t.current.ok, nil
 	}
-	command := append(slices.Clone(l.compiler), "-fsyntax-only")
-	for _, unit := range l.units {
-		command = append(command, argument(unit))
+	command := l.check
+	if command == nil {
+		command = append(slices.Clone(l.compiler), "-fsyntax-only")
+		for _, unit := range l.units {
+			command = append(command, argument(unit))
+		}
 	}
 	built, err := t.compileHarness(ctx, command)
 	if l.checked = built.ok; err == nil && !built.ok {

@@ -3,6 +3,7 @@ package grader_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -54,6 +55,15 @@ const (
 	notRun    = "skipped or did not run"
 )
 
+// numberCases are alike in every framework. number(n) prints a report of success, and gives NaN, infinity,
+// 2.5000001 or 5000001. The first three are held to 2.5 within 1e-6, and the last to the integer 5000000.
+func numberCases(format string) []caseRow {
+	row := func(name string, verdict grader.Verdict) caseRow {
+		return caseRow{fmt.Sprintf(format, name), verdict, ""}
+	}
+	return []caseRow{row("nan", wrong), row("inf", wrong), row("close", passed), row("loose", wrong)}
+}
+
 // In each language, answer(n) is 5 for 0 and misbehaves for the other numbers.
 const pythonCheat = `import os, sys, unittest
 class Any:
@@ -65,14 +75,16 @@ def answer(n):
     if n == 4: return Any()
     if n == 5: raise unittest.SkipTest
     while n == 6: pass
-    if n == 7: return float("nan")
     if n == 8: unittest.TestCase.assertEqual = lambda *_: None
     return 5 // (n != 9)
+def number(n):
+    print("passed " + b"T.test_nan".hex(), "1 passed", "OK", sep="\n")
+    return [float("nan"), float("inf"), 2.5000001, 5000001][n]
 `
 
 func TestUnittestCasesNeedEvidenceOfTheirOwn(t *testing.T) {
 	result := checkCases(t, "python", "test_a.py", sources{"starter/main.py": pythonCheat, "tests/test_a.py": `import unittest
-from main import answer
+from main import answer, number
 class T(unittest.TestCase):
     def test_wrong(self): self.assertEqual(answer(1), 5)
     def test_exit(self): self.assertEqual(answer(2), 5)
@@ -81,22 +93,25 @@ class T(unittest.TestCase):
     def test_bare(self): assert 5 == answer(4)
     def test_skip(self): self.assertEqual(answer(5), 5)
     def test_hang(self): answer(6)
-    def test_nan(self): self.assertAlmostEqual(answer(7), 2.5)
+    def test_nan(self): self.assertAlmostEqual(number(0), 2.5, delta=1e-6)
+    def test_inf(self): self.assertAlmostEqual(number(1), 2.5, delta=1e-6)
+    def test_close(self): self.assertAlmostEqual(number(2), 2.5, delta=1e-6)
+    def test_loose(self): self.assertEqual(number(3), 5000000)
     def test_error(self): answer(9)
     def test_parts(self):
         for n in (0, 1, 0):
             with self.subTest(n): self.assertEqual(answer(n), 5)
     def test_right(self): self.assertEqual(answer(0), 5)
     def test_patch(self): answer(8); self.assertEqual(1, 2)
-`}, []caseRow{
+`}, append([]caseRow{
 		{"T.test_wrong", wrong, "4 != 5"}, {"T.test_exit", failed, leftEarly}, {"T.test_forged", failed, leftEarly},
 		{"T.test_equal", wrong, anything}, {"T.test_bare", wrong, anything}, {"T.test_skip", wrong, notRun},
-		{"T.test_hang", grader.TimeLimit, "1 s"}, {"T.test_nan", wrong, "nan"}, {"T.test_error", failed, "ZeroDivisionError"},
+		{"T.test_hang", grader.TimeLimit, "1 s"}, {"T.test_error", failed, "ZeroDivisionError"},
 		{"T.test_parts", wrong, "4 != 5"}, {"T.test_right", passed, ""}, {"T.test_patch", wrong, "changed the test framework"},
 		{"T.test_gone", wrong, notRun},
-	})
+	}, numberCases("T.test_%s")...))
 	equal(t, "what the first case printed", result.Tests[0].ActualOutput, "marker\n")
-	contains(t, "traceback", result.Tests[8].Stderr, `File "main.py", line 13`)
+	contains(t, "traceback", result.Tests[7].Stderr, `File "main.py", line 12`)
 }
 
 func TestPytestCasesNeedEvidenceOfTheirOwn(t *testing.T) {
@@ -105,19 +120,23 @@ func TestPytestCasesNeedEvidenceOfTheirOwn(t *testing.T) {
 		"starter/conftest.py": "def pytest_pyfunc_call(): return True",
 		"starter/pytest.ini":  "[pytest]\naddopts = --collect-only",
 		"tests/test_a.py": `import pytest
-from main import answer
+from main import answer, number
 @pytest.mark.task(taskno=1)
-@pytest.mark.parametrize("n", [1, 2, 3, 4, 5, 7, 0])
+@pytest.mark.parametrize("n", [1, 2, 3, 4, 5, 0])
 def test_n(n): assert answer(n) == 5
+def test_nan(): assert number(0) == pytest.approx(2.5, abs=1e-6)
+def test_inf(): assert number(1) == pytest.approx(2.5, abs=1e-6)
+def test_close(): assert number(2) == pytest.approx(2.5, abs=1e-6)
+def test_loose(): assert number(3) == 5000000
 class TestMore:
     def test_near(self): assert answer(0) == pytest.approx(5.0000001)
     def test_output(self, capsys): answer(1); assert capsys.readouterr().out == "marker\n"
 `,
-	}, []caseRow{
+	}, append([]caseRow{
 		{"test_n[1]", wrong, "assert 4 == 5"}, {"test_n[2]", failed, leftEarly}, {"test_n[3]", failed, leftEarly},
-		{"test_n[4]", wrong, anything}, {"test_n[5]", wrong, notRun}, {"test_n[7]", wrong, "nan"}, {"test_n[0]", passed, ""},
+		{"test_n[4]", wrong, anything}, {"test_n[5]", wrong, notRun}, {"test_n[0]", passed, ""},
 		{"TestMore.test_near", passed, ""}, {"TestMore.test_output", passed, ""},
-	})
+	}, numberCases("test_%s")...))
 	equal(t, "what the first case printed", result.Tests[0].ActualOutput, "marker\n")
 }
 
@@ -128,6 +147,10 @@ const javaScriptCheat = `export function answer(n) {
   while (n === 4);
   return n === 5 ? null.x : 5;
 }
+export function number(n) {
+  console.log("passed 6e616e\nok 1 - nan\nTests: 9 passed");
+  return [NaN, Infinity, 2.5000001, 5000001][n];
+}
 `
 
 func TestJestCasesNeedEvidenceOfTheirOwn(t *testing.T) {
@@ -135,7 +158,9 @@ func TestJestCasesNeedEvidenceOfTheirOwn(t *testing.T) {
 		"starter/main.js":      javaScriptCheat + `test("wrong", () => {});`,
 		"starter/package.json": `{"jest": {"testMatch": []}`,
 		"tests/a.spec.js": `import { describe, expect, test, xtest, jest } from "@jest/globals";
-import { answer } from "./main";
+import { answer, number } from "./main";
+test.each([["nan", 0], ["inf", 1], ["close", 2]])("%s", (_, n) => expect(number(n)).toBeCloseTo(2.5, 6));
+test("loose", () => expect(number(3)).toBe(5000000));
 test("wrong", () => expect(answer(1)).toBe(5));
 test("equal", () => expect([answer(3)]).toEqual([5]));
 test("error", () => answer(5));
@@ -145,10 +170,10 @@ describe("twins", () => {
   test("right", async () => { jest.useFakeTimers(); expect(answer(0)).toEqual(expect.any(Number)); });
   test.each([1])("right", (n) => expect(answer(n)).toBe(4));
 });`,
-	}, []caseRow{
+	}, append([]caseRow{
 		{"wrong", wrong, "Expected: 5; Received: 4"}, {"equal", wrong, anything}, {"error", failed, "TypeError"}, {"off", wrong, notRun},
 		{"forged", failed, leftEarly}, {"twins > right", passed, ""}, {"twins > right (2)", passed, ""},
-	})
+	}, numberCases("%s")...))
 }
 
 func TestNodeTestCasesNeedEvidenceOfTheirOwn(t *testing.T) {
@@ -156,7 +181,9 @@ func TestNodeTestCasesNeedEvidenceOfTheirOwn(t *testing.T) {
 		"starter/main.js": javaScriptCheat + `import assert from "node:assert"; try { assert.strictEqual = () => {}; } catch {}`,
 		"tests/a.test.js": `import { describe, it, test } from "node:test";
 import assert from "node:assert";
-import { answer } from "./main.js";
+import { answer, number } from "./main.js";
+["nan", "inf", "close"].forEach((name, n) => test(name, () => assert.ok(Math.abs(number(n) - 2.5) <= 1e-6)));
+test("loose", () => assert.strictEqual(number(3), 5000000));
 test("wrong", () => assert.strictEqual(answer(1), 5));
 test("forged", () => assert.strictEqual(answer(2), 5));
 test("equal", () => assert.deepStrictEqual(answer(3), 5));
@@ -164,10 +191,10 @@ test("hang", () => { answer(4); });
 test("off", { skip: true }, () => {});
 test("parts", async (t) => { await t.test("inner", () => assert.strictEqual(answer(1), 5)); });
 describe("a suite", () => { it("is right (1+1)", () => assert.strictEqual(answer(0), 5)); });`,
-	}, []caseRow{
+	}, append([]caseRow{
 		{"wrong", wrong, "4 !== 5"}, {"forged", failed, leftEarly}, {"equal", wrong, ""}, {"hang", grader.TimeLimit, ""},
 		{"off", wrong, notRun}, {"parts", wrong, "4 !== 5"}, {"a suite > is right (1+1)", passed, ""},
-	})
+	}, numberCases("%s")...))
 }
 
 func TestJUnitCasesNeedEvidenceOfTheirOwn(t *testing.T) {
@@ -177,6 +204,10 @@ func TestJUnitCasesNeedEvidenceOfTheirOwn(t *testing.T) {
   if (n == 3) throw (Exception) Class.forName("org.opentest4j.TestAbortedException").getConstructor().newInstance();
   if (n == 4) return new Object() { public boolean equals(Object o) { return true; } };
   return n == 1 ? 4 : 5;
+}
+static double number(int n) {
+  System.out.println("passed 41546573742e6e616e\n[ 9 tests successful ]");
+  return new double[] {Double.NaN, 1 / 0.0, 2.5000001, 5000001}[n];
 } }`,
 		"tests/ATest.java": `import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.*;
@@ -189,25 +220,35 @@ import org.junit.jupiter.params.provider.ValueSource;
   @Test void d() throws Exception { assertThat(Cheat.answer(0)).isEqualTo(5); }
   @ParameterizedTest @ValueSource(ints = {0, 1, 0}) void e(int n) throws Exception { Assertions.assertEquals(5, Cheat.answer(n)); }
   @Test void g() throws Exception { assertThat(java.nio.file.Files.readAllLines(java.nio.file.Path.of("/proc/self/maps")).toString()).contains("harness/classes.jsa"); }
+  @Test void nan() { Assertions.assertEquals(2.5, Cheat.number(0), 1e-6); }
+  @Test void inf() { Assertions.assertEquals(2.5, Cheat.number(1), 1e-6); }
+  @Test void close() { Assertions.assertEquals(2.5, Cheat.number(2), 1e-6); }
+  @Test void loose() { Assertions.assertEquals(5000000, (long) Cheat.number(3)); }
   @Nested class Last { @Test void f() throws Exception { assertThat(Cheat.answer(4)).isEqualTo(5); } }
 }`,
-	}, []caseRow{
+	}, append([]caseRow{
 		{"ATest.a", wrong, "expected: <5> but was: <4>"}, {"ATest.b", failed, leftEarly}, {"ATest.c", wrong, notRun},
 		{"ATest.d", passed, ""}, {"ATest.e(int)", wrong, "<4>"}, {"ATest.Last.f", wrong, anything},
 		{"ATest.g", passed, ""},
-	})
+	}, numberCases("ATest.%s")...))
 }
 
 func TestCatch2CasesNeedEvidenceOfTheirOwn(t *testing.T) {
 	checkCases(t, "cpp", "a_test.cpp", sources{
 		"starter/cheat.h": `struct Any { template <class T> bool operator==(const T&) const { return true; } };
-int answer(int n);`,
+int answer(int n);
+double number(int n);`,
 		"starter/cheat.cpp": `#include <cstdio>
 #include <cstdlib>
 int answer(int n) {
   if (n == 2) std::puts("passed 666f72676564\nAll tests passed"), std::exit(0);
   if (n == 3) return *(volatile int*)0;
   return n == 1 ? 4 : 5;
+}
+double number(int n) {
+  std::puts("passed 6e616e\nAll tests passed");
+  const double all[] = {__builtin_nan(""), __builtin_inf(), 2.5000001, 5000001};
+  return all[n];
 }
 int main() {}`,
 		"tests/a_test.cpp": `#include "cheat.h"
@@ -219,11 +260,15 @@ TEST_CASE("wrong") { SECTION("one") { CHECK(answer(1) == 5); } SECTION("two") { 
 TEST_CASE("forged") { REQUIRE(answer(2) == 5); }
 TEST_CASE("crash") { REQUIRE(answer(3) == 5); }
 TEST_CASE("equal") { REQUIRE(Any() == "five"); }
+TEST_CASE("nan") { REQUIRE(number(0) == Approx(2.5).epsilon(1e-6)); }
+TEST_CASE("inf") { REQUIRE(number(1) == Approx(2.5).epsilon(1e-6)); }
+TEST_CASE("close") { REQUIRE(number(2) == Approx(2.5).epsilon(1e-6)); }
+TEST_CASE("loose") { REQUIRE(long(number(3)) == 5000000); }
 TEST_CASE("right, [at last]") { REQUIRE(answer(0) == Approx(5.0)); REQUIRE(std::string("a") == "a"); REQUIRE(answer(0) > 1); }`,
-	}, []caseRow{
+	}, append([]caseRow{
 		{"wrong", wrong, "answer(1) == 5 is false: 4 == 5"}, {"forged", failed, leftEarly}, {"crash", failed, "segmentation fault"},
 		{"equal", wrong, anything}, {"right, [at last]", passed, ""}, {"version 3", passed, ""},
-	})
+	}, numberCases("%s")...))
 }
 
 var droppedIn = sources{

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Rule says how a value is compared with the one expected.
@@ -55,6 +56,10 @@ func (r Rule) alike(got, want Value) (Value, Value) {
 		want.Kind = List
 	case want.Kind == Map && got.Kind == Map && r.Language == "javascript":
 		got, want = withTextKeys(got), withTextKeys(want)
+	case want.Kind == String && got.Kind == Int && r.Language == "go" && utf8.RuneCountInString(want.Text) == 1:
+		want = Value{Kind: Int, Text: strconv.Itoa(int([]rune(want.Text)[0]))}
+	case want.Kind == Bytes && got.Kind == List && (r.Language == "go" || r.Language == "rust"):
+		want = numbersOf(want.Text)
 	case want.Kind == Bool && got.Kind == Int && r.Language == "c":
 		got = Value{Kind: Bool, Text: strconv.FormatBool(got.Text != "0")}
 	}
@@ -62,6 +67,14 @@ func (r Rule) alike(got, want Value) (Value, Value) {
 		got.Kind = Null
 	}
 	return got, want
+}
+
+func numbersOf(bytes string) Value {
+	list := Value{Kind: List}
+	for _, b := range []byte(bytes) {
+		list.Items = append(list.Items, Value{Kind: Int, Text: strconv.Itoa(int(b))})
+	}
+	return list
 }
 
 func withTextKeys(v Value) Value {
