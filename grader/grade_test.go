@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -150,11 +151,11 @@ func TestBuiltinCourse(t *testing.T) {
 		t.Run(e.ID, func(t *testing.T) {
 			t.Parallel()
 			gradertest.Need(t, g, e.Language)
-			if r := must(g.Grade(t.Context(), e.ID, pool.Batch, grader.NewJob(e, e.Solution)))(t); r.Score != 100 {
-				t.Errorf("the solution scores %g, want 100: %+v", r.Score, r)
-			}
-			if r := must(g.Grade(t.Context(), e.ID, pool.Batch, grader.NewJob(e, e.Starter)))(t); r.Score == 100 {
-				t.Error("the starter scores 100, want less")
+			check := must(grader.CheckExercise(e, func(job grader.Job) (grader.Result, error) {
+				return g.Grade(t.Context(), e.ID, pool.Batch, job)
+			}))(t)
+			if !check.Passed() || slices.ContainsFunc(check.Wrong, func(l grader.LabelCheck) bool { return !l.Agrees }) {
+				t.Errorf("got %+v with the solution's result %+v, want it to pass", check, check.Solution)
 			}
 		})
 	}

@@ -1,0 +1,4 @@
+n = int(input())
+
+# Print the other rectangles too.
+print(1, n)
