@@ -54,3 +54,6 @@ func compareNatural(a, b string) int {
 func leadingDigits(s string) int {
 	return len(s) - len(strings.TrimLeft(s, "0123456789"))
 }
+
+// IsIgnored reports whether the loader passes over a file at this slash-separated path.
+func IsIgnored(name string) bool { return slices.ContainsFunc(strings.Split(name, "/"), isClutter) }

@@ -43,7 +43,7 @@ func (l *Library) Create(ctx context.Context, who account.Person, courseID int64
 	if strings.TrimSpace(title) == "" {
 		return "", classroom.Errorf(classroom.Invalid, "Give the exercise a title.")
 	}
-	blank, problems := Document{ID: slugOf(title), Title: title, Language: language, Tests: []Test{{}}}.exercise(&exercises.Exercise{})
+	blank, problems := Document{Format: documentFormat, ID: slugOf(title), Title: title, Language: language, Tests: []Test{{}}}.exercise(&exercises.Exercise{})
 	if len(problems) > 0 {
 		return "", classroom.Errorf(classroom.Invalid, "The exercise cannot be made: %s.", problems[0].Message)
 	}

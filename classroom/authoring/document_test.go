@@ -39,7 +39,7 @@ func TestAProblemNamesItsPlaceInTheEditor(t *testing.T) {
 		"{images/a.pdf an exercise does no": func(d *Document) { d.Images = []Attachment{{Name: "a.pdf"}} },
 		"{data/a the server does not have":  func(d *Document) { d.Data = []Attachment{{Name: "a", Stored: true}} },
 	} {
-		d := Document{ID: "a", Language: "python", Tests: []Test{{}, {}}}
+		d := Document{Format: documentFormat, ID: "a", Language: "python", Tests: []Test{{}, {}}}
 		spoil(&d)
 		if e, problems := d.exercise(&exercises.Exercise{}); e != nil || !strings.Contains(fmt.Sprint(problems), want) {
 			t.Errorf("got %v, want %q", problems, want)

@@ -15,7 +15,6 @@ import (
 	"sparkler/classroom/authoring/internal/query"
 	"sparkler/classroom/db"
 	"sparkler/exercises"
-	"sparkler/grader"
 )
 
 // Open returns a version for the editor. With number 0 that is the caller's
@@ -29,6 +28,13 @@ func (l *Library) Open(ctx context.Context, who account.Person, courseID int64, 
 		text, err := query.New(l.db).FindUnsaved(ctx, query.FindUnsavedParams{ExerciseID: e.row.ID, PersonID: who.ID})
 		if err == nil {
 			err = json.Unmarshal([]byte(text), &d)
+		}
+		if err == nil && d.Format < documentFormat {
+			origin, err := l.content(ctx, e, d.Origin)
+			if err != nil {
+				return d, err
+			}
+			d = d.upgraded(origin)
 		}
 		if !errors.Is(err, sql.ErrNoRows) {
 			return d, err
@@ -78,7 +84,10 @@ func (l *Library) Save(ctx context.Context, who account.Person, courseID int64, 
 		return Saved{}, err
 	}
 	saved := Saved{Problems: problems}
-	if content != nil {
+	if content != nil && content.HasUnlistedCases() {
+		// A stored version lists its cases, so that its total is known.
+		saved.Problems = []Problem{{Place: "Unit tests", Message: "a file's cases are not listed; press Find the cases"}}
+	} else if content != nil {
 		digest := content.Digest()
 		err = l.change(ctx, who, courseID, slug, func(tx *db.Tx, e Entry) (err error) {
 			saved, err = l.save(ctx, tx, who, e, content, digest, d.Base)
@@ -139,17 +148,4 @@ func (l *Library) read(ctx context.Context, who account.Person, courseID int64, 
 	d.ID = cmp.Or(strings.TrimSpace(d.ID), slug)
 	content, problems := d.exercise(origin)
 	return content, problems, nil
-}
-
-// Outputs runs a document's solution on each of its tests, and stores nothing.
-func (l *Library) Outputs(ctx context.Context, who account.Person, courseID int64, slug string, d Document) ([]grader.Output, []Problem, error) {
-	content, problems, err := l.read(ctx, who, courseID, slug, d)
-	if content == nil {
-		return nil, problems, err
-	}
-	if len(content.Solution) == 0 {
-		return nil, []Problem{{Place: "solution", Message: "write a solution first, since the outputs are what it prints"}}, nil
-	}
-	outputs, err := l.grader.Outputs(ctx, who.Owner(), grader.NewJob(content, content.Solution))
-	return outputs, nil, err
 }

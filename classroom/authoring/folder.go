@@ -2,9 +2,9 @@ package authoring
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing/fstest"
@@ -13,9 +13,7 @@ import (
 )
 
 const (
-	manifestName = "exercise.json"
-	// maxInlineTest keeps the manifest of the most tests under its own limit.
-	maxInlineTest = 200
+	manifestName = "exercise.yaml"
 	// maxFolderFiles is past what the format takes, and bounds the work of finding that out.
 	maxFolderFiles = 5000
 )
@@ -33,18 +31,23 @@ type folder struct {
 	files fstest.MapFS
 	// lines are the manifest's, and places says what each is about.
 	lines, places []string
-	problems      []Problem
+	// owners has the place of each test and solution that lies in files, by their path up to its name.
+	owners   map[string]string
+	problems []Problem
 }
 
 // exercise reads the document, taking its stored attachments from origin.
 func (d Document) exercise(origin *exercises.Exercise) (*exercises.Exercise, []Problem) {
-	if len(d.Tests)+len(d.Hints)+len(d.Data)+len(d.Images) > maxFolderFiles {
+	if d = d.upgraded(origin); d.ByHand {
+		d.Tests, d.Groups, d.Wrong = nil, nil, nil
+	}
+	if len(d.Tests)+len(d.Hints)+len(d.Data)+len(d.Images)+len(d.Groups)+len(d.Wrong) > maxFolderFiles {
 		return nil, []Problem{{Message: fmt.Sprintf("there are more than %d tests, hints and files", maxFolderFiles)}}
 	}
 	if problems := d.testProblems(); len(problems) > 0 {
 		return nil, problems
 	}
-	f := &folder{files: fstest.MapFS{"README.md": {Data: []byte(d.Description)}}}
+	f := &folder{files: fstest.MapFS{"README.md": {Data: []byte(d.Description)}}, owners: map[string]string{}}
 	f.manifest(d)
 	f.program("starter", d.Starter)
 	if slices.ContainsFunc(d.Solution, func(file exercises.File) bool { return strings.TrimSpace(file.Content) != "" }) {
@@ -52,6 +55,9 @@ func (d Document) exercise(origin *exercises.Exercise) (*exercises.Exercise, []P
 	}
 	f.attach("data", d.Data, origin.Data)
 	f.attach("images", d.Images, origin.Images)
+	if len(f.problems) > 0 {
+		return nil, f.problems
+	}
 
 	e, err := exercises.LoadFS(f.files, ".")
 	if problems, ok := errors.AsType[exercises.Problems](err); ok {
@@ -62,7 +68,8 @@ func (d Document) exercise(origin *exercises.Exercise) (*exercises.Exercise, []P
 	}
 	kept := e.Files()
 	for name := range f.files {
-		if dir, _, inFolder := strings.Cut(name, "/"); inFolder && dir != "tests" {
+		// A test's texts may be kept under other names.
+		if dir, _, inFolder := strings.Cut(name, "/"); inFolder && (dir != "tests" || f.ownerOf(name) == "") {
 			if _, ok := kept[name]; !ok {
 				f.report(name, "an exercise does not keep a file of this name or kind; rename or remove it")
 			}
@@ -76,22 +83,20 @@ func (d Document) exercise(origin *exercises.Exercise) (*exercises.Exercise, []P
 
 // testProblems finds those that the loader would put in terms of lines and files, which the editor does not show.
 func (d Document) testProblems() (problems []Problem) {
-	if len(d.Tests) == 0 {
-		return []Problem{{Message: "there are no tests; add at least one"}}
+	if len(d.Tests) == 0 && !d.ByHand {
+		return []Problem{{Message: "there are no tests; add at least one, or choose to mark by hand"}}
 	}
 	seen := map[string]bool{}
 	for i, t := range d.Tests {
-		name := t.name(i + 1)
+		name, fault := t.name(i+1), t.fault()
 		if seen[name] {
-			problems = append(problems, Problem{Place: fmt.Sprintf("Test %d", i+1), Message: fmt.Sprintf("another test is named %.60q too", name)})
+			fault = fmt.Sprintf("another test is named %.60q too", name)
 		}
-		seen[name] = true
+		if seen[name] = true; fault != "" {
+			problems = append(problems, Problem{Place: fmt.Sprintf("Test %d", i+1), Message: fault})
+		}
 	}
-	return problems
-}
-
-func (t Test) name(number int) string {
-	return cmp.Or(strings.TrimSpace(t.Name), fmt.Sprintf("Test %d", number))
+	return append(problems, d.emptyGroups()...)
 }
 
 func (f *folder) report(place, message string) {
@@ -101,72 +106,71 @@ func (f *folder) report(place, message string) {
 func (f *folder) placeOf(p exercises.Problem) string {
 	switch {
 	case p.File != manifestName:
-		return p.File
+		return cmp.Or(f.ownerOf(p.File), p.File)
 	case p.Line >= 1 && p.Line <= len(f.places):
 		return f.places[p.Line-1]
 	}
 	return ""
 }
 
-// manifest gives each hint and test a line of its own, so that a problem's line names it.
-func (f *folder) manifest(d Document) {
-	add := func(place, text string) { f.lines, f.places = append(f.lines, text), append(f.places, place) }
-	list := func(key, noun string, items []string, end string) {
-		add("", quote(key)+": [")
-		for i, item := range items {
-			if i < len(items)-1 {
-				item += ","
-			}
-			add(fmt.Sprintf("%s %d", noun, i+1), item)
-		}
-		add("", "]"+end)
+// ownerOf returns the place of the test or solution that a path belongs to, or "".
+func (f *folder) ownerOf(path string) string {
+	dir, rest, _ := strings.Cut(path, "/")
+	name, _, _ := strings.Cut(rest, "/")
+	if dir == "tests" {
+		name, _, _ = strings.Cut(name, ".")
 	}
-	add("", fmt.Sprintf(`{"id": %s, "title": %s, "language": %s,`, quote(d.ID), quote(d.Title), quote(d.Language)))
-	for _, key := range settingKeys {
-		if value := strings.TrimSpace(d.Settings[key]); value != "" {
-			add("Settings", quote(key)+": "+quote(value)+",")
-		}
-	}
-	if len(d.ReadOnly) > 0 {
-		add("starter", `"read_only": `+quote(d.ReadOnly)+",")
-	}
-	add("House rules", `"rules": `+quote(d.rules())+",")
-	var hints, tests []string
-	for _, hint := range d.Hints {
-		hints = append(hints, quote(hint))
-	}
-	for i, t := range d.Tests {
-		tests = append(tests, f.test(i+1, t))
-	}
-	list("hints", "Hint", hints, ",")
-	list("test_cases", "Test", tests, "}")
-	f.files[manifestName] = &fstest.MapFile{Data: []byte(strings.Join(f.lines, "\n"))}
+	return f.owners[dir+"/"+name]
 }
 
-func (f *folder) test(number int, t Test) string {
-	keys := map[string]any{"name": t.name(number), "hidden": t.Hidden}
-	if strings.TrimSpace(t.Points) != "" {
-		keys["points"] = t.Points
+// add writes a line of the manifest. No line is about two places, so that a problem's line names its own.
+func (f *folder) add(place, line string) {
+	f.lines, f.places = append(f.lines, line), append(f.places, place)
+}
+
+func (f *folder) keys(place, indent string, keys mapping) {
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		f.add(place, indent+key+": "+flow(keys[key]))
 	}
-	// A file would lose a carriage return or a byte-order mark, and cannot hold a zero byte.
-	if both := t.Input + t.ExpectedOutput; len(both) <= maxInlineTest || strings.ContainsAny(both, "\r\x00\ufeff") {
-		keys["input"], keys["expected_output"] = t.Input, t.ExpectedOutput
-		return quote(keys)
+}
+
+func (f *folder) manifest(d Document) {
+	f.keys("", "", mapping{"id": d.ID, "title": d.Title, "language": d.Language})
+	f.keys("Settings", "", d.Settings.pick(settingKeys...))
+	f.keys("starter", "", mapping{"read_only": d.ReadOnly})
+	f.keys("House rules", "", mapping{"rules": d.rules()})
+	f.judging(d)
+	f.add("", "hints:")
+	for i, hint := range d.Hints {
+		f.add(fmt.Sprintf("Hint %d", i+1), "  - "+flow(hint))
 	}
-	name := fmt.Sprint(number)
-	keys["file"] = name
-	f.files["tests/"+name+".in"] = &fstest.MapFile{Data: []byte(t.Input)}
-	f.files["tests/"+name+".out"] = &fstest.MapFile{Data: []byte(t.ExpectedOutput)}
-	return quote(keys)
+	if d.ByHand {
+		f.add("", "test_cases: none")
+	} else {
+		f.add("", "test_cases:")
+	}
+	for i, t := range d.Tests {
+		f.test(i+1, t)
+	}
+	f.put(manifestName, strings.Join(f.lines, "\n"))
+}
+
+func (f *folder) put(name, text string) { f.files[name] = &fstest.MapFile{Data: []byte(text)} }
+
+// checkFiles reports whether files may be written out.
+func (f *folder) checkFiles(place string, files []exercises.File) bool {
+	if err := exercises.CheckFiles(files); err != nil && len(files) > 0 {
+		f.report(place, err.Error())
+		return false
+	}
+	return true
 }
 
 func (f *folder) program(dir string, files []exercises.File) {
-	if err := exercises.CheckFiles(files); err != nil && len(files) > 0 {
-		f.report(dir, err.Error())
-		return
-	}
-	for _, file := range files {
-		f.files[dir+"/"+file.Name] = &fstest.MapFile{Data: []byte(file.Content)}
+	if f.checkFiles(cmp.Or(f.ownerOf(dir), dir), files) {
+		for _, file := range files {
+			f.put(dir+"/"+file.Name, file.Content)
+		}
 	}
 }
 
@@ -187,9 +191,4 @@ func (f *folder) attach(dir string, list []Attachment, origin []exercises.DataFi
 			f.files[name] = &fstest.MapFile{Data: origin[at].Content}
 		}
 	}
-}
-
-func quote(value any) string {
-	text, _ := json.Marshal(value) // Text and truth values always encode.
-	return string(text)
 }

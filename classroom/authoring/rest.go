@@ -1,8 +1,8 @@
 package authoring
 
 import (
-	"cmp"
 	"errors"
+	"maps"
 	"reflect"
 	"slices"
 	"testing/fstest"
@@ -15,13 +15,27 @@ import (
 var editedFields = []string{
 	"ID", "Title", "Language", "Description", "Main", "Starter", "ReadOnly", "Solution", "Data", "Images", "PassingScore",
 	"TimeLimit", "RunTimeLimit", "MemoryLimit", "DiskLimit", "OutputLimit", "SourceLimit", "ProcessLimit",
-	"Prompts", "Hints", "Rules", "Tests",
+	"Prompts", "Hints", "Rules", "Tests", "StackLimit", "Optimize",
+	"Compare", "Checker", "Interactor", "Groups", "Support", "Wrong", "UnitFiles",
+}
+
+// editedTestFields are likewise those that a Test holds.
+var editedTestFields = []string{
+	"Name", "Input", "ExpectedOutput", "Points", "Hidden", "Args", "Files", "ExpectedFiles", "Compare",
+	"Group", "Message", "TimeLimit", "Shown", "Script", "Command", "Call", "Unit", "Generator", "Cell",
+}
+
+// withFields returns base with the named fields of other.
+func withFields[T any](base, other T, names []string) T {
+	for _, name := range names {
+		reflect.ValueOf(&base).Elem().FieldByName(name).Set(reflect.ValueOf(other).FieldByName(name))
+	}
+	return base
 }
 
 // restOf returns what a test has beyond the editor's fields, or nil.
 func restOf(t exercises.Test) *exercises.Test {
-	t.Name, t.Input, t.ExpectedOutput, t.Points, t.Hidden = "", "", "", 0, false
-	if reflect.ValueOf(t).IsZero() {
+	if t = withFields(t, exercises.Test{}, editedTestFields); reflect.ValueOf(t).IsZero() {
 		return nil
 	}
 	return &t
@@ -29,50 +43,38 @@ func restOf(t exercises.Test) *exercises.Test {
 
 // withRest completes an exercise that was read from the document's own fields.
 func (d Document) withRest(edited, origin *exercises.Exercise) (*exercises.Exercise, []Problem) {
-	whole := *origin
-	for _, name := range editedFields {
-		reflect.ValueOf(&whole).Elem().FieldByName(name).Set(reflect.ValueOf(edited).Elem().FieldByName(name))
-	}
+	whole := withFields(*origin, *edited, editedFields)
 	whole.Tests = slices.Clone(edited.Tests)
-	for i, t := range edited.Tests {
-		rest := d.Tests[i].Rest
-		if rest == nil {
-			continue
+	for i, t := range d.Tests {
+		if t.Rest != nil {
+			whole.Tests[i] = withFields(*t.Rest, edited.Tests[i], editedTestFields)
 		}
-		for _, files := range [][]exercises.File{rest.Files, rest.ExpectedFiles} {
-			if err := exercises.CheckFiles(files); err != nil && len(files) > 0 {
-				return nil, []Problem{{Place: t.Name, Message: err.Error()}}
-			}
-		}
-		test := *rest
-		test.Name, test.Input, test.ExpectedOutput, test.Points, test.Hidden = t.Name, t.Input, t.ExpectedOutput, t.Points, t.Hidden
-		whole.Tests[i] = test
 	}
 	if reflect.DeepEqual(&whole, edited) {
 		return edited, nil
 	}
-	whole.Groups, whole.Wrong = groupsInUse(&whole), slices.Clone(whole.Wrong)
-	for i, l := range whole.Wrong {
-		whole.Wrong[i].Language = cmp.Or(l.Language, origin.Language)
-	}
 	return reread(&whole)
 }
 
-// groupsInUse leaves out the groups whose tests have all been removed.
-func groupsInUse(e *exercises.Exercise) (groups []exercises.Group) {
-	used := map[string]bool{}
-	for _, t := range e.Tests {
-		for _, name := range exercises.Lineage(e.Groups, t.Group) {
-			used[name] = true
+// upgraded returns the document in today's format. One of format 0 left all
+// judging to its origin, and had all but five of a test's fields in Rest.
+func (d Document) upgraded(origin *exercises.Exercise) Document {
+	if d.Format >= documentFormat {
+		return d
+	}
+	settings := Keys{}
+	maps.Copy(settings, d.Settings)
+	d.Format, d.Settings, d.Tests = documentFormat, settings, slices.Clone(d.Tests)
+	d.setJudging(origin)
+	for i, old := range d.Tests {
+		if old.Rest != nil {
+			t := *old.Rest
+			t.Name, t.Input, t.ExpectedOutput, t.Hidden = old.Name, old.Input, old.ExpectedOutput, old.Hidden
+			d.Tests[i] = testOf(t)
+			d.Tests[i].Points = old.Points
 		}
 	}
-	for _, g := range e.Groups {
-		if used[g.Name] {
-			g.Requires = slices.DeleteFunc(slices.Clone(g.Requires), func(name string) bool { return !used[name] })
-			groups = append(groups, g)
-		}
-	}
-	return groups
+	return d
 }
 
 // reread has the loader judge an exercise that was put together here.

@@ -26,13 +26,13 @@ func (d Document) setRules(rules *exercises.Rules) {
 }
 
 // rules returns the value of the format's key "rules".
-func (d Document) rules() map[string]any {
-	rules := map[string]any{}
+func (d Document) rules() mapping {
+	rules := mapping{}
 	if penalty := strings.TrimSpace(d.Settings[penaltyKey]); penalty != "" {
 		rules["penalty"] = penalty
 	}
 	for side := range new(exercises.Rules).Sides() {
-		lists := map[string][]string{}
+		lists := mapping{}
 		for _, kind := range exercises.RuleKinds {
 			lists[kind] = strings.FieldsFunc(d.Settings[side+"_"+kind], func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 		}

@@ -83,7 +83,7 @@ async function publish(teacher: Page, solution: string, changed: string): Promis
   await teacher.getByRole("tab", { name: "Code" }).click();
   await teacher.getByRole("region", { name: "Solution" }).getByRole("textbox").fill(solution);
   await teacher.getByRole("tab", { name: "Tests" }).click();
-  await press(teacher, "Fill in expected outputs");
+  await press(teacher, "Fill in from the solution");
   await shows(report, changed);
   await press(teacher, "Save and check");
   await shows(report, "is saved and passes the check.");
@@ -101,7 +101,7 @@ async function writeExercise(teacher: Page): Promise<void> {
   await press(teacher, "Add a test");
   await teacher.getByRole("textbox", { name: "Input" }).nth(1).fill("3");
   await teacher.getByRole("checkbox", { name: "Hidden" }).nth(1).check();
-  await publish(teacher, WRONG, "2 expected outputs changed.");
+  await publish(teacher, WRONG, "2 tests changed.");
 }
 
 /** Lab A has until tomorrow, and Lab B's time has passed. Returns the assignment's address. */
@@ -169,7 +169,7 @@ test("a term runs from its roster to its export, and a backup restores all of it
   assert.deepEqual(await gradebook(teacher), extended);
 
   await teacher.goto("/library/tiles");
-  await publish(teacher, RIGHT, "1 expected output changed.");
+  await publish(teacher, RIGHT, "1 test changed.");
   await follow(teacher, "Preview a regrade");
   await press(teacher, "Start the regrade");
   assert.deepEqual(await rows(teacher.getByRole("table", { name: "Would gain" })), [

@@ -1,4 +1,5 @@
 // Controls that the parts of the editor share.
+import type { Extension } from "@codemirror/state";
 import { h } from "../dom.ts";
 
 /** Whoever shows a part of the document. */
@@ -6,6 +7,8 @@ export interface Editing {
   editable: boolean;
   /** Files cannot be added, renamed or deleted. */
   fixedFiles?: boolean;
+  /** What a file's editor has besides the usual. */
+  extend?(name: string): Extension;
   changed(): void;
 }
 
@@ -21,19 +24,24 @@ let fields = 0;
 /** A labelled control that shows value and reports each change. */
 export function field(
   label: string,
-  control: HTMLInputElement | HTMLTextAreaElement,
+  control: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement,
   value: string,
   editing: Editing,
   set: (value: string) => void,
+  help = "",
 ): HTMLElement {
   control.id = `field-${++fields}`;
+  control.dataset.label = label;
   control.value = value;
-  control.readOnly = !editing.editable;
+  if ("readOnly" in control) control.readOnly = !editing.editable;
+  else control.disabled = !editing.editable;
   control.oninput = () => {
     set(control.value);
     editing.changed();
   };
-  return h("div", { class: "field" }, h("label", { for: control.id }, label), control);
+  const hint = help !== "" && h("small", { id: `${control.id}-help` }, help);
+  if (hint) control.setAttribute("aria-describedby", hint.id);
+  return h("div", { class: "field" }, h("label", { for: control.id }, label), control, hint);
 }
 
 /** Shows a list whose items can be moved and removed. It returns what shows it afresh. */
@@ -44,6 +52,7 @@ export function orderedList<Item>(
   editing: Editing,
   body: (item: Item, at: number, tools: HTMLElement) => Node[],
   isBlank: (item: Item) => boolean,
+  removed?: (item: Item) => void,
 ): () => void {
   const alter = (focusAt: number, tool: number) => {
     editing.changed();
@@ -62,6 +71,7 @@ export function orderedList<Item>(
     const remove = () => {
       if (!isBlank(item) && !confirm(`Remove ${name}?`)) return;
       items.splice(at, 1);
+      removed?.(item);
       alter(at, 2);
     };
     const up = button("↑", move(at - 1, 0), `Move ${name} up`);
@@ -82,5 +92,5 @@ export function orderedList<Item>(
 
 /** Puts the cursor in the item that was just added to a list. */
 export function focusLast(list: HTMLElement): void {
-  list.lastElementChild?.querySelector<HTMLElement>("textarea")?.focus();
+  list.lastElementChild?.querySelector<HTMLElement>("textarea, .author-literal input")?.focus();
 }

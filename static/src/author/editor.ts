@@ -2,15 +2,20 @@
 import { call, explain, Failure, sentence } from "../api.ts";
 import { byId, type Child, fill, h } from "../dom.ts";
 import { count } from "../format.ts";
+import { notebookCells } from "../notebook/index.ts";
 import { button } from "./controls.ts";
+import { mutationReport } from "./findings.ts";
 import { Form } from "./form.ts";
 import { Keeper, LONG_CALL_MS } from "./keeper.ts";
 import { Preview } from "./preview.ts";
 import * as report from "./report.ts";
 import { shelf } from "./shelf.ts";
-import type { Doc, Output, Problem, State } from "./types.ts";
+import type { Doc, Mutations, Output, Problem, State, Test } from "./types.ts";
 
 const MAX_NAMED = 5;
+
+const named = (names: string[]) =>
+  names.slice(0, MAX_NAMED).join(", ") + (names.length > MAX_NAMED ? ", …" : "");
 
 const { message, link } = report;
 const signInLink = () => link("Sign in again in a new tab", "/signin?next=/signin/done", true);
@@ -42,12 +47,18 @@ export class Editor {
   open(): Promise<void> {
     return this.work("Opening the exercise…", "The exercise did not open.", async () => {
       const version = Number(new URLSearchParams(location.search).get("version"));
-      const { document } = await this.fetch(version);
+      let { document } = await this.fetch(version);
       if (version) {
         this.show(document);
         return [message("info", `This is version ${version}, for reading only.`)];
       }
-      const shelved = this.editable ? await shelf.get(this.key()) : undefined;
+      let shelved = this.editable ? await shelf.get(this.key()) : undefined;
+      if (shelved && shelved.format !== document.format) {
+        await this.post("/unsaved", shelved);
+        await shelf.remove(this.key());
+        shelved = undefined;
+        ({ document } = await this.fetch());
+      }
       this.unsaved = this.state.unsaved;
       this.show(shelved ?? document);
       if (shelved) this.changed();
@@ -60,11 +71,11 @@ export class Editor {
 
   save(): Promise<void> {
     return this.work("Saving…", "Not saved.", async () => {
+      const cases = this.form?.tests.needsCases ? await this.listCases() : undefined;
       const problems = await this.keeper.inTurn(() => this.store());
       if (problems) {
-        return [
-          report.problemList("Your work is kept, but is not a whole exercise yet.", problems),
-        ];
+        const title = "Your work is kept, but is not a whole exercise yet.";
+        return [report.problemList(title, cases?.problems ?? problems), cases?.news];
       }
       await this.fetch();
       this.tell(h("p", { class: "working" }, "Saved. Running the solution and the starter…"));
@@ -74,7 +85,7 @@ export class Editor {
         const title = `Version ${this.state.latest} is saved, but was not checked.`;
         return [message("warn", title, explain(error))];
       }
-      return report.checkReport(this.state);
+      return [...report.checkReport(this.state), cases?.news];
     });
   }
 
@@ -109,17 +120,54 @@ export class Editor {
         return [report.problemList("Nothing was filled in.", answer.problems ?? [])];
       }
       const { changed, failed, undo } = take(answer.outputs);
-      const title = `${count(changed, "expected output")} changed.`;
-      const named =
-        failed.slice(0, MAX_NAMED).join(", ") + (failed.length > MAX_NAMED ? ", …" : "");
+      const title = `${count(changed, "test")} changed.`;
       const detail = failed.length
-        ? `The solution failed on ${count(failed.length, "test")} (${named}), where nothing was overwritten.`
-        : "Every test now expects what the solution prints.";
-      const back = button("Undo", () => {
-        undo();
-        this.tell();
-      });
+        ? `The solution failed on ${count(failed.length, "test")} (${named(failed)}), where nothing was overwritten.`
+        : "Read what they now expect: it is whatever the solution gives.";
+      const back = this.undoButton(undo);
       return [message(failed.length ? "warn" : "good", title, detail, changed > 0 && back)];
+    });
+  }
+
+  mutate(): Promise<void> {
+    return this.work("Trying small changes to the solution…", "Nothing was tried.", async () => {
+      if (this.unsaved) return [message("info", "Save first.", "Only a saved version is tried.")];
+      if (!this.state.check) this.state = await this.post<State>("/check", {});
+      if (this.state.check?.problem) return report.checkReport(this.state);
+      type Answer = { mutations?: Mutations; problems?: Problem[] };
+      const { mutations, problems } = await this.post<Answer>("/mutations", {});
+      if (mutations) return mutationReport(mutations);
+      return [report.problemList("Nothing was tried.", problems ?? [])];
+    });
+  }
+
+  findCases(): Promise<void> {
+    return this.work("Running the solution on each file…", "No cases were found.", async () => {
+      const { problems, news } = await this.listCases();
+      if (problems) return [report.problemList("No cases were found.", problems)];
+      return [news ?? message("good", "Every case has its test already.")];
+    });
+  }
+
+  /** Gives each case of the unit test files a test, and says what that changed. */
+  private async listCases(): Promise<{ problems?: Problem[]; news?: HTMLElement }> {
+    const { cases, problems } = await this.post<{ cases?: Test[]; problems?: Problem[] }>("/cases");
+    if (!cases || !this.form) return { problems: problems ?? [] };
+    const { added, gone, undo } = this.form.tests.takeCases(cases);
+    if (added.length + gone.length === 0) return {};
+    const title = `${count(added.length, "new case")} found.`;
+    const removed = `No longer run, and so removed: ${named(gone.map(({ name }) => name))}.`;
+    const detail =
+      gone.length > 0 ? removed : "Each is now a test with its own points and message.";
+    return {
+      news: message(gone.length > 0 ? "warn" : "info", title, detail, this.undoButton(undo)),
+    };
+  }
+
+  private undoButton(undo: () => void): HTMLElement {
+    return button("Undo", () => {
+      undo();
+      this.tell();
     });
   }
 
@@ -214,7 +262,11 @@ export class Editor {
   private show(doc: Doc): void {
     this.doc = doc;
     this.form?.destroy();
-    const editing = { editable: this.editable, changed: () => this.changed() };
+    const editing = {
+      editable: this.editable,
+      extend: notebookCells,
+      changed: () => this.changed(),
+    };
     this.form = new Form(doc, editing, this.root.nonce ?? "");
     this.preview.update(doc);
   }

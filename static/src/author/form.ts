@@ -2,8 +2,11 @@
 import { byId } from "../dom.ts";
 import { Attachments } from "./attachments.ts";
 import type { Editing } from "./controls.ts";
+import { showHints } from "./hints.ts";
+import { Judging } from "./judging.ts";
+import { notebookOf, starterNotebook } from "./notebook.ts";
 import { Program } from "./program.ts";
-import { showHints, Tests } from "./tests.ts";
+import { Tests } from "./tests.ts";
 import type { Doc } from "./types.ts";
 
 type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
@@ -11,6 +14,7 @@ type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 export class Form {
   readonly tests: Tests;
   private readonly programs: Program[];
+  private readonly judging: Judging;
 
   constructor(
     private readonly doc: Doc,
@@ -24,22 +28,44 @@ export class Form {
     )) {
       this.bind(control, doc.settings, control.name);
     }
+    const alteringTests = this.alteringTests();
     this.programs = [
-      new Program(byId("starter"), doc.starter, editing, nonce, doc),
+      new Program(byId("starter"), doc.starter, alteringTests, nonce, doc),
       new Program(byId("solution"), doc.solution, editing, nonce),
     ];
     this.bindLanguage();
-    this.tests = new Tests(doc.tests, editing);
+    this.offerNotebook();
+    this.tests = new Tests(doc, editing, nonce);
+    this.judging = new Judging(doc, alteringTests, nonce);
     showHints(doc.hints, editing);
     new Attachments("data", doc.data, editing);
     this.bindImages();
-    for (const id of ["fill", "add-test", "add-hint", "add-data", "add-images"]) {
+    const adding = ["test", "hint", "data", "images", "group", "wrong"].map(
+      (what) => `add-${what}`,
+    );
+    for (const id of ["fill", "find-cases", "mutate", ...adding]) {
       byId<HTMLButtonElement>(id).disabled = !editing.editable;
     }
   }
 
   destroy(): void {
     for (const program of this.programs) program.destroy();
+    this.tests.destroy();
+    this.judging.destroy();
+  }
+
+  /** For the parts that decide which fields a test has. The tests are shown afresh when next seen. */
+  private alteringTests(): Editing {
+    let stale = false;
+    byId("tests-tab").onfocus = () => {
+      if (stale) this.tests.show();
+      stale = false;
+    };
+    const changed = () => {
+      stale = true;
+      this.editing.changed();
+    };
+    return { ...this.editing, changed };
   }
 
   private bind<Key extends string>(control: Control, values: Record<Key, string>, key: Key): void {
@@ -61,6 +87,24 @@ export class Form {
     select.onchange = () => {
       for (const program of this.programs) program.rename(before, usualName());
       before = usualName();
+      this.tests.show();
+      this.offerNotebook();
+    };
+  }
+
+  private offerNotebook(): void {
+    const { doc } = this;
+    const entry = doc.settings.main || "main.py";
+    const possible = doc.language === "python" && doc.starter.some(({ name }) => name === entry);
+    byId("notebook-offer").hidden = !this.editing.editable || !possible || !!starterNotebook(doc);
+    byId("use-notebook").onclick = () => {
+      if (!confirm(`Put the code of ${entry} in a notebook, in the starter and the solution?`))
+        return;
+      const name = entry.replace(/\.py$/, ".ipynb");
+      doc.settings.main = byId<HTMLInputElement>("main").value = name;
+      for (const program of this.programs) program.rename(entry, name, notebookOf);
+      this.offerNotebook();
+      byId("code-tab").focus();
     };
   }
 

@@ -4,6 +4,7 @@ import { EditorView } from "@codemirror/view";
 import { fill, h } from "../dom.ts";
 import { loadLanguage } from "../editor/language.ts";
 import { editorSetup } from "../editor/setup.ts";
+import { isNotebook } from "../notebook/file.ts";
 import { enableTabs, selectTab } from "../tabs.ts";
 import { button, type Editing } from "./controls.ts";
 import type { SourceFile } from "./types.ts";
@@ -51,15 +52,22 @@ export class Program {
     this.show(own.find((file) => /^main\./i.test(file.name)) ?? own[0]);
   }
 
-  /** Renames a file if there is one, unless the new name is taken. */
-  rename(from: string, to: string): void {
+  /** Renames a file if there is one, unless the new name is taken. `convert` changes its text too. */
+  rename(from: string, to: string, convert = (text: string) => text): void {
     const file = this.files.find(({ name }) => name === from);
     if (!file || this.files.some(({ name }) => name === to)) return;
     file.name = to;
+    file.content = convert(file.content);
     this.setLocked(to, this.isLocked(from));
     this.forget(file);
     this.editing.changed();
     this.show(file);
+  }
+
+  /** Shows the files after somebody else has added one. */
+  refresh(): void {
+    this.editing.changed();
+    this.show(this.selected);
   }
 
   destroy(): void {
@@ -121,6 +129,8 @@ export class Program {
   }
 
   private show(selected = this.files[0]): void {
+    // A notebook's cells lie beside its editor, in a panel that is about to go.
+    for (const file of this.files) if (isNotebook(file.name)) this.forget(file);
     this.selected = selected;
     this.lock.checked = this.isLocked(selected?.name);
     fill(this.tabs);
@@ -147,6 +157,7 @@ export class Program {
       extensions: [
         editorSetup(file.name, this.nonce),
         language.of([]),
+        this.editing.extend?.(file.name) ?? [],
         EditorState.readOnly.of(!this.editing.editable || this.holds(file)),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (!docChanged) return;

@@ -7,6 +7,7 @@ import { failed, notCompiled } from "../result/kinds.ts";
 import { hasTexts, renderTest, sample, samples } from "../result/test.ts";
 import type { Result } from "../result/types.ts";
 import { button } from "./controls.ts";
+import { wrongReport } from "./findings.ts";
 import type { Problem, State } from "./types.ts";
 
 /** More failures than this tell an author nothing new. */
@@ -49,24 +50,17 @@ export function showBadges(state: State): void {
 
 export function checkReport({ latest, published, check }: State): Child[] {
   if (!check) return [];
-  const differing = (check.wrong ?? [])
-    .filter(({ name, problem }) => problem && check.problem !== `wrong/${name}: ${problem}`)
-    .map(({ name, problem }) =>
-      message("warn", `wrong/${name} differs from its label.`, sentence(problem ?? "")),
-    );
+  const wrong = wrongReport(check.wrong ?? []);
   if (!check.problem) {
     const next = latest === published ? "" : "Students get it when you press Publish.";
-    return [
-      message("good", `Version ${latest} is saved and passes the check.`, next),
-      ...differing,
-    ];
+    return [message("good", `Version ${latest} is saved and passes the check.`, next), wrong];
   }
   const title = `Version ${latest} is saved, but fails the check.`;
   return [
     message("bad", title, sentence(check.problem)),
     check.solution && brokenRules(check.solution),
     check.solution && faults(check.solution),
-    ...differing,
+    wrong,
   ];
 }
 

@@ -9,6 +9,8 @@ enableTabs(byId("part-tabs"));
 byId("save").onclick = () => void editor.save();
 byId("publish").onclick = () => void editor.publish();
 byId("fill").onclick = () => void editor.fillOutputs();
+byId("mutate").onclick = () => void editor.mutate();
+byId("find-cases").onclick = () => void editor.findCases();
 document.addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
   event.preventDefault();

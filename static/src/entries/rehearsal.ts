@@ -4,6 +4,7 @@ import { LONG_CALL_MS } from "../author/keeper.ts";
 import { Program } from "../author/program.ts";
 import type { SourceFile } from "../author/types.ts";
 import { announce, byId, fill, h, notice } from "../dom.ts";
+import { notebookCells } from "../notebook/index.ts";
 import { finishProse } from "../prose/index.ts";
 import { headline, type Occasion, renderResult } from "../result/result.ts";
 import type { Result } from "../result/types.ts";
@@ -32,7 +33,8 @@ async function grade(occasion: Occasion): Promise<void> {
 }
 
 enableTabs(byId("task-tabs"));
-new Program(byId("program"), files, { editable: true, changed() {} }, root.nonce ?? "");
+const editing = { editable: true, extend: notebookCells, changed() {} };
+new Program(byId("program"), files, editing, root.nonce ?? "");
 byId("try").onclick = () => void grade("try");
 byId("submit").onclick = () => void grade("submission");
 void finishProse(byId("task-panel"));

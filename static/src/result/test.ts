@@ -11,7 +11,7 @@ import type { TestResult, Verdict } from "./types.ts";
 
 export { sample, samples };
 
-const verdicts: Record<Verdict, string> = {
+export const verdicts: Record<Verdict, string> = {
   passed: "Passed",
   wrong_answer: "Wrong answer",
   runtime_error: "Runtime error",

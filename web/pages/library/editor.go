@@ -75,6 +75,20 @@ func (s site) outputs(c echo.Context, in course.Course) error {
 	return answer(c, echo.Map{"outputs": outputs, "problems": problems}, err)
 }
 
+func (s site) cases(c echo.Context, in course.Course) error {
+	var d authoring.Document
+	if err := door.ReadJSON(c, &d); err != nil {
+		return err
+	}
+	cases, problems, err := s.library.Cases(c.Request().Context(), door.Person(c), in.ID, c.Param("slug"), d)
+	return answer(c, echo.Map{"cases": cases, "problems": problems}, err)
+}
+
+func (s site) mutations(c echo.Context, in course.Course) error {
+	found, problems, err := s.library.Mutations(c.Request().Context(), door.Person(c), in.ID, c.Param("slug"))
+	return answer(c, echo.Map{"mutations": found, "problems": problems}, err)
+}
+
 func (s site) check(c echo.Context, in course.Course) error {
 	state, err := s.library.Check(c.Request().Context(), door.Person(c), in.ID, c.Param("slug"))
 	return answer(c, state, err)

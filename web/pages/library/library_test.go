@@ -57,6 +57,7 @@ func TestTheLibrary(t *testing.T) {
 	t.Run("a new exercise reaches students only when published and opened", d.writing)
 	t.Run("unfinished and overtaken work is kept", d.keeping)
 	t.Run("outputs come from the solution", d.outputs)
+	t.Run("no version is made before its unit test cases are listed", d.cases)
 	t.Run("publishing tells students and leaves their drafts", d.publishing)
 	t.Run("a download uploads again, and each exercise is reported", d.uploading)
 	t.Run("an import names what it leaves, and replaces no other exercise", d.importing)
@@ -143,6 +144,20 @@ func (d desk) outputs(t *testing.T) {
 			t.Errorf("%s: got %+v, want a failure and then %q", c.code, o, c.want)
 		}
 	}
+}
+
+func (d desk) cases(t *testing.T) {
+	want(t, d.teacher.Post("/library", url.Values{"title": {"Cases"}, "language": {"python"}}), 303)
+	doc := open(d.teacher, "cases").Document
+	doc.UnitFiles = []exercises.File{{Name: "test_a.py", Content: "import unittest, main\nclass T(unittest.TestCase):\n  def test_a(self): pass"}}
+	doc.Tests[0] = authoring.Test{Kind: "unit", Points: "2", Hidden: true, Keys: authoring.Keys{"unit": "test_a.py", "message": "Look."}}
+	want(t, d.teacher.Post("/api/library/cases/versions", doc), 200, "press Find the cases")
+	want(t, d.teacher.Post("/api/library/cases/cases", doc), 200, "write a solution first")
+	doc.Solution[0].Content = "def ("
+	want(t, d.teacher.Post("/api/library/cases/cases", doc), 200, "SyntaxError")
+	doc.Solution[0].Content = "pass"
+	want(t, d.teacher.Post("/api/library/cases/cases", doc), 200, `"name":"Case 1"`, `"points":"2"`, `"case":"T.test_a","message":"Look."`)
+	want(t, d.teacher.Post("/api/library/cases/mutations", nil), 200, "has not passed the check")
 }
 
 func (d desk) publishing(t *testing.T) {
