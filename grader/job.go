@@ -50,7 +50,7 @@ type Job struct {
 
 // NewJob returns the job of grading files against all the exercise's tests.
 func NewJob(exercise *exercises.Exercise, files []exercises.File) Job {
-	job := Job{Program: NewProgram(exercise, files), Tests: exercise.Tests, Prompts: exercise.Prompts, PassingScore: exercise.PassingScore}
+	job := Job{Program: NewProgram(exercise, withoutLeftovers(exercise, files)), Tests: exercise.Tests, Prompts: exercise.Prompts, PassingScore: exercise.PassingScore}
 	job.Program.Limits.CPU = exercise.TimeLimit
 	job.Compare, job.Checker, job.Interactor = exercise.Compare, exercise.Checker, exercise.Interactor
 	job.Groups, job.Support, job.Optimize = exercise.Groups, exercise.Support, exercise.Optimize

@@ -82,6 +82,18 @@ test_cases:
 	equal(t, "leak", strings.Contains(shown, "marker") || strings.Contains(shown, "zzz"), false)
 }
 
+func TestWhatARunWroteDoesNotCountAsATestsFile(t *testing.T) {
+	t.Parallel()
+	e := sources{"starter/main.py": "", "starter/log.txt": "a", "solution/main.py": "pass"}.exercise(t, `language: python
+test_cases:
+  - {args: [out.txt], expected_files: {out.txt: b}}
+  - {args: [other.txt], expected_files: {out.txt: b}}
+  - {args: [log.txt], expected_files: {log.txt: ab}}
+`)
+	draft := sources{"main.py": "import sys\nopen(sys.argv[1], 'a').write('b')", "out.txt": "b", "log.txt": "a"}
+	expect(t, gradertest.New(t), grader.NewJob(e, draft.program().Files), pass, wrong, pass)
+}
+
 func TestAScriptRunsTheStudentsCodeInEveryLanguage(t *testing.T) {
 	t.Parallel()
 	g := gradertest.New(t)

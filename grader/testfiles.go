@@ -29,6 +29,22 @@ type FileResult struct {
 	Wrong   bool   `json:"wrong,omitempty"`
 }
 
+// withoutLeftovers drops the files that the tests expect the program to make. A
+// Run leaves them in the draft, where they would fail a program that appends and
+// pass one that writes nothing. One that the starter or the solution has is no leftover.
+func withoutLeftovers(e *exercises.Exercise, files []exercises.File) []exercises.File {
+	made := map[string]bool{}
+	for _, test := range e.Tests {
+		for _, f := range test.ExpectedFiles {
+			made[f.Name] = true
+		}
+	}
+	for _, f := range slices.Concat(e.Starter, e.Solution) {
+		delete(made, f.Name)
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(f exercises.File) bool { return made[f.Name] })
+}
+
 // withFiles does work on a core, while a test's files lie beside the program.
 func withFiles[T any](ctx context.Context, j *judge, test exercises.Test, work func() (T, error)) (result T, err error) {
 	var given []vmm.File
