@@ -50,7 +50,7 @@ var native = reader{
 	},
 	foreign: regexp.MustCompile(`(?m)^\S*ld: (/tmp/\w+\.o|\S*crt1\.o): in function .*\n|^collect2: error: ld returned.*\n|^/\S*/ld: |/tmp/cc\w+\.o:`),
 	causes: []cause{
-		when(`\Aexpected (.* or )?';'`, missingSemicolon),
+		when(`\Aexpected ((.* or )?';'|initializer before|'=', ',', ';')`, missingSemicolon),
 		when(`\Aexpected ('\}'|declaration or statement) at end of input`, openBrace),
 		when(`\Amissing terminating`, openText),
 		when(`\A(stray '\\|extended character)`, curlyQuote),

@@ -32,7 +32,8 @@ test("results explain, hints open in turn, and house rules hold", async (t) => {
     assert.doesNotMatch(await w.sample("Error output").innerText(), /\/work|\/build/);
     await w.results.getByRole("link", { name: 'File "main.py", line 2' }).press("Enter");
     await shows(page.locator(".cm-focused .cm-activeLine"), "return totl");
-    await shows(hints, "Hint 1 of 3: Take the line apart");
+    await w.press("Read hint 1");
+    await shows(hints.locator(":focus"), "Hint 1 of 3: Take the line apart");
     await audit(page, "traceback", problems);
   });
 

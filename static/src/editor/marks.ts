@@ -72,7 +72,7 @@ class Message extends WidgetType {
   toDOM(): HTMLElement {
     const { severity, message } = this.about;
     const tone = severity === "error" ? "bad" : "warn";
-    const own = message.match(/^[\w.]*(Error|Exception|Warning)\b:? ?/)?.[0];
+    const own = message.match(/^([\w.]*(Error|Exception|Warning)|House rule)\b:? ?/)?.[0];
     const heading = h("strong", {}, own ?? `${headings[severity]}: `);
     const text = h("p", { class: tone }, heading, message.slice(own?.length));
     return h("div", { class: "problem", role: "note" }, text);

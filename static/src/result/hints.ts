@@ -13,8 +13,21 @@ export function followHints(results: HTMLElement, url: string): void {
   const section = h("section", { id: "open-hints", class: "stack", "aria-label": "Hints" });
   section.hidden = true;
   results.after(section);
+  const pointer = h("button", { type: "button", class: "button small to-hint" });
   let shown: number | undefined;
   let asking = new AbortController();
+
+  /** The hints lie below every test, where nobody would think of looking. */
+  function pointTo(hint: HTMLElement | undefined, number: number): void {
+    pointer.remove();
+    if (!hint) return;
+    pointer.textContent = `Read hint ${number}`;
+    pointer.onclick = () => {
+      hint.tabIndex = -1;
+      hint.focus();
+    };
+    results.querySelector(".summary:not(.good, .withheld) > div")?.append(pointer);
+  }
 
   async function refresh(): Promise<void> {
     asking.abort();
@@ -30,6 +43,7 @@ export function followHints(results: HTMLElement, url: string): void {
     fill(section, ...boxes, hints.length < total && h("p", { class: "muted" }, more));
     section.hidden = hints.length === 0;
     if (!section.hidden) results.querySelector(".first-hint")?.remove();
+    pointTo(boxes.at(-1), hints.length);
     if (shown !== undefined && hints.length > shown) {
       const news = h("p", {}, `Hint ${hints.length} has opened, below the results.`);
       document.getElementById("announcer")?.append(news);

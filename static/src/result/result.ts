@@ -14,7 +14,10 @@ export type Occasion = "try" | "visit" | "submission";
 /** What a result and a withheld one both have. */
 type Run = Pick<Result, "tests" | "compile_output" | "groups"> & Judged;
 
-const ruleNote = (run: Run) => (run.broken_rules?.length ? ", but a house rule is broken" : "");
+const ruleNote = (run: Run) =>
+  run.broken_rules?.length
+    ? `, ${run.tests.some(failed) ? "and" : "but"} a house rule is broken`
+    : "";
 const flawed = (run: Run) => run.tests.some(failed) || Boolean(run.rule_penalty);
 
 /** The outcome in a sentence. */
