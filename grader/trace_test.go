@@ -95,6 +95,10 @@ big, long = 10 ** 5000, list(range(1000))`},
 			files: sources{"main.py": "import sys\nsys.setrecursionlimit(60)\ndef f(): f()\nf()"},
 			want:  []string{"RecursionError: maximum recursion depth exceeded", "error A function keeps calling itself"},
 		},
+		"an hour's sleep, which takes no time": {
+			files: sources{"main.py": "from time import sleep, time\nt = time()\nsleep(3600)\nt = (time() - t) // 60"},
+			want:  []string{"end :0 main.py(t=60.0)\nfinished"},
+		},
 		"a syntax error": {files: sources{"main.py": "if 1\n  pass"}, want: []string{"end :0 main.py() stderr", "must end with a colon"}},
 		"input that runs out": {
 			files: sources{"main.py": "a = input('A? ')\nb = input('B? ')"},

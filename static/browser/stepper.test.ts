@@ -70,6 +70,7 @@ test("a run is stepped both ways, with its stack, objects and output", async (t)
 
   await s.keys("End");
   await shows(s.said, /ended with an error. IndexError.*past the end/);
+  await shows(s.marked, "scores[9]");
   await shows(s.printed, /^Sum 3\nTraceback.*\n {2}File "main.py", line 12/);
   await s.keys("ArrowLeft");
   await shows(s.said, "An exception at line 12.");

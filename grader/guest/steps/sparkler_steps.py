@@ -9,6 +9,7 @@ import sys
 import types
 from typing import Any
 
+import sparkler_clock
 import sparkler_pictures
 import sparkler_streams
 import sparkler_traceback
@@ -48,6 +49,7 @@ def run(plan: dict[str, Any]) -> None:
     sparkler_pictures.send, tape.timed = recorder.picture, False
     # Each new line of input runs the program again, which must then go the same way.
     random.seed(plan["seed"])
+    sparkler_clock.skip_sleeps()
     sys.argv[:] = [plan["main"], *plan["args"]]
     sys.path[0] = os.path.dirname(path)
     # The author's random.py comes before the one that this helper has loaded.

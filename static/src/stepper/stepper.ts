@@ -8,7 +8,7 @@ import { Controls, type Move } from "./controls.ts";
 import { MemoryView } from "./memory.ts";
 import { OutputView } from "./output.ts";
 import { Timeline } from "./timeline.ts";
-import type { Trace } from "./types.ts";
+import type { Step, Trace } from "./types.ts";
 import { changes, happening } from "./words.ts";
 
 /** What is asked of /api/trace. */
@@ -175,8 +175,14 @@ export class Stepper {
   }
 
   private mark(): void {
-    const step = this.side.panel.hidden || this.edited ? undefined : this.timeline?.steps[this.at];
-    this.bench.markLine(step?.file ?? "", (step?.file && step.line) || null);
+    const { file, line } = this.side.panel.hidden || this.edited ? {} : this.place();
+    this.bench.markLine(file ?? "", (file && line) || null);
+  }
+
+  /** Where the step is. The last has no line of its own, but its error may. */
+  private place(): Pick<Step, "file" | "line"> {
+    const step = this.timeline?.steps[this.at];
+    return (step?.event === "end" ? this.timeline?.trace.diagnostics?.[0] : step) ?? {};
   }
 
   private close(): void {

@@ -42,4 +42,5 @@ export interface Trace {
   message?: string;
   stray?: string;
   cause?: string;
+  diagnostics?: { file: string; line: number }[];
 }
