@@ -44,7 +44,7 @@ frame = pd.DataFrame({"city": ["Oslo", "<script>alert(1)</script>"], "rain": [76
 print(frame)
 plt.bar(["a", "b"], frame.rain); plt.title("Rain"); plt.xlabel("city"); plt.ylabel("mm")
 plt.show()
-plt.plot([1, 4, 9]); plt.show()
+plt.bar(["A label that sticks out"], [1]); plt.xticks(rotation=90); plt.show()
 print("plotted")
 `;
 
@@ -79,7 +79,9 @@ test("turtles, plots and tables are drawn, and nothing that is printed runs", as
   assert.equal(await colourAt(drawing, 120, -100), "255,255,224", "the dot that was undone");
 
   await run(w, DATA, /0 +Oslo +76.5.*plotted/s);
-  await pictures.getByRole("img", { name: "Plot with no title" }).waitFor();
+  const labelled = pictures.getByRole("img", { name: "Plot with no title" });
+  await labelled.waitFor();
+  assert.ok((await labelled.evaluate((image: HTMLImageElement) => image.naturalHeight)) > 550);
   const plot = pictures.getByRole("img", { name: "Plot: Rain; mm against city" });
   assert.equal(await plot.evaluate((image: HTMLImageElement) => image.naturalWidth), 640);
   assert.deepEqual(await pictures.getByRole("columnheader").allInnerTexts(), ["city", "rain"]);
@@ -95,6 +97,8 @@ test("turtles, plots and tables are drawn, and nothing that is printed runs", as
   await run(w, "import tkinter\ntkinter.Tk()", "tkinter");
   await shows(page.getByRole("region", { name: "Console" }), /tkinter.? cannot open a window/);
   await shows(pictures, "This run has drawn nothing");
+  await w.press("Close");
+  await page.getByRole("tabpanel", { name: "Task" }).waitFor();
 
   await w.choose("Python REPL");
   await w.enter("import pandas; pandas.DataFrame({'n': range(100)})");

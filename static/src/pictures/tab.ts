@@ -1,5 +1,5 @@
 // The Pictures tab: what the latest run, and the REPL since, have drawn.
-import { announce, fill, h } from "../dom.ts";
+import { announce, byId, fill, h } from "../dom.ts";
 import { Gallery } from "./gallery.ts";
 import { Pieces, readPicture } from "./message.ts";
 import { sideTab } from "./side.ts";
@@ -38,6 +38,12 @@ export class PicturesTab {
     this.pieces = new Pieces();
     this.gallery?.stop();
     this.gallery = undefined;
-    fill(this.side.panel, h("p", { class: "muted" }, "This run has drawn nothing so far."));
+    const close = h("button", { type: "button", class: "button small" }, "Close");
+    close.onclick = () => {
+      this.side.remove();
+      byId("run").focus();
+    };
+    const text = h("p", { class: "muted" }, "This run has drawn nothing so far.");
+    fill(this.side.panel, h("div", { class: "row" }, text, close));
   }
 }

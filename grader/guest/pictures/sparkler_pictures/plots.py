@@ -30,11 +30,19 @@ def _describe(figure: Any) -> str:
     return "; ".join(filter(None, parts))[:300]
 
 
+def _area(figure: Any) -> Any:
+    """The figure and the labels that stick out of it, as there is no window to enlarge."""
+    page = figure.bbox_inches
+    drawn = figure.get_tightbbox(figure.canvas.get_renderer()).padded(0.05)
+    return page.intersection(page.union([page, drawn]), page.expanded(2, 2)) or page
+
+
 def _png(figure: Any) -> bytes:
-    dpi = min(figure.dpi, MAX_SIDE / max(figure.get_size_inches()))
+    area = _area(figure)
+    dpi = min(figure.dpi, MAX_SIDE / max(area.size))
     while True:
         png = io.BytesIO()
-        figure.savefig(png, format="png", dpi=dpi)
+        figure.savefig(png, format="png", dpi=dpi, bbox_inches=area)
         if png.tell() <= MAX_BYTES or dpi < 10:
             return png.getvalue()
         dpi *= 0.7
