@@ -172,8 +172,9 @@ func (f *Folder) install(ctx context.Context, b *build) error {
 
 // Put writes the files that the editor has changed since it last gave them, and
 // removes those that it no longer has. Without a sandbox it does nothing, since
-// the next terminal brings the files along.
-func (f *Folder) Put(ctx context.Context, files []exercises.File) error {
+// the next terminal brings the files along. restore names files in which the editor
+// has refused a program's change, and which are written in any case.
+func (f *Folder) Put(ctx context.Context, files []exercises.File, restore []string) error {
 	if err := exercises.CheckFiles(files); err != nil {
 		return InputError(err.Error())
 	}
@@ -181,6 +182,11 @@ func (f *Folder) Put(ctx context.Context, files []exercises.File) error {
 	defer f.mu.Unlock()
 	if !f.alive() {
 		return nil
+	}
+	for _, file := range files {
+		if slices.Contains(restore, file.Name) {
+			delete(f.given, file.Name)
+		}
 	}
 	err := f.put(ctx, files, false)
 	if err != nil && ctx.Err() == nil && f.alive() {

@@ -22,6 +22,8 @@ import traceback
 import types
 import warnings
 
+import sparkler_traceback
+
 with contextlib.suppress(ImportError):
     import readline
 
@@ -100,7 +102,8 @@ def execute(source: str, name: str, variables: dict[str, object], *, echo: bool)
         raise
     except BaseException as error:  # noqa: BLE001
         frames = error.__traceback__.tb_next if error.__traceback__ else None
-        traceback.print_exception(type(error), error, frames)
+        text = "".join(traceback.format_exception(type(error), error, frames))
+        print(sparkler_traceback.cleaned(text), end="", file=sys.stderr)
 
 
 def serve() -> None:

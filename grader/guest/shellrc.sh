@@ -6,3 +6,13 @@ PROMPT_COMMAND='history -a'
 alias ls='ls --color=auto'
 alias grep='grep --color=auto'
 command -v python >/dev/null || alias python=python3
+
+# pip's own refusal recommends sudo and apt.
+pip() {
+	if [ "$1" = install ]; then
+		echo "Packages cannot be installed here, as there is no network. Ask whoever runs this server." >&2
+		return 1
+	fi
+	python3 -m pip "$@"
+}
+alias pip3=pip

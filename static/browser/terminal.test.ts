@@ -183,6 +183,21 @@ open("junk.o", "wb").write(b"\\0")`;
     await shows(await open("moved.txt"), "typed again");
     assert.equal(await page.getByText("notes.txt", { exact: true }).count(), 0);
   });
+
+  await t.test("the main file comes back to a shell that removed it", async () => {
+    await page.getByLabel("Shell input", { exact: true }).focus();
+    await w.type("mv main.py game.py");
+    await shows(w.shellOutput, "change to main.py was not kept");
+    await w.type("echo *.py");
+    await shows(w.shellOutput, /game.py main.py\/work \$ $/);
+  });
+
+  await t.test("Run says so when the file on screen is not the program", async () => {
+    await open("game.py");
+    await w.press("Run");
+    await w.type("");
+    await shows(w.output, "Run starts main.py, which does not use game.py.");
+  });
 });
 
 test("the Python REPL has blocks, history, input, interrupt, loading and reset", async (t) => {

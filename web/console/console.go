@@ -50,6 +50,7 @@ type request struct {
 	Mode     grader.Mode `json:"mode"`
 	Pictures bool        `json:"pictures"`
 	Load     string      `json:"load"`
+	Restore  []string    `json:"restore"`
 	Rows     uint16      `json:"rows"`
 	Cols     uint16      `json:"cols"`
 	End      int64       `json:"end"`

@@ -18,7 +18,7 @@ func (v *viewer) put(message request) error {
 	if err != nil || at == nil {
 		return err
 	}
-	return at.folder.Put(v.socket.Context(), program.Files)
+	return at.folder.Put(v.socket.Context(), program.Files, message.Restore)
 }
 
 // watchFiles tells of changed files while a process runs.

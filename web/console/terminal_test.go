@@ -195,6 +195,12 @@ func TestTheShellAndTheEditorShareFiles(t *testing.T) {
 	p.Send(program("files", "python", "main.py", "print(6 * 9)", "log.txt", "a\n"))
 	p.see("echo b >&3; python main.py; cat log.txt; echo *\r", "54\r\na\r\nb\r\nlog.txt main.py\r\n")
 
+	p.see("rm main.py; echo $((2+1))\r", "3\r\n")
+	refusal := program("files", "python", "main.py", "print(6 * 9)", "log.txt", "a\n")
+	refusal["restore"] = []string{"main.py"}
+	p.Send(refusal)
+	p.see("python main.py; cat log.txt; pip install requests\r", "54\r\na\r\nb\r\nPackages cannot be installed here")
+
 	p.Send(message{"type": "resize", "rows": 11, "cols": 77})
 	p.see("until [ \"$(stty size)\" = '11 77' ]; do sleep 0.05; done; python -c 'print(7 * 7); input()'\r", "49\r\n")
 	p.see("\x03", "KeyboardInterrupt")
@@ -226,6 +232,14 @@ func TestEachREPLLoadsTheStudentsFile(t *testing.T) {
 			}
 			p.see(keys, "42")
 			p.see("", c.prompt)
+		}
+		if c.language == "python" {
+			p.see("import turtle; turtle.color('blu')\r", "^\r\nturtle.TurtleGraphicsError")
+			p.see("turtle.forward('far')\r", "Traceback")
+			for !strings.Contains(p.screen, "TypeError") {
+				p.until("output")
+			}
+			want(t, strings.Count(p.screen, "File "), 1)
 		}
 		p.Send(message{"type": "cancel"})
 		p.until("cancelled")

@@ -16,11 +16,15 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
         sys.__excepthook__(kind, error, trace)
     finally:
         sys.stderr = real
+    real.write(cleaned(caught.getvalue()))
+    real.flush()
+
+
+def cleaned(traceback: str) -> str:
     kept: list[str] = []
     skipping = False
-    for line in caught.getvalue().splitlines(keepends=True):
+    for line in traceback.splitlines(keepends=True):
         skipping = line.lstrip().startswith(FOREIGN) or (skipping and line.startswith("    "))
         if not skipping:
             kept.append(line.replace('  File "/work/', '  File "', 1))
-    real.write("".join(kept))
-    real.flush()
+    return "".join(kept)

@@ -3,6 +3,7 @@ import { byId, enableButton } from "../dom.ts";
 import { isNotebook } from "../notebook/file.ts";
 import { enableTabs } from "../tabs.ts";
 import type { SourceFile, Workbench } from "../workspace/workbench.ts";
+import { leftOut } from "./entry.ts";
 import type { Changes } from "./messages.ts";
 import type { Place } from "./places.ts";
 import { openPrompt } from "./prompt.ts";
@@ -25,10 +26,10 @@ export function openConsole(bench: Workbench): void {
     given = bench.files();
     return { language, exercise, files: given, pictures: true };
   };
-  const giveFiles = (through: Terminal) => {
+  const giveFiles = (through: Terminal, restore: string[] = []) => {
     const before = given;
-    const message = { type: "files", ...program() };
-    if (!same(before, given)) through.send(message);
+    const message = { type: "files", ...program(), restore };
+    if (restore.length > 0 || !same(before, given)) through.send(message);
   };
   let troubles: string[] = [];
   const takeFiles = (through: Terminal, changes: Changes) => {
@@ -47,7 +48,12 @@ export function openConsole(bench: Workbench): void {
     onFiles: (changes) => takeFiles(runner.terminal, changes),
     onDiagnostics: (list) => bench.setDiagnostics(list),
     onEnded() {
-      for (const trouble of troubles.splice(0)) runner.terminal.panel.addNote(trouble);
+      const { panel } = runner.terminal;
+      for (const trouble of troubles.splice(0)) panel.addNote(trouble);
+      const shown = bench.tabs.current;
+      if (leftOut(shown, main, given)) {
+        panel.addNote(`Run starts ${main}, which does not use ${shown}.`);
+      }
     },
   });
   if (runnable) enableButton("run", () => runner.toggle());
@@ -58,7 +64,7 @@ export function openConsole(bench: Workbench): void {
     if (!tab) continue;
     const terminal: Terminal = openPrompt(mode, {
       ...shared,
-      onInput: () => giveFiles(terminal),
+      onInput: () => giveFiles(terminal, written.refused.splice(0)),
       onFiles: (changes) => takeFiles(terminal, changes),
     });
     prompts.set(tab.id, terminal);

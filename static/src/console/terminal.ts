@@ -120,6 +120,8 @@ export class Terminal {
 
   private input(content: string): void {
     if (this.running) {
+      // A note is about the command before.
+      if (this.options.mode !== "run" && content === "\r") this.panel.note();
       this.options.onInput?.();
       this.send({ type: "input", content });
     } else if (this.options.mode !== "run" && content === "\r") {

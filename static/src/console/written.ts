@@ -14,6 +14,8 @@ export class WrittenFiles {
   private readonly taken = new Map<string, string | null>();
   /** The new files that the tree has been opened for. */
   private known = new Set<string>();
+  /** The editor's files that the sandbox is to get again, since a change to them was refused. */
+  refused: string[] = [];
 
   constructor(
     private readonly bench: Workbench,
@@ -28,6 +30,7 @@ export class WrittenFiles {
     for (const name of this.taken.keys()) {
       if (!edits.some((edit) => edit.name === name)) this.taken.delete(name);
     }
+    this.refused = [];
     for (const edit of edits) {
       const trouble = this.apply(edit, files.get(edit.name) ?? null);
       if (trouble === undefined) continue;
@@ -35,6 +38,7 @@ export class WrittenFiles {
         downloads.push({ name: edit.name, size: new Blob([edit.after ?? ""]).size });
       } else if (!this.bench.draft.readOnly) {
         troubles.push(trouble);
+        this.refused.push(edit.name);
       }
     }
     this.show(downloads, unlisted);
