@@ -124,7 +124,7 @@ func (f *fields) checkNotebook(e *Exercise, parts folder) {
 		}
 	}
 	for _, t := range e.Tests {
-		if t.Call != nil || t.Script != "" {
+		if t.Call != nil || t.Script != "" || t.IsGenerated() {
 			f.fail("test_cases", "test %s needs a .py file; test a notebook with cell and code", quote(t.Name))
 		}
 		if t.Cell == nil {

@@ -30,6 +30,8 @@ type MutationCheck struct {
 // Mutant is the solution with one change.
 type Mutant struct {
 	File string `json:"file"`
+	// Cell is a notebook's, counted from 1. The line is then that cell's.
+	Cell int `json:"cell,omitempty"`
 	mutate.Change
 	// Changed is the line afterwards.
 	Changed string `json:"changed"`
@@ -52,8 +54,8 @@ func CheckMutations(e *exercises.Exercise, most int, grade func(Job) (Result, er
 	for i := range tries {
 		m, files := all[i*len(all)/tries], slices.Clone(e.Solution)
 		changed := &files[slices.IndexFunc(files, func(f exercises.File) bool { return f.Name == m.File })]
-		changed.Content = m.Apply(changed.Content)
-		m.Changed = brief(strings.Join(strings.Fields(strings.Split(changed.Content, "\n")[m.Line-1]), " "))
+		changed.Content, m.Changed = m.applyTo(changed.Content)
+		m.Changed = brief(strings.Join(strings.Fields(m.Changed), " "))
 		job.Program.Files = e.WithReadOnly(files)
 		result, err := grade(job)
 		switch fault, ours := errors.AsType[CheckerError](err); {
@@ -77,7 +79,8 @@ func CheckMutations(e *exercises.Exercise, most int, grade func(Job) (Result, er
 func mutants(e *exercises.Exercise) (all []Mutant) {
 	for _, f := range e.Solution {
 		given := slices.Contains(e.ReadOnly, f.Name) || slices.ContainsFunc(e.Support, func(s exercises.File) bool { return s.Name == f.Name })
-		if given || !IsSource(e.Language, f.Name) || strings.HasSuffix(f.Name, ".ipynb") {
+		all = append(all, notebookMutants(e, f)...)
+		if given || !IsSource(e.Language, f.Name) {
 			continue
 		}
 		for _, change := range mutate.All(e.Language, f.Content) {
@@ -94,8 +97,8 @@ func hurried(job Job, solution Result) Job {
 		slowest = max(slowest, time.Duration(t.CPUTime*float64(time.Second)))
 	}
 	limit := cmp.Or(job.Program.Limits.CPU, DefaultTestTime)
-	// A result does not have the time of a whole unit test file, or of every generated input.
-	if slices.ContainsFunc(job.Tests, func(t exercises.Test) bool { return t.Unit != nil || t.IsGenerated() }) {
+	// A result does not have the time of a whole unit test file or notebook, or of every generated input.
+	if slices.ContainsFunc(job.Tests, func(t exercises.Test) bool { return t.Unit != nil || t.Cell != nil || t.IsGenerated() }) {
 		units = limit / 3
 	}
 	if less := mutantSlowdown*slowest + mutantSpare + units; less < limit {

@@ -89,17 +89,21 @@ func (j Job) mergedCells(b *build) ([]notebook.Merged, error) {
 	if err != nil {
 		return nil, InputError(fmt.Sprint(b.main, " ", err))
 	}
-	var tested []string
-	for _, test := range j.Tests {
-		if test.Cell == nil {
-			continue
+	for _, key := range j.testedCells() {
+		if at := teacher.Find(key); at < 0 || teacher.Cells[at].Type != notebook.Code {
+			return nil, inputErrorf("the starter notebook has no code cell %q", key)
 		}
-		if at := teacher.Find(test.Cell.ID); at < 0 || teacher.Cells[at].Type != notebook.Code {
-			return nil, inputErrorf("the starter notebook has no code cell %q", test.Cell.ID)
-		}
-		tested = append(tested, test.Cell.ID)
 	}
-	return notebook.Merge(teacher, student, tested), nil
+	return notebook.Merge(teacher, student, j.testedCells()), nil
+}
+
+func (j Job) testedCells() (keys []string) {
+	for _, test := range j.Tests {
+		if test.Cell != nil {
+			keys = append(keys, test.Cell.ID)
+		}
+	}
+	return keys
 }
 
 // steps lists the code of one run. A cell's hidden tests take the place of its visible ones.

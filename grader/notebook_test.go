@@ -10,6 +10,7 @@ import (
 	"sparkler/exercises"
 	"sparkler/grader"
 	"sparkler/grader/gradertest"
+	"sparkler/vmm/pool"
 )
 
 // ipynb makes a notebook of code cells. One that starts with "ID|" has that id.
@@ -150,4 +151,31 @@ func TestANotebookRunsAsAProgramAndKeepsHouseRules(t *testing.T) {
 	broken := expect(t, g, job, grader.Passed).BrokenRules
 	equal(t, "broken rules", len(broken), 1)
 	equal(t, "place", broken[0].File, "a.ipynb, cell 2")
+}
+
+func TestANotebooksAnswersAreMutatedAndItsTestsAreNot(t *testing.T) {
+	t.Parallel()
+	g := gradertest.New(t)
+	e := &exercises.Exercise{
+		Language: "python", Main: "a.ipynb", Tests: []exercises.Test{cellTest("t")},
+		Starter: ipynb("", checksDouble), Solution: ipynb("def double(x):\n return x ** x", "t|assert 1 + 1"),
+	}
+	check := must(grader.CheckMutations(e, 5, func(job grader.Job) (grader.Result, error) {
+		return g.Grade(t.Context(), t.Name(), pool.Batch, job)
+	}))(t)
+	equal(t, "changes", check.Possible, 1)
+	equal(t, "missed", fmt.Sprint(check.Missed[0].Cell, check.Missed[0].Line, check.Missed[0].Changed), "1 2return x * x")
+}
+
+func TestPlotsAndTablesAreShownUnderTheirCells(t *testing.T) {
+	t.Parallel()
+	job := doubling(doubles, "import pandas as pd, matplotlib.pyplot as plt\nframe = pd.DataFrame({'a': [1.5]})\nprint(frame)\nframe",
+		"plt.title('One'); plt.show(); print('between')\nfigure, _ = plt.subplots()\nfigure")
+	cells := expect(t, gradertest.New(t), job, grader.Passed).Notebook.Cells
+	if strings.Contains(outputs(cells[1]), "ModuleNotFoundError") {
+		t.Skip("SKIPPED: pandas or matplotlib is not installed; run: sudo apt install python3-pandas python3-matplotlib")
+	}
+	equal(t, "table", outputs(cells[1]), "stdout: a\n0  1.5; table: ")
+	equal(t, "its cells", fmt.Sprint(cells[1].Outputs[1].Cells), "[[ a] [0 1.5]]")
+	equal(t, "plots", outputs(cells[2]), "image: One; stdout: between; image: ")
 }

@@ -153,6 +153,9 @@ func describeMutations(m grader.MutationCheck) string {
 	out.WriteString(".\n")
 	for _, missed := range m.Missed {
 		fate, _, _ := strings.Cut(cmp.Or(missed.Problem, "not caught"), "\n")
+		if missed.Cell > 0 {
+			missed.File += fmt.Sprintf(", cell %d", missed.Cell)
+		}
 		fmt.Fprintf(&out, "  solution/%s:%d:%d: %s: %s\n", missed.File, missed.Line, missed.Column, missed.Describe(), fate)
 		fmt.Fprintf(&out, "      | %s\n", printable(missed.Changed))
 	}

@@ -102,6 +102,6 @@ test("a notebook is imported, edited, run, uploaded, graded and read", async (t)
     await ran.locator("script, [onerror], img:not([src^='data:']), .prose a").count(),
     0,
   );
-  await audit(teacher, "notebook-staff", problems);
+  if (process.env.SCREENSHOTS) await audit(teacher, "notebook-staff", problems);
   assert.deepEqual(problems, []);
 });

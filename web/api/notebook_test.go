@@ -1,0 +1,36 @@
+package api_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"sparkler/exercises"
+	"sparkler/web/webtest"
+)
+
+func TestANotebookIsTakenWithItsStoredOutputsAndItsTextIsBounded(t *testing.T) {
+	ipynb := func(answer, stored string) string {
+		return `{"cells": [{"cell_type": "code", "source": "` + answer + `", "outputs": ["` + stored + `"]},
+			{"cell_type": "code", "id": "t", "source": "assert x == 2"}]}`
+	}
+	e := webtest.Echo(t)
+	e.Main, e.Starter, e.Solution = "a.ipynb", []exercises.File{{Name: "a.ipynb", Content: ipynb("", "")}}, nil
+	e.Tests = []exercises.Test{{Name: "t", Points: 1, Cell: &exercises.Cell{ID: "t"}}}
+	student := webtest.Start(t, e).Student("Ada")
+	for _, c := range []struct {
+		path   string
+		body   object
+		status int
+		want   string
+	}{
+		{"/api/exercises/echo/check", object{"code": ipynb("x = 2; x", strings.Repeat("old", 400_000))}, http.StatusOK, `"outputs":[{"kind":"value","text":"2"}]`},
+		{"/api/trace", object{"exercise": "echo", "code": ipynb("", "")}, http.StatusBadRequest, "cannot be stepped through"},
+		{"/api/notebook/text", object{"texts": make([]string, 1001)}, http.StatusRequestEntityTooLarge, "1000 texts"},
+		{"/api/notebook/text", object{"texts": []string{strings.Repeat("x", 100_000)}}, http.StatusRequestEntityTooLarge, "96 KB"},
+	} {
+		if got := student.Post(c.path, c.body); got.Status != c.status || !strings.Contains(got.Body, c.want) {
+			t.Errorf("%s: got %d %.500s, want %d with %q", c.path, got.Status, got.Body, c.status, c.want)
+		}
+	}
+}
