@@ -26,6 +26,10 @@ func TestANotebookIsTakenWithItsStoredOutputsAndItsTextIsBounded(t *testing.T) {
 	}{
 		{"/api/exercises/echo/check", object{"code": ipynb("x = 2; x", strings.Repeat("old", 400_000))}, http.StatusOK, `"outputs":[{"kind":"value","text":"2"}]`},
 		{"/api/trace", object{"exercise": "echo", "code": ipynb("", "")}, http.StatusBadRequest, "cannot be stepped through"},
+		{"/api/notebook/text", object{"texts": []string{"|a|\n|-|\n|b|"}}, http.StatusOK, "thead"},
+		{"/api/notebook/text", object{"texts": []string{strings.Repeat("|a", 300) + "\n" + strings.Repeat("|-", 300) + strings.Repeat("\na", 300)}}, http.StatusOK, "|a|a"},
+		{"/api/notebook/text", object{"texts": []string{strings.Repeat("[a](b)", 1001)}}, http.StatusOK, "[a](b)"},
+		{"/api/notebook/text", object{"texts": []string{strings.Repeat("- ", 20) + "a"}}, http.StatusOK, "- - a"},
 		{"/api/notebook/text", object{"texts": make([]string, 1001)}, http.StatusRequestEntityTooLarge, "1000 texts"},
 		{"/api/notebook/text", object{"texts": []string{strings.Repeat("x", 100_000)}}, http.StatusRequestEntityTooLarge, "96 KB"},
 	} {
