@@ -41,6 +41,12 @@ func (g *Grader) Grade(ctx context.Context, owner string, priority pool.Priority
 			}
 		}
 	}
+	// Whoever marks a notebook by hand needs its outputs.
+	if len(job.Tests) == 0 && job.Notebook != "" {
+		if _, err := t.runNotebook(ctx, false); err != nil {
+			return Result{}, fmt.Errorf("running the notebook: %w", err)
+		}
+	}
 	result := summarize(job, t.results, t.built)
 	result.Notebook = t.shown
 	return result, nil

@@ -75,6 +75,8 @@ type Submission struct {
 	Result *grader.Result
 	// Preview takes the place of a Result that is Withheld.
 	Preview *Preview
+	// Notebook is an Untested one as it ran. Any other is in Result or Preview.
+	Notebook *grader.Notebook
 }
 
 var errNoSubmission = classroom.Errorf(classroom.NotFound, "There is no such submission.")
@@ -113,6 +115,7 @@ func (q *Queue) Get(ctx context.Context, who account.Person, id int64) (Submissi
 		return Submission{}, fmt.Errorf("read the result of submission %d: %w", id, err)
 	}
 	if s.Untested = len(result.Tests) == 0 && terms.Marking.Alone(); s.Untested {
+		s.Notebook = result.Notebook
 		return s, nil
 	}
 	hasHidden := slices.ContainsFunc(result.Tests, func(t grader.TestResult) bool { return t.Hidden })

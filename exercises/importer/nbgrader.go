@@ -23,6 +23,7 @@ const (
 	notebookMemoryMB, notebookOutputKB = 512, 8 << 10
 
 	codeStub, textStub = "# YOUR CODE HERE\nraise NotImplementedError()", "YOUR ANSWER HERE"
+	autotestAdvice     = "need nbgrader to write them out: run nbgrader generate_assignment --source_with_tests, and import source_with_tests/"
 	notebookTask       = "The task is in the notebook `%s`. Write your answers in its cells, and press **Run** to run it from the top.\n\n" +
 		"To work in Jupyter instead, press **Download** above the notebook, and **Upload** when you have finished.\n"
 )
@@ -105,7 +106,14 @@ func (d *draft) readNBGrader(name string) error {
 		}
 	}
 	if !slices.ContainsFunc(d.e.Tests, func(t exercises.Test) bool { return t.Points > 0 }) {
-		return d.nothingToRun()
+		if slices.ContainsFunc(source.Cells, func(c notebook.Cell) bool { return c.IsTest() && autotestLine.MatchString(c.Source) }) {
+			return errors.New("its tests are AUTOTEST lines, which " + autotestAdvice)
+		}
+		for _, t := range d.e.Tests {
+			d.omit(t.Name, "it is a test worth 0 points, in a notebook with no other kind; the cell still runs")
+		}
+		d.e.Tests = nil
+		d.remark("No test cell has points, so the exercise has no tests and is marked by hand.")
 	}
 	files := fileSet{main: starter.String()}
 	d.addSupplements(source, files, pictures)
@@ -201,11 +209,11 @@ func (d *draft) addCell(c notebook.Cell, at int, v versions) error {
 	case err != nil || points < 0:
 		return errors.New("is graded, and has no number of points")
 	case !c.IsTest():
-		d.omit(cellName(c, at), "it is marked by hand, for %s; the cell is kept, and the score leaves it out", pointsInWords(points))
+		d.omit(cellName(c, at), "it is marked by hand, for %s; the cell is kept, so give it a line in the exercise's rubric", pointsInWords(points))
 	case c.Key() == "":
 		return errors.New("is a test, and has no grade_id")
 	case autotestLine.MatchString(c.Source):
-		d.omit(cellName(c, at), "its AUTOTEST lines, for %s, need nbgrader to write them out: run nbgrader generate_assignment --source_with_tests, and import source_with_tests/", pointsInWords(points))
+		d.omit(cellName(c, at), "its AUTOTEST lines, for %s, %s", pointsInWords(points), autotestAdvice)
 	case !v.hasHidden:
 		d.addTest(exercises.Test{Name: c.Key(), Points: points, Cell: &exercises.Cell{ID: c.Key()}})
 	default:
@@ -224,13 +232,4 @@ func pointsInWords(points float64) string {
 		return "1 point"
 	}
 	return fmt.Sprintf("%g points", points)
-}
-
-// nothingToRun is the refusal of a notebook that has no test with points.
-func (d *draft) nothingToRun() error {
-	reasons := []string{"it has no test cell with points that can be run"}
-	for _, o := range d.Omitted {
-		reasons = append(reasons, o.Name+": "+o.Reason)
-	}
-	return errors.New(strings.Join(reasons, "; "))
 }

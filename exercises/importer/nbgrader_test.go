@@ -41,7 +41,7 @@ const (
 )
 
 var (
-	testCell    = cell("code", "t", "grade", 1, "assert True")
+	testCell   = cell("code", "t", "grade", 1, "assert True")
 	assignment = tree{
 		sheet: ipynb(
 			cell("markdown", "", "", nil, "# Sums\n![A sum](pictures/a%20sum.png) ![](gone.png)"),
@@ -79,6 +79,12 @@ func TestAnNBGraderSourceIsCarriedOver(t *testing.T) {
 	contains(t, fmt.Sprint(im.Omitted), "by hand, for 3 points", "by hand, for 4 points")
 }
 
+func TestANotebookThatIsMarkedByHandHasNoTests(t *testing.T) {
+	im := tree{"a.ipynb": ipynb(cell("markdown", "why", "grade solution", 3, "So."), cell("code", "t", "grade", 0, "assert x"))}.read(t)
+	equal(t, "tests", len(im.Exercise.Tests), 0)
+	wantOmitted(t, im, "cell 1 (why)", "t")
+}
+
 func TestStudentsCopiesAreNamedAndSparklersOwnNotebooksLeft(t *testing.T) {
 	all := assignment.with("submitted/ada/week1/sums.ipynb", ipynb(testCell), "own/exercise.yaml", "", "own/starter/a.ipynb", ipynb(testCell)).readAll(t, importer.Options{})
 	equal(t, "items", len(all), 2)
@@ -87,18 +93,18 @@ func TestStudentsCopiesAreNamedAndSparklersOwnNotebooksLeft(t *testing.T) {
 
 func TestNotebooksThatWouldLeakOrGradeWronglyAreRefused(t *testing.T) {
 	for phrase, text := range map[string]string{
-		"cell 2 (a) has BEGIN SOLUTION with no END":  ipynb(testCell, cell("code", "a", "solution", nil, "# BEGIN SOLUTION\nx = 1")),
-		"END HIDDEN TESTS with no BEGIN":             ipynb(cell("code", "t", "grade", 1, "# begin hidden tests\nx\n# END HIDDEN TESTS")),
-		"has END SOLUTION before END HIDDEN TESTS":   ipynb(cell("code", "t", "grade", 1, "# BEGIN HIDDEN TESTS\nx\n# END SOLUTION")),
-		"is not marked as an answer":                 ipynb(testCell, cell("code", "", "", nil, region("SOLUTION", "x"))),
-		"is not marked as a test":                    ipynb(testCell, cell("code", "", "", nil, region("HIDDEN TESTS", "x"))),
-		"two cells have the id":                      ipynb(testCell, testCell),
-		"has no number of points":                    ipynb(cell("code", "t", "grade", nil, "x")),
-		"a student's copy":                           ipynb(cell("code", "t", "grade checksum", 1, "x")),
-		"none of its cells is graded":                ipynb(cell("code", "", "", nil, "x")),
-		"cell 1 (t): its AUTOTEST lines, for 1 poin": ipynb(cell("code", "t", "grade", 1, "### HASHED AUTOTEST x")),
-		`its language is "r"`:                        strings.Replace(ipynb(testCell), "python", "R", 1),
-		"its JSON breaks at line 1":                  ipynb(testCell)[:40],
+		"cell 2 (a) has BEGIN SOLUTION with no END": ipynb(testCell, cell("code", "a", "solution", nil, "# BEGIN SOLUTION\nx = 1")),
+		"END HIDDEN TESTS with no BEGIN":            ipynb(cell("code", "t", "grade", 1, "# begin hidden tests\nx\n# END HIDDEN TESTS")),
+		"has END SOLUTION before END HIDDEN TESTS":  ipynb(cell("code", "t", "grade", 1, "# BEGIN HIDDEN TESTS\nx\n# END SOLUTION")),
+		"is not marked as an answer":                ipynb(testCell, cell("code", "", "", nil, region("SOLUTION", "x"))),
+		"is not marked as a test":                   ipynb(testCell, cell("code", "", "", nil, region("HIDDEN TESTS", "x"))),
+		"two cells have the id":                     ipynb(testCell, testCell),
+		"has no number of points":                   ipynb(cell("code", "t", "grade", nil, "x")),
+		"a student's copy":                          ipynb(cell("code", "t", "grade checksum", 1, "x")),
+		"none of its cells is graded":               ipynb(cell("code", "", "", nil, "x")),
+		"its tests are AUTOTEST lines":              ipynb(cell("code", "t", "grade", 1, "### HASHED AUTOTEST x")),
+		`its language is "r"`:                       strings.Replace(ipynb(testCell), "python", "R", 1),
+		"its JSON breaks at line 1":                 ipynb(testCell)[:40],
 	} {
 		tree{"a.ipynb": text}.wantRefusal(t, phrase)
 	}

@@ -9,7 +9,7 @@ import (
 	"sparkler/web/webtest"
 )
 
-func TestANotebookIsTakenWithItsStoredOutputsAndItsTextIsBounded(t *testing.T) {
+func TestANotebookGetsFreshOutputsAndItsTextIsBounded(t *testing.T) {
 	ipynb := func(answer, stored string) string {
 		return `{"cells": [{"cell_type": "code", "source": "` + answer + `", "outputs": ["` + stored + `"]},
 			{"cell_type": "code", "id": "t", "source": "assert x == 2"}]}`
@@ -17,7 +17,13 @@ func TestANotebookIsTakenWithItsStoredOutputsAndItsTextIsBounded(t *testing.T) {
 	e := webtest.Echo(t)
 	e.Main, e.Starter, e.Solution = "a.ipynb", []exercises.File{{Name: "a.ipynb", Content: ipynb("", "")}}, nil
 	e.Tests = []exercises.Test{{Name: "t", Points: 1, Cell: &exercises.Cell{ID: "t"}}}
-	student := webtest.Start(t, e).Student("Ada")
+	byHand := *e
+	byHand.ID, byHand.Tests = "by-hand", nil
+	student := webtest.Start(t, e, &byHand).Student("Ada")
+	student.Post("/api/exercises/by-hand/submissions", object{"key": "a", "code": ipynb("6 * 7", "")})
+	if got := student.Get("/api/submissions/1?wait=30").Body; !strings.Contains(got, `"untested":true`) || !strings.Contains(got, `"text":"42"`) {
+		t.Errorf("got %s, want the outputs of a notebook with no tests", got)
+	}
 	for _, c := range []struct {
 		path   string
 		body   object

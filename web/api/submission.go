@@ -28,6 +28,7 @@ type receipt struct {
 	Result       *grader.Result      `json:"result,omitempty"`
 	Withheld     *submission.Preview `json:"withheld,omitempty"`
 	Untested     bool                `json:"untested,omitempty"`
+	Notebook     *grader.Notebook    `json:"notebook,omitempty"`
 	AwaitsMark   bool                `json:"awaits_mark,omitempty"`
 	LateDays     int                 `json:"late_days"`
 	LatePenalty  float64             `json:"late_penalty"`
@@ -37,7 +38,7 @@ type receipt struct {
 func sendReceipt(c echo.Context, s submission.Submission) error {
 	r := receipt{
 		ID: s.ID, Exercise: s.Exercise.Slug, Version: s.Version, Attempt: s.Attempt,
-		SubmittedAt: s.SubmittedAt.UTC(), Status: s.Status, Result: s.Result,
+		SubmittedAt: s.SubmittedAt.UTC(), Status: s.Status, Result: s.Result, Notebook: s.Notebook,
 		Withheld: s.Preview, LateDays: s.LateDays, LatePenalty: s.Penalty, Untested: s.Untested, AwaitsMark: s.Unmarked,
 	}
 	if (s.Result != nil || s.Untested) && !s.Unmarked {

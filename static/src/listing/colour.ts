@@ -7,7 +7,9 @@ import { loadLanguage } from "../editor/language.ts";
 const MAX_COLOURED = 100_000;
 
 export function colour(listing: HTMLElement): Promise<void> {
-  return colourLines([...listing.querySelectorAll(".code-line > code")], listing.dataset.file);
+  const lines = listing.querySelectorAll(".code-line:not([data-prose]) > code");
+  const isCells = listing.querySelector(".cell-heading");
+  return colourLines([...lines], isCells ? "cell.py" : listing.dataset.file);
 }
 
 /** Colours elements as a file of that name. Each holds one line, and the last may hold more. */

@@ -2,6 +2,7 @@
 import { explain, type Failure, persist } from "../api.ts";
 import { announce, type Child, fill, h, notice } from "../dom.ts";
 import { count, formatPoints, formatScore, formatTime } from "../format.ts";
+import { ranNotebook } from "./notebook.ts";
 import { headline, renderResult, renderWithheld, withheldHeadline } from "./result.ts";
 import type { Submission } from "./types.ts";
 
@@ -41,7 +42,9 @@ function lateness({ late_days, late_penalty, counted_score }: Submission): Child
 
 function outcome(submission: Submission): Child[] {
   const { status, result, withheld } = submission;
-  if (submission.untested) return [lateness(submission), notice("info", UNTESTED)];
+  if (submission.untested) {
+    return [lateness(submission), notice("info", UNTESTED), ranNotebook(submission.notebook)];
+  }
   const mark = submission.awaits_mark && h("p", { class: "muted" }, AWAITS_MARK);
   if (result) return [lateness(submission), mark, ...renderResult(result, "submission")];
   if (withheld) return [lateness(submission), ...renderWithheld(withheld)];

@@ -120,6 +120,7 @@ export interface Submission {
   withheld?: Withheld;
   /** There were no tests, so there is no result. */
   untested?: boolean;
+  notebook?: RanNotebook;
   awaits_mark?: boolean;
   late_days: number;
   late_penalty: number;
