@@ -83,6 +83,10 @@ sql:
     gen: {go: {package: query, out: classroom/signed/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/similarity
+    gen: {go: {package: query, out: classroom/similarity/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/sso
     gen: {go: {package: query, out: classroom/sso/internal/query, omit_unused_structs: true}}
   - engine: sqlite

@@ -15,6 +15,7 @@ import (
 	"sparkler/classroom/replay"
 	"sparkler/classroom/roster"
 	inbox "sparkler/classroom/signed"
+	"sparkler/classroom/similarity"
 	"sparkler/classroom/sso"
 	"sparkler/classroom/term"
 	"sparkler/web/api"
@@ -39,6 +40,7 @@ import (
 	projects "sparkler/web/pages/playground"
 	"sparkler/web/pages/records"
 	replays "sparkler/web/pages/replay"
+	alike "sparkler/web/pages/similarity"
 	"sparkler/web/pages/wall"
 	"sparkler/web/signed"
 )
@@ -69,6 +71,7 @@ func table(c Config) []door.Route {
 		}),
 		assignments.Routes(c.DB, framer),
 		marking.Routes(marking.Config{Marks: marked, Comments: comment.New(c.DB), Regrades: c.Regrades, Framer: framer}),
+		alike.Routes(similarity.New(c.DB, c.Courses), framer),
 		courses.Routes(terms, framer),
 		records.Routes(framer, record.New(c.DB, c.Courses)),
 		replays.Routes(framer, histories, c.History),

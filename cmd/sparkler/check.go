@@ -94,7 +94,7 @@ func (c *checkCmd) check(ctx context.Context, g *grader.Grader, found checked) c
 	}
 	grade := func(job grader.Job) (grader.Result, error) { return gradeJob(ctx, g, found.discovery.Spare(job)) }
 	check, err := grader.CheckExercise(found.exercise, grade)
-	if err == nil && c.Mutate && check.Passed() {
+	if err == nil && c.Mutate && check.Passed() && len(found.exercise.Tests) > 0 {
 		found.Mutations, err = grader.CheckMutations(found.exercise, c.Mutants, grade)
 	}
 	if err != nil {

@@ -45,6 +45,9 @@ func (c *gradeCmd) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if len(exercise.Tests) == 0 {
+		return fmt.Errorf("%s has no tests, so there is no score to give: staff mark it by hand", exercise.ID)
+	}
 	boxes, err := c.open(ctx, sandboxUse{})
 	if err != nil {
 		return err
