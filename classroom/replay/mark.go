@@ -35,6 +35,8 @@ type Mark struct {
 	Status       submission.Status `json:"status,omitempty"`
 	// Score is nil, and OK false, until the submission is graded and its result is released to the asker.
 	Score *float64 `json:"score,omitempty"`
+	// Untested says that there were no tests, and so no score.
+	Untested bool `json:"untested,omitempty"`
 }
 
 // marks returns those after since, oldest first.
@@ -54,7 +56,7 @@ func (s *Store) marks(ctx context.Context, who account.Person, subject Subject, 
 			return nil, err
 		}
 		for _, r := range receipts {
-			mark := Mark{Kind: "submission", At: r.SubmittedAt.UnixMilli(), SubmissionID: r.ID, Attempt: r.Attempt, Status: r.Status}
+			mark := Mark{Kind: "submission", At: r.SubmittedAt.UnixMilli(), SubmissionID: r.ID, Attempt: r.Attempt, Status: r.Status, Untested: r.Untested}
 			if r.Status == submission.Graded && !r.Withheld && !r.Untested {
 				mark.Score, mark.OK = &r.Score, r.Passed
 			}

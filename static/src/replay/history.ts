@@ -29,6 +29,7 @@ export interface Outcome {
   attempt?: number;
   status?: string;
   score?: number;
+  untested?: boolean;
 }
 
 export interface Outline {

@@ -38,7 +38,8 @@ export function describeOutcome(outcome: Outcome): Description {
   }
   if (status === "held")
     return { text: "Submission: could not be graded", sign: "⚑", tone: "plain" };
-  const unknown = status === "queued" ? "being graded" : "no score to show";
+  if (outcome.untested) return { text: `Attempt ${attempt}: handed in`, sign: "⚑", tone: "info" };
+  const unknown = status === "queued" ? "being graded" : "result not released";
   const known = score !== undefined;
   const text = `Attempt ${attempt}: ${known ? formatScore(score) : unknown}${ok ? ", passed" : ""}`;
   return { text, sign: "⚑", tone: ok ? "good" : known ? "bad" : "info" };
