@@ -178,10 +178,8 @@ func (t *teacher) expect(in generated, seen callRun, h harness) answer {
 			test.Call.Raises = types[0]
 		}
 	case report[0].Text == "returned":
-		if value.Kind == literal.Undefined && language != "javascript" {
-			value.Kind = literal.Null
-		}
-		if g.Compares(exercises.SameReturns) {
+		isVoid := value.Kind == literal.Undefined && language != "javascript"
+		if g.Compares(exercises.SameReturns) && !isVoid {
 			test.Call.Returns = value.String()
 		}
 		if len(left.Items) > 0 {

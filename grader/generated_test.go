@@ -67,6 +67,9 @@ func smallestInputIsShown(t *testing.T, g *grader.Grader) {
 	equal(t, "input, answer and output", r.Input+r.ExpectedOutput+r.ActualOutput, "2\n0 1\n1\n0\n")
 	contains(t, "feedback", strings.Join(result.Feedback, " "), `Random: On the input "2\n0 1": `)
 
+	e = generating(t, "python", "def f(n): return n", "import random\nprint(f'f({random.randint(-10**9, 10**9)})')", "generates: call")
+	equal(t, "an edge of a wide range", expect(t, g, answering(e, "def f(n): return n or 1"), wrong).Tests[0].Call, "f(0)")
+
 	e = generating(t, "python", find, sortedList, "generates: call | tries: 20 | time_limit: 0.3")
 	r = expect(t, g, answering(e, "def find(x, a): return sum(y <= x for y in a)"), wrong).Tests[0]
 	equal(t, "call", r.Call, "find(0, [0])")

@@ -27,6 +27,8 @@ MAX_CHOICES = 5000
 MAX_REPLAYS, MAX_DRAWS, MAX_TEXT = 1500, 200_000, 4 << 20
 # How far a replay may go on drawing past its choices.
 SPARE = 50
+# Up to this size, half of all whole numbers and picks are at an edge of their range.
+EDGY_SIZE = 33
 
 
 class Overrun(BaseException):
@@ -36,15 +38,17 @@ class Overrun(BaseException):
 class Tape:
     """The choices of one run: fresh ones from a seed, or else given ones and then zeros."""
 
-    def __init__(self, seed: int, given: list[int] | None) -> None:
-        self.bits, self.given = SOURCE(seed).getrandbits, given
+    def __init__(self, seed: int, size: int, given: list[int] | None) -> None:
+        self.bits, self.given, self.edgy = SOURCE(seed).getrandbits, given, size <= EDGY_SIZE
         self.made: list[int] = []
 
-    def draw(self, bound: int) -> int:
+    def draw(self, bound: int, has_edges: bool = True) -> int:
         if bound <= 0:
             raise ValueError("there is nothing to choose from")
         if self.given is None:
             choice = self.bits(bound.bit_length() + 64) % bound
+            if self.edgy and has_edges and self.bits(1):
+                choice = (0, 0, 1, 1, 2, 2, -2, -1)[self.bits(3)] % bound
         elif len(self.made) < len(self.given):
             choice = min(self.given[len(self.made)], bound - 1)
         elif len(self.made) < len(self.given) + SPARE:
@@ -61,16 +65,16 @@ SOURCE = random.Random
 class Chooser(random.Random):
     """Takes all its chance from the tape, whatever it is seeded with."""
 
-    tape = Tape(0, None)
+    tape = Tape(0, 0, None)
 
     def _randbelow(self, bound: int) -> int:
         return self.tape.draw(bound)
 
     def getrandbits(self, k: int) -> int:
-        return self.tape.draw(1 << k)
+        return self.tape.draw(1 << k, has_edges=False)
 
     def random(self) -> float:
-        return self.tape.draw(FLOAT) / FLOAT
+        return self.tape.draw(FLOAT, has_edges=False) / FLOAT
 
     def randint(self, a: int, b: int) -> int:
         return self.randrange(a, b + 1)
@@ -116,7 +120,7 @@ CHOOSER = Chooser()
 
 
 def run(code: Any, seed: int, size: int, given: list[int] | None) -> tuple[str, list[int]]:
-    tape = Chooser.tape = Tape(seed, given)
+    tape = Chooser.tape = Tape(seed, size, given)
     CHOOSER.gauss_next = None  # type: ignore[attr-defined]
     printed = io.BytesIO()
     stream = sys.stdout = io.TextIOWrapper(printed, encoding="utf-8")
