@@ -39,6 +39,10 @@ sql:
     gen: {go: {package: query, out: classroom/embedding/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/exam
+    gen: {go: {package: query, out: classroom/exam/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/gradebook
     gen: {go: {package: query, out: classroom/gradebook/internal/query, omit_unused_structs: true}}
   - engine: sqlite

@@ -23,6 +23,10 @@ const (
 	TooLarge    Code = "too_large"
 	Throttled   Code = "throttled"
 	Unavailable Code = "unavailable"
+	// InExam refuses what is closed to a student in mid-exam, or to a computer that is not in their sitting.
+	InExam Code = "in_exam"
+	// ExamOver refuses edits to the draft of a sitting that has ended.
+	ExamOver Code = "exam_over"
 	// Internal is the code of every error that is not an Error.
 	Internal Code = "internal"
 )

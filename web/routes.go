@@ -32,6 +32,7 @@ import (
 	"sparkler/web/pages/assignments"
 	"sparkler/web/pages/backups"
 	"sparkler/web/pages/courses"
+	"sparkler/web/pages/exams"
 	grades "sparkler/web/pages/gradebook"
 	"sparkler/web/pages/library"
 	"sparkler/web/pages/lms"
@@ -70,6 +71,7 @@ func table(c Config) []door.Route {
 			Framer: framer, ClassURL: c.ClassURL,
 		}),
 		assignments.Routes(c.DB, framer),
+		exams.Routes(c.Exams, c.Submissions, framer),
 		marking.Routes(marking.Config{Marks: marked, Comments: comment.New(c.DB), Regrades: c.Regrades, Framer: framer}),
 		alike.Routes(similarity.New(c.DB, c.Courses), framer),
 		courses.Routes(terms, framer),
@@ -89,6 +91,7 @@ func table(c Config) []door.Route {
 		grades.Routes(gradebook.New(c.DB, c.Courses), framer),
 		pages.Routes(pages.Config{
 			SingleSignOn: c.OIDC.Button(),
+			Exams:        c.Exams,
 			Assignments:  assignment.New(c.DB, c.Courses),
 			Accounts:     c.Accounts, Courses: c.Courses, Submissions: c.Submissions,
 			Regrades: c.Regrades, Comments: comment.New(c.DB), Marking: marked, Terms: terms, Live: c.Live, History: c.History,
@@ -100,6 +103,7 @@ func table(c Config) []door.Route {
 func doorConfig(c Config) door.Config {
 	return door.Config{
 		Accounts:  c.Accounts,
+		Exams:     c.Exams,
 		Clock:     c.DB.Clock(),
 		Log:       c.Log,
 		ErrorPage: pages.ShowError,

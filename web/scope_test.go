@@ -31,9 +31,10 @@ var opened = map[account.Scope][]string{
 	},
 }
 
-// browserOnly matches the routes that make keys, set passwords or decide who can sign in.
+// browserOnly matches the routes that make keys, set passwords, decide who can sign in or let a browser into an exam.
 var browserOnly = regexp.MustCompile(`^\w+ /(account|setup|join|signin|signout|invite)\b` +
 	`|^POST /courses/:id/secret\b|^POST /api/projects/:id/link$` +
+	`|^\w+ /exams/:id$|^GET /api/exams/:id/clock$` +
 	`|^\w+ /(admin/lms|lti)\b|^POST /lms/(code|sync|disconnect)\b` +
 	`|^POST /people/(cards|import|code|invitations|:id/(name|details|role|remove|restore|merge))\b`)
 

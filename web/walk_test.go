@@ -132,7 +132,7 @@ func refused(r webtest.Response) bool {
 
 func TestEveryRouteAdmitsOnlyWhomItsRuleNames(t *testing.T) {
 	w := newWalk(t)
-	unused := maps.Clone(rules)
+	unused, sitting := maps.Clone(rules), w.startExam(t)
 	for _, route := range web.Table(w.Config) {
 		if len(rules[route.String()]) == 0 {
 			t.Errorf("%s has no rule: state in rules_test.go whom it admits", route)
@@ -144,7 +144,9 @@ func TestEveryRouteAdmitsOnlyWhomItsRuleNames(t *testing.T) {
 			}
 			w.pry(t, route, r)
 		}
+		sitting.check(t, route)
 	}
+	sitting.finish(t, web.Table(w.Config))
 	for name := range unused {
 		t.Errorf("%s has a rule but is not in the table", name)
 	}

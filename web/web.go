@@ -19,6 +19,7 @@ import (
 	"sparkler/classroom/course"
 	"sparkler/classroom/db"
 	"sparkler/classroom/draft"
+	"sparkler/classroom/exam"
 	"sparkler/classroom/live"
 	"sparkler/classroom/regrade"
 	"sparkler/classroom/replay"
@@ -50,6 +51,7 @@ type Config struct {
 	Drafts      *draft.Store
 	Live        *live.Hub
 	Submissions *submission.Queue
+	Exams       *exam.Hall
 	Regrades    *regrade.Runner
 	Grader      *grader.Grader
 	Pool        *pool.Pool

@@ -39,10 +39,31 @@ type Person struct {
 	Name string
 	// Admin says that the person runs the server, and instructs every course.
 	Admin bool
+	// Sitting is the exam that the person is in the middle of. The door sets it for each request.
+	Sitting Sitting
 }
+
+// Sitting names a student's go at an exam. The zero Sitting is none.
+type Sitting struct {
+	// ExamID is the assignment's.
+	ID, ExamID, CourseID int64
+	Started              time.Time
+}
+
+// InExam reports whether the person is in mid-exam.
+func (p Person) InExam() bool { return p.Sitting.ID != 0 }
 
 // Owner is the name under which the person takes turns for sandboxes.
 func (p Person) Owner() string { return "person-" + strconv.FormatInt(p.ID, 10) }
+
+// Workplace is the name under which the person keeps sandboxes between runs. A
+// sitting has its own, and so finds no file or process from outside it.
+func (p Person) Workplace() string {
+	if p.InExam() {
+		return p.Owner() + "-sitting-" + strconv.FormatInt(p.Sitting.ID, 10)
+	}
+	return p.Owner()
+}
 
 // Registry keeps the people of one database.
 type Registry struct {

@@ -53,6 +53,8 @@ type Assignment struct {
 	Exercises []Item
 	// Sections holds the sections that have dates of their own.
 	Sections []SectionDates
+	// Exam is nil unless the assignment is one.
+	Exam *Exam
 }
 
 // Item is an exercise in an assignment.

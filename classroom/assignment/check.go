@@ -47,6 +47,9 @@ func (a *Assignment) check(zone *time.Location) error {
 			return invalid("The points for %.80q must be from 0 to %d, with two decimals at most.", item.Slug, MaxPoints)
 		}
 	}
+	if err := a.checkExam(); err != nil {
+		return err
+	}
 	if err := a.checkOrder("The assignment's", zone); err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ func facts(a Assignment, zone *time.Location) []fact {
 	if a.MaxAttempts > 0 {
 		attempts = fmt.Sprint(a.MaxAttempts)
 	}
-	return []fact{
+	return append([]fact{
 		{"title", a.Title},
 		{"state", state},
 		{"exercises", cmp.Or(strings.Join(items, ", "), "none")},
@@ -40,7 +40,7 @@ func facts(a Assignment, zone *time.Location) []fact {
 		{"counted submission", string(a.Counts)},
 		{"hidden results", strings.ReplaceAll(string(a.ShowHidden), "_", " ")},
 		{"solutions", strings.ReplaceAll(string(a.ShowSolutions), "_", " ")},
-	}
+	}, examFacts(a.Exam)...)
 }
 
 func orNone(t time.Time, zone *time.Location) string {
@@ -68,6 +68,9 @@ func describeChanges(old, revised Assignment, zone *time.Location) string {
 		if f != before[i] {
 			parts = append(parts, fmt.Sprintf("%s from %s to %s", f.name, before[i].value, f.value))
 		}
+	}
+	if passwordReplaced(old.Exam, revised.Exam) {
+		parts = append(parts, "a new room password")
 	}
 	return strings.Join(parts, "; ")
 }

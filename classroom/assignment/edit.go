@@ -97,7 +97,11 @@ func (s *Store) Publish(ctx context.Context, who account.Person, id int64, publi
 
 func (s *Store) revise(ctx context.Context, who account.Person, id int64, edit func(Assignment) Assignment) error {
 	return s.asInstructor(ctx, who, id, func(tx *db.Tx, in course.Course, old Assignment) (string, error) {
-		revised, err := store(ctx, query.New(tx), in, edit(old))
+		wanted := edit(old)
+		if err := spareSittings(ctx, query.New(tx), old, &wanted); err != nil {
+			return "", err
+		}
+		revised, err := store(ctx, query.New(tx), in, wanted)
 		if changed := describeChanges(old, revised, in.Zone()); err == nil && changed != "" {
 			return fmt.Sprintf("Changed %q: %s.", old.Title, changed), nil
 		}
@@ -109,6 +113,9 @@ func (s *Store) revise(ctx context.Context, who account.Person, id int64, edit f
 // Its exercises and all submissions stay.
 func (s *Store) Delete(ctx context.Context, who account.Person, id int64) error {
 	return s.asInstructor(ctx, who, id, func(tx *db.Tx, in course.Course, old Assignment) (string, error) {
+		if err := spareSittings(ctx, query.New(tx), old, nil); err != nil {
+			return "", err
+		}
 		return fmt.Sprintf("Deleted %q: %s.", old.Title, describe(old, in.Zone())), query.New(tx).DeleteAssignment(ctx, id)
 	})
 }
@@ -157,7 +164,7 @@ func store(ctx context.Context, write *query.Queries, in course.Course, a Assign
 	if a.Published {
 		row.Published = 1
 	}
-	if err := errors.Join(write.UpdateAssignment(ctx, row), write.ClearItems(ctx, a.ID), write.ClearSectionDates(ctx, a.ID)); err != nil {
+	if err := errors.Join(write.UpdateAssignment(ctx, row), write.ClearItems(ctx, a.ID), write.ClearSectionDates(ctx, a.ID), storeExam(ctx, write, a)); err != nil {
 		return a, err
 	}
 	for i, item := range a.Exercises {

@@ -105,6 +105,8 @@ func (e Extension) check(plain Terms) error {
 		return invalid("Give a later due time, a later closing time or extra attempts.")
 	case e.ExtraAttempts > 0 && plain.MaxAttempts == 0:
 		return invalid("The assignment does not limit attempts, so there are none to add.")
+	case !e.Closes.IsZero() && plain.Exam != nil && !plain.Exam.Started.IsZero():
+		return invalid("This student has started the exam, so a closing time changes nothing. Add time or reopen it on the invigilator's page.")
 	case !e.Due.IsZero() && plain.Due.IsZero():
 		return invalid("The assignment has no due time to extend.")
 	case !e.Closes.IsZero() && plain.Closes.IsZero():

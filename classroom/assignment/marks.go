@@ -69,6 +69,7 @@ func (t Terms) ForStudent() Terms {
 // Worth returns what one attempt earns if it is the one that counts. It reports
 // false, and goes by the tests alone, if the attempt lacks the mark for that.
 func (t Terms) Worth(a Attempt) (Grade, bool) {
+	t.Exam = nil
 	if g, ok := t.Grade([]Attempt{a}); ok {
 		return g, true
 	}
@@ -82,6 +83,9 @@ func (t Terms) Worth(a Attempt) (Grade, bool) {
 // same mark, and the latest of equals. Where no test tells attempts apart, it is the latest.
 func (t Terms) ToMark(attempts []Attempt) (submissionID int64, unmarked bool) {
 	m := t.Marking
+	if m != nil && t.Exam != nil {
+		attempts = t.markable(attempts)
+	}
 	if m == nil || len(attempts) == 0 {
 		return 0, false
 	}

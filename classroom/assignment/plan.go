@@ -19,6 +19,7 @@ type Plan struct {
 	// dates holds those that a student has from their sections.
 	dates      map[place]Dates
 	extensions map[place]Extension
+	exams      examPlan
 	// marking is by exercise id.
 	marking map[int64]*Marking
 }
@@ -64,6 +65,9 @@ func (p *Plan) TermsIn(personID int64, a *Assignment) Terms {
 	t := a.terms(dates, p.zone)
 	if extension, ok := p.extensions[place{a.ID, personID}]; ok {
 		t = t.extend(extension)
+	}
+	if a.Exam != nil {
+		t = p.exams.apply(t, a, dates, personID)
 	}
 	return t
 }
@@ -124,6 +128,9 @@ func load(ctx context.Context, read *query.Queries, in scope) (*Plan, error) {
 		return nil, err
 	}
 	if err := p.loadSections(ctx, read, in, index); err != nil {
+		return nil, err
+	}
+	if err := p.loadExams(ctx, read, in, index); err != nil {
 		return nil, err
 	}
 	extensions, err := read.ListExtensions(ctx, query.ListExtensionsParams{CourseID: in.course.ID, Only: in.assignmentID, PersonID: in.personID})

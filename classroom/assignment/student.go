@@ -33,6 +33,7 @@ func (s *Store) PlanFor(ctx context.Context, who account.Person, in course.Cours
 	})
 	for i := range p.Assignments {
 		p.Assignments[i].Sections = nil
+		p.Assignments[i].hideExam(p.TermsIn(personID, &p.Assignments[i]))
 	}
 	return p, nil
 }

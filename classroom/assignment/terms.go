@@ -26,6 +26,8 @@ type Terms struct {
 	NoHints bool
 	// Extended says that the student has an extension.
 	Extended bool
+	// Exam is nil unless the assignment is one.
+	Exam *ExamTerms
 }
 
 // Attempt is a graded submission.
@@ -48,6 +50,9 @@ type Grade struct {
 // is none. The best is the best after the late penalty, and the earliest of equals.
 // Where marks count, only an attempt that has one does.
 func (t Terms) Grade(attempts []Attempt) (Grade, bool) {
+	if t.Exam != nil {
+		return t.gradeExam(attempts)
+	}
 	var counted Grade
 	var countedAt time.Time
 	attempts = t.Marking.marked(attempts)
@@ -106,7 +111,7 @@ func (t Terms) HiddenAt() (time.Time, bool) {
 	case AfterDue:
 		at = cmp.Or(t.Due, t.Closes)
 	case AfterClose:
-		at = t.Closes
+		at = t.closedForAll()
 	case Never:
 	}
 	return at, !at.IsZero()
@@ -126,7 +131,7 @@ func (t Terms) SolutionsAt() (time.Time, bool) {
 	case AtOnce:
 		return at, true
 	case AfterDue:
-		at = t.Closes
+		at = t.closedForAll()
 		if !t.Due.IsZero() && t.LatePenalty > 0 {
 			worthless := t.Due
 			if earning := int(math.Ceil(100/t.LatePenalty)) - 1; earning > 0 {
@@ -137,7 +142,7 @@ func (t Terms) SolutionsAt() (time.Time, bool) {
 			}
 		}
 	case AfterClose:
-		at = t.Closes
+		at = t.closedForAll()
 	case Never:
 	}
 	return at, !at.IsZero()

@@ -5,6 +5,7 @@ package course
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // a host need not have the zones
@@ -69,9 +70,12 @@ func New(d *db.DB) *Catalog { return &Catalog{db: d} }
 
 var errNoCourse = classroom.Errorf(classroom.NotFound, "You are not in such a course.")
 
-// Courses lists a person's courses, oldest first.
+// Courses lists a person's courses, oldest first. In mid-exam they have only the exam's.
 func (c *Catalog) Courses(ctx context.Context, who account.Person) ([]Course, error) {
 	rows, err := query.New(c.db).ListCourses(ctx, who.ID)
+	if who.InExam() {
+		rows = slices.DeleteFunc(rows, func(row query.ListCoursesRow) bool { return row.ID != who.Sitting.CourseID })
+	}
 	courses := make([]Course, len(rows))
 	for i, row := range rows {
 		courses[i] = Course{ID: row.ID, Title: row.Title, Role: Role(row.Role), Code: row.Code, Joinable: row.Joinable == 1, TimeZone: row.TimeZone}

@@ -36,19 +36,21 @@ type Exercise struct {
 	Content *exercises.Exercise
 	// HiddenTests counts the tests that Content leaves out.
 	HiddenTests int
+	// ExamID is the assignment that the exercise is in, if that is an exam.
+	ExamID int64
 }
 
 // Untested reports whether the exercise has no tests at all, and so is marked by hand.
 func (e Exercise) Untested() bool { return len(e.Content.Tests)+e.HiddenTests == 0 }
 
 // Exercises lists the exercises of one of a person's courses (0 for their first) in teaching order.
-// A student gets those for practice, and those of assignments that have opened for them.
+// A student gets those for practice, and those of assignments that have opened for them. In mid-exam they get only the exam's.
 func (c *Catalog) Exercises(ctx context.Context, who account.Person, courseID int64) ([]Entry, error) {
 	course, err := c.Course(ctx, who, courseID)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := query.New(c.db).ListExercises(ctx, query.ListExercisesParams{Viewer: who.ID, CourseID: course.ID, Now: c.db.Now().UnixMilli()})
+	rows, err := query.New(c.db).ListExercises(ctx, query.ListExercisesParams{Viewer: who.ID, CourseID: course.ID, ExamID: who.Sitting.ExamID, Now: c.db.Now().UnixMilli()})
 	entries := make([]Entry, len(rows))
 	for i, row := range rows {
 		entries[i] = Entry(row)
@@ -59,7 +61,11 @@ func (c *Catalog) Exercises(ctx context.Context, who account.Person, courseID in
 // Exercise finds an exercise in one of a person's courses, or when courseID is 0 in the first that has it.
 // Every route to an exercise comes through here, so one that Exercises leaves out does not exist for the asker.
 func (c *Catalog) Exercise(ctx context.Context, who account.Person, courseID int64, slug string) (Exercise, error) {
+	courseID = cmp.Or(courseID, who.Sitting.CourseID)
 	row, err := query.New(c.db).FindExercise(ctx, query.FindExerciseParams{Viewer: who.ID, CourseID: courseID, Slug: slug, Now: c.db.Now().UnixMilli()})
+	if who.InExam() && (errors.Is(err, sql.ErrNoRows) || err == nil && row.ExamID != who.Sitting.ExamID) {
+		return Exercise{}, classroom.ErrInExam
+	}
 	if errors.Is(err, sql.ErrNoRows) {
 		return Exercise{}, classroom.Errorf(classroom.NotFound, "There is no exercise %.80q in your course.", slug)
 	}
@@ -75,7 +81,7 @@ func (c *Catalog) Exercise(ctx context.Context, who account.Person, courseID int
 	return Exercise{
 		Entry:     Entry{ID: row.ID, CourseID: row.CourseID, Slug: slug, Title: whole.Title, Language: whole.Language},
 		VersionID: row.VersionID, Version: int(row.Number), Role: Role(row.Role),
-		Content: content, HiddenTests: len(whole.Tests) - len(content.Tests),
+		Content: content, HiddenTests: len(whole.Tests) - len(content.Tests), ExamID: row.ExamID,
 	}, nil
 }
 

@@ -26,10 +26,14 @@ JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise
 WHERE course_role.person_id = @viewer AND course_role.course_id = @course_id AND exercise.listed = 1
     AND (course_role.role <> 'student' OR EXISTS (SELECT 1 FROM exercise_opening
         WHERE exercise_opening.exercise_id = exercise.id AND exercise_opening.person_id = @viewer AND exercise_opening.opens_at <= CAST(@now AS INTEGER)))
+    AND (CAST(@exam_id AS INTEGER) = 0 OR EXISTS (SELECT 1 FROM assignment_exercise
+        WHERE assignment_exercise.exercise_id = exercise.id AND assignment_exercise.assignment_id = @exam_id))
 ORDER BY exercise.position;
 
 -- name: FindExercise :one
-SELECT exercise.id, exercise.course_id, exercise_version.id AS version_id, exercise_version.number, course_role.role
+SELECT exercise.id, exercise.course_id, exercise_version.id AS version_id, exercise_version.number, course_role.role,
+    CAST(coalesce((SELECT exam.assignment_id FROM assignment_exercise JOIN exam ON exam.assignment_id = assignment_exercise.assignment_id
+        WHERE assignment_exercise.exercise_id = exercise.id), 0) AS INTEGER) AS exam_id
 FROM course_role
 JOIN exercise ON exercise.course_id = course_role.course_id
 JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published

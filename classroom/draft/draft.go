@@ -84,7 +84,11 @@ func (s *Store) reach(ctx context.Context, who account.Person, at Address) (key,
 	}
 	exercise, err := s.courses.Exercise(ctx, who, at.CourseID, at.Slug)
 	if err != nil || at.StudentID == 0 || at.StudentID == who.ID {
-		return key{personID: who.ID, exerciseID: exercise.ID}, exercise, err
+		own := key{personID: who.ID, exerciseID: exercise.ID}
+		if err == nil && who.InExam() {
+			err = s.restart(ctx, own, exercise, who.Sitting.Started)
+		}
+		return own, exercise, err
 	}
 	if !exercise.Role.Staff() {
 		return key{}, course.Exercise{}, classroom.Errorf(classroom.Forbidden, "Only the course's staff can open somebody else's draft.")

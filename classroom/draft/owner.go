@@ -134,6 +134,9 @@ func join(ctx context.Context, q *query.Queries, older, newer query.FindDraftRow
 	if err := q.SetCheckpoint(ctx, query.SetCheckpointParams{DraftID: older.ID, Version: first.Version, Files: string(checkpoint)}); err != nil {
 		return err
 	}
+	if err := joinRestarts(ctx, q, older, newer, first.Version); err != nil {
+		return err
+	}
 	if err := q.DeleteDraft(ctx, newer.ID); err != nil {
 		return err
 	}

@@ -105,6 +105,9 @@ func catchUp(ctx context.Context, q *query.Queries, row query.FindDraftRow, sinc
 	if since == row.Version {
 		return nil, []Edit{}, nil
 	}
+	if err := checkRestart(ctx, q, row, since); err != nil {
+		return nil, nil, err
+	}
 	o, err := findOrigin(ctx, q, row.ID)
 	if err != nil {
 		return nil, nil, err

@@ -127,7 +127,7 @@ func (d *desk) append(ctx context.Context, who account.Person, exercise course.E
 	if err := spend(s.growth, who, min((pasted+growthUnit-1)/growthUnit, growthBurst)); err != nil {
 		return Answer{}, err
 	}
-	if err := s.commit(ctx, x); err != nil {
+	if err := d.commitTyped(ctx, exercise, x); err != nil {
 		return Answer{}, err
 	}
 	d.publish(x.after, edits, who.ID)

@@ -8,9 +8,11 @@ UPDATE embedding SET sites = @sites WHERE course_id = @course_id AND coalesce(ex
 INSERT INTO embedding (token, course_id, exercise_id, sites) VALUES (@token, @course_id, @exercise_id, @sites);
 
 -- name: FindEmbedding :one
--- The version is NULL for snippets, and for an exercise that is off the course's list.
+-- The version is NULL for snippets, and for an exercise that is off the course's list or in an exam.
 SELECT embedding.sites, embedding.exercise_id, exercise_version.id AS version_id
 FROM embedding
 LEFT JOIN exercise ON exercise.id = embedding.exercise_id AND exercise.listed = 1
+    AND NOT EXISTS (SELECT 1 FROM assignment_exercise JOIN exam ON exam.assignment_id = assignment_exercise.assignment_id
+        WHERE assignment_exercise.exercise_id = exercise.id)
 LEFT JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
 WHERE embedding.token = @token AND embedding.sites <> '';

@@ -30,7 +30,8 @@ SELECT project.id, project.person_id, project.name, project.language, CAST(
     EXISTS (SELECT 1 FROM person WHERE person.id = @viewer AND person.admin = 1)
     OR EXISTS (SELECT 1 FROM member JOIN course_role ON course_role.course_id = member.course_id
         WHERE member.person_id = project.person_id AND member.role = 'student' AND course_role.person_id = @viewer AND course_role.role <> 'student')
-    AS BOOLEAN) AS teaches
+    AS BOOLEAN) AS teaches,
+    CAST(EXISTS (SELECT 1 FROM sitting WHERE sitting.person_id = project.person_id AND sitting.ending = '') AS BOOLEAN) AS in_exam
 FROM project WHERE link = CAST(@link AS TEXT);
 
 -- name: UnshareProject :execrows

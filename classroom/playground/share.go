@@ -65,6 +65,10 @@ func (s *Store) follow(ctx context.Context, reader Reader, link string) (query.F
 	if errors.Is(err, sql.ErrNoRows) {
 		err = classroom.Errorf(classroom.NotFound, "This link leads to no project. It may have been turned off, or copied only in part.")
 	}
+	// Signing out, or a private window, must not bring a student's own notes into their exam.
+	if err == nil && row.InExam && !row.Teaches {
+		err = classroom.Errorf(classroom.Forbidden, "This link is closed for a while. Try it again later.")
+	}
 	return row, err
 }
 

@@ -41,6 +41,7 @@ func erase(ctx context.Context, q *query.Queries, s Student) error {
 	for _, step := range []func(context.Context, place) error{
 		at(q.EraseSubmissions), at(q.EraseDrafts), at(q.EraseProgress), at(q.EraseOverrides), at(q.EraseExtensions),
 		at(q.EraseActivity), at(q.EraseMessages), at(q.EraseSeenVersions), at(q.ErasePlaces), at(q.EraseLog), at(q.EraseMember),
+		at(q.EraseSittings), at(q.EraseLateWork), at(q.EraseExtraTime),
 		at(q.EraseDraftComments), at(q.EraseHands), at(q.EraseOpenHints),
 		at(q.EraseLMSUsers),
 		// A student may once have been one of the staff.

@@ -58,6 +58,7 @@ func TestExportHasTheStudentsDataAndNoSecrets(t *testing.T) {
 		"profile.json":                          {"Ada@example.org", "Monday", `"kind": "class"`},
 		"grades.json":                           {`"score": 41`, "override for Ada"},
 		"extensions.json":                       {"Week 1", "extension for Ada", "1970-01-01T00:00:40Z"},
+		"exams.json":                            {`"extra_time_percent": 40`, "Final", "desk of Ada", "late edits of Ada"},
 		"log.json":                              {"entry for Ada", `"action": "export"`},
 		"submissions/echo/12/files/src/main.py": {"# Ada"},
 		"submissions/echo/12/submission.json":   {`"score": 40`, "output of Ada", "Unseen", "earlier_results", "comment for Ada"},

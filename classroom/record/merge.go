@@ -75,6 +75,8 @@ func (s *Store) moveWork(ctx context.Context, tx *db.Tx, p Plan) error {
 	for _, step := range []func(context.Context, pair) error{
 		between(q.RenameClashingKeys), between(q.MoveSubmissions), between(q.MoveOverrides), between(q.MoveExtensions),
 		between(q.MoveActivity), between(q.MoveMessages), between(q.MovePlaces), between(q.MoveSeenVersions), between(q.MoveLog), between(q.MoveUnsavedExercises),
+		between(q.AlignSittings), between(q.DropShorterSittings), between(q.MoveSittings), between(q.MoveLateWork),
+		between(q.DropLesserExtraTime), between(q.MoveExtraTime),
 		between(q.CreditComments), between(q.CreditOverrides), between(q.CreditVersions), between(q.CreditLog),
 		between(q.MoveAllotments), between(q.CreditMarks), between(q.CreditSecondLooks),
 		between(q.CreditMessages), between(q.CreditEdits),

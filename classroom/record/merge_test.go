@@ -35,6 +35,7 @@ func TestMergeKeepsAllTheWorkOfBoth(t *testing.T) {
 	s.want("2 70.0", "SELECT attempts || ' ' || best_score FROM progress WHERE person_id = ?", into.ID)
 	s.want("71.0", "SELECT score || '' FROM score_override WHERE person_id = ?", into.ID)
 	s.want("70000 60 extension for Ada; extension for Twin", "SELECT due_at || ' ' || extra_attempts || ' ' || reason FROM extension WHERE person_id = ?", into.ID)
+	s.want("40 70000 70", "SELECT started_at || ' ' || ends_at || ' ' || percent FROM sitting JOIN extra_time USING (person_id) WHERE person_id = ?", into.ID)
 	s.want("2", "SELECT count(*) FROM section_member WHERE person_id = ?", into.ID)
 	s.want("Ada@example.org 007", "SELECT email || ' ' || student_number FROM member WHERE removed_at IS NULL")
 	s.want("Ada | Twin", "SELECT subject FROM identity WHERE person_id = ? ORDER BY id", into.ID)

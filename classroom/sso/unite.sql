@@ -41,6 +41,15 @@ UPDATE live_message SET author_id = CAST(@into_id AS INTEGER) WHERE author_id = 
 -- name: MoveExtensions :exec
 UPDATE extension SET person_id = @into_id WHERE person_id = @from_id;
 
+-- name: MoveSittings :exec
+UPDATE sitting SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveLateWork :exec
+UPDATE late_work SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveExtraTime :exec
+UPDATE extra_time SET person_id = @into_id WHERE person_id = @from_id;
+
 -- name: MoveLMSUsers :exec
 UPDATE lti_user SET person_id = @into_id WHERE person_id = @from_id;
 

@@ -75,7 +75,7 @@ func (q *Queue) Outlook(ctx context.Context, who account.Person, exercise course
 			o.Assignment = a.Title
 		}
 	}
-	used, err := query.New(q.db).CountAttempts(ctx, query.CountAttemptsParams{PersonID: who.ID, ExerciseID: exercise.ID})
+	used, err := countAttempts(ctx, query.New(q.db), o.Terms, who.ID, exercise.ID)
 	o.Used = int(used)
 	return o, err
 }

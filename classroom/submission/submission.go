@@ -62,6 +62,8 @@ type Receipt struct {
 	Untested bool
 	// Marked says that it has a mark which the asker may see. Unmarked says that Counted is unset for want of one.
 	Marked, Unmarked bool
+	// Collected says that it is an exam's last draft or accepted late edits, which its author did not send.
+	Collected bool
 	// Failure is why grading failed. Only Queue.Held sets it.
 	Failure string
 }
@@ -102,6 +104,9 @@ func (q *Queue) Get(ctx context.Context, who account.Person, id int64) (Submissi
 	terms, err := q.assignments().Terms(ctx, row.PersonID, row.ExerciseID)
 	if err != nil {
 		return Submission{}, err
+	}
+	if s.closedTo(who, terms) {
+		return Submission{}, classroom.ErrInExam
 	}
 	if !course.Role(row.Role).Staff() {
 		terms = terms.ForStudent()
@@ -194,5 +199,5 @@ func (q *Queue) List(ctx context.Context, who account.Person, f Filter) ([]Recei
 		}
 		r.apply(terms)
 	}
-	return receipts, nil
+	return slices.DeleteFunc(receipts, func(r Receipt) bool { return r.closedTo(who, plan.Terms(r.PersonID, r.Exercise.ID)) }), nil
 }

@@ -42,14 +42,13 @@ func (q *Queue) Submit(ctx context.Context, who account.Person, courseID int64, 
 	if err != nil {
 		return Submission{}, err
 	}
-	// In name order, so that a repeat is known by its text.
-	text, err := json.Marshal(slices.SortedFunc(slices.Values(files), func(a, b exercises.File) int { return strings.Compare(a.Name, b.Name) }))
+	text, err := EncodeFiles(files)
 	if err != nil {
 		return Submission{}, err
 	}
 	row := query.CreateSubmissionParams{
 		PersonID: who.ID, ExerciseID: exercise.ID, VersionID: exercise.VersionID,
-		ClientKey: key, Files: string(text), Now: q.db.Now().UnixMilli(),
+		ClientKey: key, Files: text, Now: q.db.Now().UnixMilli(),
 	}
 	var id int64
 	err = q.db.Write(ctx, func(tx *db.Tx) (err error) {
@@ -58,7 +57,7 @@ func (q *Queue) Submit(ctx context.Context, who account.Person, courseID int64, 
 			return err
 		}
 		if !exercise.Role.Staff() {
-			if err := checkTerms(ctx, tx, row); err != nil {
+			if err := checkTerms(ctx, tx, who, row); err != nil {
 				return err
 			}
 		}
@@ -73,6 +72,12 @@ func (q *Queue) Submit(ctx context.Context, who account.Person, courseID int64, 
 	}
 	q.wake()
 	return q.Get(ctx, who, id)
+}
+
+// EncodeFiles returns a program as it is stored: in name order, so that a repeat is known by its text.
+func EncodeFiles(files []exercises.File) (string, error) {
+	text, err := json.Marshal(slices.SortedFunc(slices.Values(files), func(a, b exercises.File) int { return strings.Compare(a.Name, b.Name) }))
+	return string(text), err
 }
 
 // findRepeat returns the submission that already has row's key, or 0.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sparkler/classroom"
+	"sparkler/classroom/account"
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/db"
 	"sparkler/classroom/submission/internal/query"
@@ -57,13 +58,17 @@ func (r *Receipt) apply(terms assignment.Terms) {
 		grade.Score = 0
 	}
 	r.LateDays, r.Penalty, r.Counted = grade.LateDays, terms.Penalty(grade.LateDays), grade.Score
+	r.Collected = terms.Collected(r.ID)
 }
 
 // checkTerms refuses a student's submission after closing or past the limit.
 // Writes take turns, so two at once cannot both take the last attempt.
-func checkTerms(ctx context.Context, tx *db.Tx, row query.CreateSubmissionParams) error {
+func checkTerms(ctx context.Context, tx *db.Tx, who account.Person, row query.CreateSubmissionParams) error {
 	terms, err := assignment.TermsWithin(ctx, tx, row.PersonID, row.ExerciseID)
 	if err != nil {
+		return err
+	}
+	if err := checkSitting(ctx, query.New(tx), who, terms, time.UnixMilli(row.Now)); err != nil {
 		return err
 	}
 	if terms.Closed(time.UnixMilli(row.Now)) {
@@ -73,7 +78,7 @@ func checkTerms(ctx context.Context, tx *db.Tx, row query.CreateSubmissionParams
 	if terms.MaxAttempts == 0 {
 		return nil
 	}
-	used, err := query.New(tx).CountAttempts(ctx, query.CountAttemptsParams{PersonID: row.PersonID, ExerciseID: row.ExerciseID})
+	used, err := countAttempts(ctx, query.New(tx), terms, row.PersonID, row.ExerciseID)
 	if err == nil && used >= int64(terms.MaxAttempts) {
 		return classroom.Errorf(classroom.Forbidden, "You have no attempts left: this exercise allows %d. You can still run your program and try the tests.", terms.MaxAttempts)
 	}

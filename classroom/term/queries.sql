@@ -57,6 +57,10 @@ INSERT INTO assignment (course_id, title, published, opens_at, due_at, closes_at
 VALUES (@course_id, @title, @published, @opens_at, @due_at, @closes_at, @late_penalty, @max_attempts, @counts, @show_hidden, @show_solutions, @now)
 RETURNING id;
 
+-- name: CopyExam :exec
+INSERT INTO exam (assignment_id, minutes, password, networks, one_session)
+SELECT @assignment_id, old.minutes, old.password, old.networks, old.one_session FROM exam AS old WHERE old.assignment_id = @old_id;
+
 -- name: CreateAssignmentExercise :exec
 INSERT INTO assignment_exercise (exercise_id, assignment_id, position, points) VALUES (@exercise_id, @assignment_id, @position, @points);
 

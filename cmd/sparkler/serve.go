@@ -13,6 +13,7 @@ import (
 	"sparkler/classroom/course"
 	"sparkler/classroom/db"
 	"sparkler/classroom/draft"
+	"sparkler/classroom/exam"
 	"sparkler/classroom/live"
 	"sparkler/classroom/regrade"
 	"sparkler/classroom/submission"
@@ -109,6 +110,8 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	defer context.AfterFunc(ctx, submissions.Close)()
 	regrades := regrade.Start(regrade.Config{DB: database, Courses: courses, Submissions: submissions, Log: log})
 	defer regrades.Close()
+	exams := exam.Start(exam.Config{DB: database, Courses: courses, Submissions: submissions, Log: log})
+	defer exams.Close()
 
 	shelf := backup.Start(backup.Config{DB: database, Dir: c.BackupDir, Every: c.BackupEvery, Keep: c.BackupKeep, Log: log})
 	defer shelf.Close()
@@ -129,7 +132,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	return web.Serve(ctx, listener, web.Config{
 		DB: database, Accounts: accounts, Courses: courses, Drafts: drafts, Live: hub, Submissions: submissions, Regrades: regrades,
 		Grader: boxes.Grader, Pool: boxes.Pool, Isolation: boxes.Isolation, Log: log, ClassURL: classURL,
-		LMSSecret: c.LMSSecret, JobeAllowed: jobeAllowed, LMS: tool,
+		LMSSecret: c.LMSSecret, JobeAllowed: jobeAllowed, LMS: tool, Exams: exams,
 		Backups: shelf, History: c.KeepHistory, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
 	})
 }

@@ -102,10 +102,7 @@ test("a notebook is imported, edited, run, uploaded, graded and read", async (t)
     await ran.locator("script, [onerror], img:not([src^='data:']), .prose a").count(),
     0,
   );
-  await teacher
-    .locator(".code-line", { hasText: "def square" })
-    .getByRole("link")
-    .click();
+  await teacher.locator(".code-line", { hasText: "def square" }).getByRole("link").click();
   await teacher.getByLabel(/Your comment on line/).fill("Neat.");
   await teacher.getByRole("button", { name: "Save comment" }).click();
   await shows(teacher.locator(".code-lines"), /Cell 2\s*def square\(n\): return n \*\* 2.*Neat\./s);

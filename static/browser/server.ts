@@ -65,6 +65,13 @@ export class Server {
     return (await promisify(execFile)(binary, [...words, "--data", this.data])).stdout;
   }
 
+  /** Runs one statement on the database, for what a test cannot wait for, such as an exam's end. */
+  async sql(statement: string): Promise<void> {
+    const script =
+      "import sqlite3, sys\nwith sqlite3.connect(sys.argv[1]) as db: db.execute(sys.argv[2])";
+    await promisify(execFile)("python3", ["-c", script, join(this.data, "sparkler.db"), statement]);
+  }
+
   /** Stops the server and deletes its data folder. */
   async remove(): Promise<void> {
     await this.stop();

@@ -28,14 +28,14 @@ type handlers struct{ Config }
 func Routes(config Config) []door.Route {
 	h := handlers{config}
 	return []door.Route{
-		{Method: http.MethodGet, Path: "/healthz", Access: door.Public, Handler: h.health},
-		{Method: http.MethodHead, Path: "/healthz", Access: door.Public, Handler: h.health},
+		{Method: http.MethodGet, Path: "/healthz", Access: door.Public, Handler: h.health, InExam: door.Anywhere},
+		{Method: http.MethodHead, Path: "/healthz", Access: door.Public, Handler: h.health, InExam: door.Anywhere},
 		{Method: http.MethodGet, Path: "/api/languages", Access: door.SignedIn, Handler: h.languages, Keys: door.RunKeys | door.ReadKeys},
 		{Method: http.MethodPost, Path: "/api/run", Access: door.SignedIn, Handler: h.run, MaxBody: door.ProgramBody, RunsCode: true, Keys: door.RunKeys},
-		{Method: http.MethodPost, Path: "/api/trace", Access: door.SignedIn, Handler: h.trace, MaxBody: door.ProgramBody, RunsCode: true},
-		{Method: http.MethodPost, Path: "/api/exercises/:id/check", Access: door.SignedIn, Handler: h.check, MaxBody: door.ProgramBody, RunsCode: true},
-		{Method: http.MethodPost, Path: "/api/exercises/:id/submissions", Access: door.SignedIn, Handler: h.submit, MaxBody: door.ProgramBody, RunsCode: true},
+		{Method: http.MethodPost, Path: "/api/trace", Access: door.SignedIn, Handler: h.trace, MaxBody: door.ProgramBody, RunsCode: true, InExam: door.Seated},
+		{Method: http.MethodPost, Path: "/api/exercises/:id/check", Access: door.SignedIn, Handler: h.check, MaxBody: door.ProgramBody, RunsCode: true, InExam: door.Seated},
+		{Method: http.MethodPost, Path: "/api/exercises/:id/submissions", Access: door.SignedIn, Handler: h.submit, MaxBody: door.ProgramBody, RunsCode: true, InExam: door.Seated},
 		{Method: http.MethodGet, Path: "/api/exercises/:id/hints", Access: door.SignedIn, Handler: h.hints},
-		{Method: http.MethodGet, Path: "/api/submissions/:id", Access: door.SignedIn, Handler: h.submission, Keys: door.ReadKeys},
+		{Method: http.MethodGet, Path: "/api/submissions/:id", Access: door.SignedIn, Handler: h.submission, Keys: door.ReadKeys, InExam: door.Seated},
 	}
 }

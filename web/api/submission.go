@@ -32,6 +32,7 @@ type receipt struct {
 	AwaitsMark   bool                `json:"awaits_mark,omitempty"`
 	LateDays     int                 `json:"late_days"`
 	LatePenalty  float64             `json:"late_penalty"`
+	Collected    bool                `json:"collected,omitempty"`
 	CountedScore *float64            `json:"counted_score,omitempty"`
 }
 
@@ -40,6 +41,7 @@ func sendReceipt(c echo.Context, s submission.Submission) error {
 		ID: s.ID, Exercise: s.Exercise.Slug, Version: s.Version, Attempt: s.Attempt,
 		SubmittedAt: s.SubmittedAt.UTC(), Status: s.Status, Result: s.Result, Notebook: s.Notebook,
 		Withheld: s.Preview, LateDays: s.LateDays, LatePenalty: s.Penalty, Untested: s.Untested, AwaitsMark: s.Unmarked,
+		Collected: s.Collected,
 	}
 	if (s.Result != nil || s.Untested) && !s.Unmarked {
 		r.CountedScore = &s.Counted

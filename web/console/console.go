@@ -32,8 +32,8 @@ func Routes(courses *course.Catalog, g *grader.Grader, hub *live.Hub, now func()
 	return []door.Route{
 		{Method: http.MethodGet, Path: "/ws/execute", Access: door.SignedIn, Handler: h.execute, MaxBody: door.ProgramBody, Keys: door.RunKeys},
 		{Method: http.MethodGet, Path: "/ws/repl", Access: door.SignedIn, Handler: h.repl, MaxBody: door.ProgramBody, Keys: door.RunKeys},
-		{Method: http.MethodGet, Path: "/ws/terminal", Access: door.SignedIn, Handler: h.terminal, MaxBody: door.ProgramBody},
-		{Method: http.MethodGet, Path: "/terminal/file", Access: door.SignedIn, Handler: h.download, RunsCode: true},
+		{Method: http.MethodGet, Path: "/ws/terminal", Access: door.SignedIn, Handler: h.terminal, MaxBody: door.ProgramBody, InExam: door.Seated},
+		{Method: http.MethodGet, Path: "/terminal/file", Access: door.SignedIn, Handler: h.download, RunsCode: true, InExam: door.Seated},
 	}
 }
 
@@ -65,7 +65,7 @@ type notice struct {
 // connection ends. A person's tabs share one, which outlives them. A key may
 // stand for many unrelated users, so each of its connections has its own.
 func (h handlers) session(c echo.Context) (name string, end func()) {
-	name = "editor/" + door.Person(c).Owner()
+	name = "editor/" + door.Person(c).Workplace()
 	if !door.ByKey(c) {
 		return name, func() {}
 	}

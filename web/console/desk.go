@@ -59,7 +59,7 @@ func (d *desks) seat(v *viewer, t *terminal) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.sweep()
-	owner, running := v.who.Owner(), 0
+	owner, running := v.who.Workplace(), 0
 	for project, other := range d.all[owner] {
 		running += len(other.terminals)
 		if project != v.project && len(other.terminals) == 0 {
@@ -89,7 +89,7 @@ func (d *desks) seat(v *viewer, t *terminal) error {
 func (d *desks) adopt(v *viewer) (t *terminal, former *viewer) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	at := d.all[v.who.Owner()][v.project]
+	at := d.all[v.who.Workplace()][v.project]
 	if at == nil || at.terminals[v.name] == nil {
 		return nil, nil
 	}
@@ -159,7 +159,7 @@ func (d *desks) sweep() {
 func (h handlers) download(c echo.Context) error {
 	name := c.QueryParam("name")
 	data, err := []byte(nil), fs.ErrNotExist
-	if at := h.desks.find(door.Person(c).Owner(), c.QueryParam("project")); at != nil {
+	if at := h.desks.find(door.Person(c).Workplace(), c.QueryParam("project")); at != nil {
 		data, err = at.folder.Read(c.Request().Context(), name)
 	}
 	if errors.Is(err, fs.ErrNotExist) {

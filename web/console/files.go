@@ -14,7 +14,7 @@ const scanAfter, maxScanGap = 300 * time.Millisecond, 2 * time.Second
 // put carries the editor's files into the sandbox.
 func (v *viewer) put(message request) error {
 	program, err := v.courses.Program(v.socket.Context(), v.who, v.courseID, message.Run)
-	at := v.desks.find(v.who.Owner(), v.project)
+	at := v.desks.find(v.who.Workplace(), v.project)
 	if err != nil || at == nil {
 		return err
 	}

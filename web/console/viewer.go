@@ -68,7 +68,7 @@ func (v *viewer) attach(shown int64) {
 	t, former := v.desks.adopt(v)
 	if t == nil {
 		_ = v.socket.Send(notice{"idle"})
-		if at := v.desks.find(v.who.Owner(), v.project); at != nil {
+		if at := v.desks.find(v.who.Workplace(), v.project); at != nil {
 			v.listFiles(at)
 		}
 		return

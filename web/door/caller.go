@@ -10,6 +10,7 @@ import (
 
 	"sparkler/classroom"
 	"sparkler/classroom/account"
+	"sparkler/classroom/exam"
 	"sparkler/classroom/throttle"
 )
 
@@ -31,6 +32,9 @@ type visit struct {
 	token  string
 	// launched says that the token is that of a session which an LMS began.
 	launched bool
+	// computer and inExam are kept for a socket, which is checked again and again.
+	computer exam.Computer
+	inExam   InExam
 	// recheck asks the visit's socket to see whether its sign-in still holds.
 	recheck chan struct{}
 }
@@ -126,6 +130,9 @@ func SetSession(c echo.Context, session account.Session) {
 
 // ClearSession removes the browser's cookies. account.Registry.SignOut ends the session itself.
 func ClearSession(c echo.Context) {
+	if cookieValue(c, ExamCookieName) != "" {
+		SetCookie(c, ExamCookieName, "/", "", -1)
+	}
 	setPlainCookie(c, CookieName, "/", "", -1)
 	SetLaunch(c, account.Session{})
 }

@@ -15,6 +15,7 @@ import (
 
 	"sparkler/classroom"
 	"sparkler/classroom/account"
+	"sparkler/classroom/exam"
 	"sparkler/classroom/throttle"
 )
 
@@ -31,8 +32,10 @@ const maxSkippedBody = 64 << 20
 // Config is what a Door needs.
 type Config struct {
 	Accounts *account.Registry
-	Clock    *classroom.Clock
-	Log      *slog.Logger
+	// Exams says who is in mid-exam. Without it, nobody is.
+	Exams *exam.Hall
+	Clock *classroom.Clock
+	Log   *slog.Logger
 	// ErrorPage shows an error outside /api/ and /ws/. Without it, errors there are plain text.
 	ErrorPage func(c echo.Context, status int, message string) error
 }
@@ -150,7 +153,10 @@ func (d *Door) admit(c echo.Context, route Route) error {
 	if v.person.ID == 0 {
 		return nil
 	}
-	if err := v.spend(d.requests); err != nil || !route.RunsCode {
+	if err := v.spend(d.requests); err != nil {
+		return err
+	}
+	if err := v.checkExam(c, route); err != nil || !route.RunsCode {
 		return err
 	}
 	return v.spend(d.runs)

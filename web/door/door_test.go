@@ -72,7 +72,9 @@ func (f fixture) ask(t *testing.T, line string, body io.Reader, headers ...strin
 
 func TestATableWithAnUnclearRouteIsRefused(t *testing.T) {
 	open := door.Route{Method: "GET", Path: "/a", Access: door.Public, Handler: greet}
-	for _, routes := range [][]door.Route{{{Method: "GET", Path: "/a", Handler: greet}}, {open, open}} {
+	// The door could not tell a student in mid-exam on this one.
+	foreign := door.Route{Method: "GET", Path: "/a", Access: door.Public, Handler: greet, FromOtherSites: true}
+	for _, routes := range [][]door.Route{{{Method: "GET", Path: "/a", Handler: greet}}, {open, open}, {foreign}} {
 		if _, err := door.New(door.Config{}, routes); err == nil || !strings.Contains(err.Error(), "GET /a") {
 			t.Errorf("got %v, want the route named", err)
 		}

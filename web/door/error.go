@@ -23,6 +23,8 @@ var statuses = map[classroom.Code]int{
 	classroom.Invalid:         http.StatusBadRequest,
 	classroom.Unauthenticated: http.StatusUnauthorized,
 	classroom.Forbidden:       http.StatusForbidden,
+	classroom.InExam:          http.StatusForbidden,
+	classroom.ExamOver:        http.StatusForbidden,
 	classroom.NotFound:        http.StatusNotFound,
 	classroom.Conflict:        http.StatusConflict,
 	classroom.TooLarge:        http.StatusRequestEntityTooLarge,
@@ -83,7 +85,7 @@ func (d *Door) answerError(err error, c echo.Context) {
 		err = context.Canceled
 	}
 	status, shown := d.explain(r.Method+" "+c.Path(), err)
-	if c.Response().Committed {
+	if c.Response().Committed || leadToExam(c, shown) {
 		return
 	}
 	if shown.RetryAfter > 0 {

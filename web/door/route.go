@@ -44,6 +44,8 @@ type Route struct {
 	RunsCode bool
 	// Keys opens the route to narrow API keys, or closes it to all.
 	Keys Keys
+	// InExam opens the route to a student in mid-exam.
+	InExam InExam
 	// FromOtherSites admits forms that other sites send to a Public route, and takes every caller for a stranger.
 	FromOtherSites bool
 }
@@ -62,6 +64,9 @@ func checkTable(routes []Route) error {
 		}
 		if route.FromOtherSites && route.Access != Public {
 			return fmt.Errorf("the route %s is open to other sites but not public", route)
+		}
+		if route.FromOtherSites && route.InExam != Anywhere {
+			return fmt.Errorf("the route %s takes every caller for a stranger, so it cannot be closed during an exam", route)
 		}
 		if seen[route.String()] {
 			return fmt.Errorf("the route %s is in the table twice", route)

@@ -33,7 +33,7 @@ const (
 )
 
 // Socket is a WebSocket that carries JSON. It closes when its handler returns,
-// its peer falls silent, its sign-in ends or the server stops. One goroutine
+// its peer falls silent, its sign-in ends, an exam begins or the server stops. One goroutine
 // must keep calling Receive, which also hears the answers to pings; any may Send.
 type Socket struct {
 	conn  *websocket.Conn
@@ -112,8 +112,8 @@ func (d *Door) leave(v *visit) {
 	d.open.Done()
 }
 
-// CloseEndedSockets closes those of a person's WebSockets whose session or key
-// has ended. Without it they last until their next ping.
+// CloseEndedSockets closes those of a person's WebSockets whose session or key has ended,
+// or whose exam has started, ended or moved. Without it they last until their next ping.
 func CloseEndedSockets(c echo.Context, personID int64) {
 	d := visitOf(c).door
 	d.mu.Lock()
@@ -154,6 +154,9 @@ func (s *Socket) keepAlive() (closeCode int, reason string) {
 		}
 		if _, _, err := s.visit.lookUp(s.ctx, s.visit.byKey); classroom.CodeOf(err) == classroom.Unauthenticated {
 			return websocket.ClosePolicyViolation, "Your sign-in has ended."
+		}
+		if s.visit.examChanged(s.ctx) {
+			return websocket.ClosePolicyViolation, "Your exam has started, ended or moved."
 		}
 		// A ping that cannot be sent shows as silence.
 		_ = s.conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(maxGoodbye))

@@ -16,7 +16,13 @@ import (
 )
 
 // Routes returns the routes of exercises' drafts.
-func Routes(store *draft.Store) []door.Route { return RoutesUnder("/exercises/:id", store, address) }
+func Routes(store *draft.Store) []door.Route {
+	routes := RoutesUnder("/exercises/:id", store, address)
+	for i := range routes {
+		routes[i].InExam = door.Seated
+	}
+	return routes
+}
 
 // RoutesUnder returns the routes of the drafts below a path, whose requests address reads.
 func RoutesUnder(path string, store *draft.Store, address func(echo.Context) (draft.Address, error)) []door.Route {

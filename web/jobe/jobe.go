@@ -74,6 +74,9 @@ func (s server) admit(c echo.Context) (owner string, err error) {
 	if classroom.CodeOf(err) == classroom.Unauthenticated {
 		return "", classroom.Errorf(classroom.Forbidden, "%v", err)
 	}
+	if err == nil {
+		err = door.CheckKeyOwner(c, key.Owner)
+	}
 	if err != nil {
 		return "", err
 	}

@@ -86,3 +86,13 @@ func (g group) state(now time.Time) (text, tone string) {
 	}
 	return "Open", "info"
 }
+
+// examsToStart are those of which a student is shown nothing but the title.
+func examsToStart(p submission.Progress) (list []assignment.Assignment) {
+	for _, a := range p.Assignments {
+		if a.Exam != nil && a.Published && len(a.Exercises) == 0 {
+			list = append(list, a)
+		}
+	}
+	return list
+}

@@ -12,6 +12,7 @@ import (
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/comment"
 	"sparkler/classroom/course"
+	"sparkler/classroom/exam"
 	"sparkler/classroom/live"
 	"sparkler/classroom/marking"
 	"sparkler/classroom/regrade"
@@ -31,6 +32,7 @@ type Config struct {
 	Accounts    *account.Registry
 	Courses     *course.Catalog
 	Assignments *assignment.Store
+	Exams       *exam.Hall
 	Submissions *submission.Queue
 	Regrades    *regrade.Runner
 	Comments    *comment.Store
@@ -59,7 +61,7 @@ func Routes(config Config) []door.Route {
 	s := site{config, page.Framer{Courses: config.Courses, Grader: config.Grader}}
 	const get, post = http.MethodGet, http.MethodPost
 	return []door.Route{
-		{Method: get, Path: static.Prefix + "*", Access: door.Public, Handler: echo.WrapHandler(static.Handler())},
+		{Method: get, Path: static.Prefix + "*", Access: door.Public, Handler: echo.WrapHandler(static.Handler()), InExam: door.Anywhere},
 		{Method: get, Path: "/", Access: door.Public, Handler: s.orCourseList(s.showCourse)},
 		{Method: get, Path: "/setup", Access: door.Public, Handler: s.showSetup, Keys: door.NoKeys},
 		{Method: post, Path: "/setup", Access: door.Public, Handler: s.setUp, Keys: door.NoKeys},
@@ -67,13 +69,13 @@ func Routes(config Config) []door.Route {
 		{Method: post, Path: "/join", Access: door.Public, Handler: s.join, Keys: door.NoKeys},
 		{Method: get, Path: "/signin", Access: door.Public, Handler: s.showSignIn, Keys: door.NoKeys},
 		{Method: post, Path: "/signin", Access: door.Public, Handler: s.signIn, Keys: door.NoKeys},
-		{Method: get, Path: "/signin/done", Access: door.SignedIn, Handler: showSignedIn, Keys: door.NoKeys},
-		{Method: post, Path: "/signout", Access: door.Public, Handler: s.signOut, Keys: door.NoKeys},
-		{Method: get, Path: "/exercises/:id", Access: door.SignedIn, Handler: s.showExercise},
-		{Method: get, Path: "/exercises/:id/terms", Access: door.SignedIn, Handler: s.showTerms},
-		{Method: get, Path: "/api/exercises/:id/given", Access: door.SignedIn, Handler: s.listGiven},
-		{Method: get, Path: "/api/exercises/:id/data", Access: door.SignedIn, Handler: s.sendData},
-		{Method: post, Path: "/api/notebook/text", Access: door.SignedIn, Handler: renderNotebookText, MaxBody: notebookTextBody, RunsCode: true},
+		{Method: get, Path: "/signin/done", Access: door.SignedIn, Handler: showSignedIn, Keys: door.NoKeys, InExam: door.Anywhere},
+		{Method: post, Path: "/signout", Access: door.Public, Handler: s.signOut, Keys: door.NoKeys, InExam: door.Anywhere},
+		{Method: get, Path: "/exercises/:id", Access: door.SignedIn, Handler: s.showExercise, InExam: door.Seated},
+		{Method: get, Path: "/exercises/:id/terms", Access: door.SignedIn, Handler: s.showTerms, InExam: door.Seated},
+		{Method: get, Path: "/api/exercises/:id/given", Access: door.SignedIn, Handler: s.listGiven, InExam: door.Seated},
+		{Method: get, Path: "/api/exercises/:id/data", Access: door.SignedIn, Handler: s.sendData, InExam: door.Seated},
+		{Method: post, Path: "/api/notebook/text", Access: door.SignedIn, Handler: renderNotebookText, MaxBody: notebookTextBody, RunsCode: true, InExam: door.Seated},
 		{Method: get, Path: "/progress", Access: door.SignedIn, Handler: s.orCourseList(s.showProgress), Keys: door.ReadKeys},
 		{Method: get, Path: "/submissions/:id", Access: door.SignedIn, Handler: s.showSubmission, Keys: door.ReadKeys},
 		{Method: post, Path: "/submissions/:id/retry", Access: door.SignedIn, Handler: s.retrySubmission},

@@ -22,7 +22,8 @@ func Routes(inbox *signed.Inbox, framer page.Framer, classURL string) []door.Rou
 	const get, post = http.MethodGet, http.MethodPost
 	return []door.Route{
 		// The signature is all that counts, so a client that adds an Origin is no danger.
-		{Method: post, Path: "/lms/submit", Access: door.Public, Handler: s.submit, MaxBody: maxBody, FromOtherSites: true},
+		// Its caller is an LMS. Submitting refuses the work of a student in mid-exam.
+		{Method: post, Path: "/lms/submit", Access: door.Public, Handler: s.submit, MaxBody: maxBody, FromOtherSites: true, InExam: door.Anywhere},
 		{Method: get, Path: "/courses/:id/secret", Access: door.SignedIn, Handler: s.showSecret},
 		// A secret would outlast the key that made it.
 		{Method: post, Path: "/courses/:id/secret", Access: door.SignedIn, Handler: s.makeSecret, Keys: door.NoKeys},

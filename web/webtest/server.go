@@ -14,6 +14,7 @@ import (
 	"sparkler/classroom/course"
 	"sparkler/classroom/db"
 	"sparkler/classroom/draft"
+	"sparkler/classroom/exam"
 	"sparkler/classroom/live"
 	"sparkler/classroom/regrade"
 	"sparkler/classroom/submission"
@@ -83,6 +84,7 @@ func (s *Server) start(address string) {
 	s.Live, err = live.Start(ctx, live.Config{DB: s.DB, Courses: s.Courses, Drafts: s.Drafts, Log: s.Log})
 	s.must(err)
 	s.Submissions = submission.Start(submission.Config{DB: s.DB, Courses: s.Courses, Grader: s.Grader, Log: s.Log, OnGraded: s.Live.Graded})
+	s.Exams = exam.Start(exam.Config{DB: s.DB, Courses: s.Courses, Submissions: s.Submissions, Log: s.Log})
 	s.Regrades = regrade.Start(regrade.Config{DB: s.DB, Courses: s.Courses, Submissions: s.Submissions, Log: s.Log})
 
 	s.Backups = backup.Start(backup.Config{DB: s.DB, Log: s.Log})
@@ -91,6 +93,7 @@ func (s *Server) start(address string) {
 	served := make(chan error)
 	go func(config web.Config) { served <- web.Serve(ctx, listener, config) }(s.Config)
 	s.stop = sync.OnceFunc(func() {
+		s.Exams.Close()
 		s.Regrades.Close()
 		s.Submissions.Close()
 		cancel()

@@ -25,6 +25,12 @@ INSERT INTO allotment (exercise_id, person_id, marker_id) VALUES ($E, $P, $P);
 INSERT INTO score_override (exercise_id, person_id, score, reason, created_at) VALUES ($E, $P, $S + 1, 'override for $M', $S);
 INSERT INTO extension (assignment_id, person_id, due_at, extra_attempts, reason) VALUES ($C, $P, $S * 1000, 100 - $S, 'extension for $M');
 INSERT INTO audit_entry (course_id, subject_id, action, detail, created_at) VALUES ($C, $P, 'extend', 'entry for $M', 0);
+INSERT INTO extra_time (course_id, person_id, percent) VALUES ($C, $P, $S);
+INSERT INTO sitting (id, assignment_id, person_id, started_at, ends_at, ending, address) VALUES ($C$P, 10$C, $P, $S, $S * 1000, 'time_up', 'desk of $M');
+INSERT INTO seat (sitting_id, token_hash) VALUES ($C$P, CAST('secret-seat' AS BLOB));
+INSERT INTO collected (submission_id) VALUES ($C$P);
+INSERT INTO late_work (person_id, exercise_id, draft_version, ended_at, typed_at, arrived_at, address, state, files, draft_files)
+VALUES ($P, $E, 1, 0, 0, 0, '', 'waiting', '[{"name":"main.py","content":"late edits of $M"}]', '[]');
 REPLACE INTO open_hint (person_id, exercise_id, opened, failed) VALUES ($P, $E, 1, x'00');
 REPLACE INTO seen_version (person_id, exercise_id, number) VALUES ($P, $E, 1);
 INSERT INTO draft_checkpoint (draft_id, version, files)

@@ -24,7 +24,7 @@ export async function deliver(
     const { origin, entries } = answer;
     if (origin && origin.version > replica.version) replica.leap(origin);
     receiveAll(replica, origin?.version ?? since, entries);
-    if (origin || entries.length > 0) own?.onProgress();
+    if (origin || entries.length > 0 || answer.apart) own?.onProgress();
     return answer;
   };
   let limit = maxBatchEdits;

@@ -107,6 +107,12 @@ export class Replica {
     for (const op of difference(this.screen, wanted)) this.#show(op);
   }
 
+  /** Takes the pending edits off the screen, once the server has them somewhere else. */
+  abandon(): void {
+    this.pending = [];
+    for (const op of difference(this.screen, this.#base)) this.#show(op);
+  }
+
   toJSON(): Snapshot & { pending: readonly Edit[] } {
     return {
       draft: this.draft,

@@ -1,6 +1,6 @@
 // The two requests of the draft protocol, and the ways in which they fail.
 
-import { type Edit, type EditJSON, parseEdit } from "./edit.ts";
+import { type Edit, type EditJSON, listOf, parseEdit } from "./edit.ts";
 import type { Origin } from "./leap.ts";
 import type { Link } from "./link.ts";
 import type { Cursor } from "./peers.ts";
@@ -23,7 +23,14 @@ export class Failure extends Error {
   }
 }
 
-export type Answer = { accepted: boolean; version: number; entries: Edit[]; origin?: Origin };
+export type Answer = {
+  accepted: boolean;
+  version: number;
+  entries: Edit[];
+  origin?: Origin;
+  /** The exam had ended, so the pending edits were sent apart from the draft and are gone. */
+  apart?: boolean;
+};
 type AnswerJSON = Omit<Answer, "entries"> & { entries: EditJSON[] };
 
 export class Server {
@@ -34,7 +41,7 @@ export class Server {
 
   /** A `fixed` draft is somebody else's, to be read and never saved. */
   load(): Promise<Snapshot & { fixed?: boolean }> {
-    return this.#request({ method: "GET" });
+    return this.#request(this.url, { method: "GET" });
   }
 
   /**
@@ -42,19 +49,34 @@ export class Server {
    * The socket is tried first, if one is given.
    */
   async exchange(
-    { draft, version }: Replica,
+    replica: Replica,
     edits: readonly Edit[],
     socket?: { link: Link; cursor?: Cursor },
   ): Promise<Answer> {
+    const { draft, version } = replica;
     const batch = (cursor?: Cursor) =>
       JSON.stringify({ draft, version, now: Date.now(), edits, cursor });
     const quick = socket?.link.open ? await socket.link.exchange(batch(socket.cursor)) : undefined;
-    const answer = (quick as AnswerJSON | undefined) ?? (await this.#post(batch()));
-    return { ...answer, entries: answer.entries.map(parseEdit) };
+    try {
+      const answer = (quick as AnswerJSON | undefined) ?? (await this.#post(this.url, batch()));
+      return { ...answer, entries: answer.entries.map(parseEdit) };
+    } catch (error) {
+      if (!(error instanceof Failure) || error.code !== "exam_over") throw error;
+      await this.#keepApart(replica);
+      return { accepted: false, version, entries: [], apart: true };
+    }
   }
 
-  #post(body: string): Promise<AnswerJSON> {
-    return this.#request({
+  /** Sends what is on screen for the instructor to accept. If more is typed meanwhile, it goes again. */
+  async #keepApart(replica: Replica): Promise<void> {
+    const { draft, screen, pending } = replica;
+    const late = { draft, files: listOf(screen), at: pending.at(-1)?.at, now: Date.now() };
+    await this.#post(this.url.replace(/\/draft(?=\?|$)/, "/late"), JSON.stringify(late));
+    if (replica.screen === screen) replica.abandon();
+  }
+
+  #post(url: string, body: string): Promise<AnswerJSON> {
+    return this.#request(url, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body,
@@ -62,12 +84,12 @@ export class Server {
     });
   }
 
-  async #request<T>(init: RequestInit): Promise<T> {
+  async #request<T>(url: string, init: RequestInit): Promise<T> {
     let status: number;
     let body: { version?: number; error?: string; code?: string; acceptable?: number } | null;
     try {
       const signal = AbortSignal.timeout(requestTimeoutMs);
-      const response = await this.send(this.url, { ...init, cache: "no-store", signal });
+      const response = await this.send(url, { ...init, cache: "no-store", signal });
       status = response.status;
       body = await response.json().catch(() => null);
     } catch {
@@ -89,6 +111,8 @@ export class Server {
     if (code === "other_draft" || code === "not_found") {
       throw new Failure("signed-out", "The person signed in now cannot save this draft.");
     }
+    // An exam ends, and a computer that is kept out of one may be let in.
+    if (code === "in_exam") throw new Failure("offline", error);
     if ([400, 403, 413, 422].includes(status))
       throw new Failure("refused", error, code, acceptable);
     throw new Failure("offline", error);

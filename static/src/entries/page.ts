@@ -1,5 +1,6 @@
 // Loaded by every page.
 import { sendUnsent } from "../draft/unsent.ts";
+import { yieldToExams } from "../exam/tabs.ts";
 import { localiseTimes } from "../format.ts";
 import { themeSwitch } from "../look.ts";
 import { dismissMenu } from "../menu.ts";
@@ -14,4 +15,5 @@ for (const field of document.querySelectorAll<HTMLInputElement>("[data-browser-z
 }
 const person = document.querySelector<HTMLElement>(".account")?.dataset.person;
 // A workbench sends its own draft's edits, and first shows them.
-if (person && !document.querySelector(".workspace")) sendUnsent(person);
+if (person && !document.querySelector(".workspace")) void sendUnsent(person);
+if (person) yieldToExams();

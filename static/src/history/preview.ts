@@ -9,7 +9,14 @@ import { type Change, type Row, rowsOf } from "./changes.ts";
 const MAX_ROWS = 3000;
 
 const signs = { stays: "", returns: "+", goes: "−" };
-const spoken = { stays: "", returns: "Comes back: ", goes: "Goes: " };
+
+/** What a screen reader says before a line that comes or goes, and the badges of such files. */
+const goingBack = {
+  returns: "Comes back: ",
+  goes: "Goes: ",
+  comes: "will come back",
+  deleted: "will be deleted",
+};
 
 function linesOf(text: string | undefined): string[] {
   return text === undefined ? [] : text.split("\n");
@@ -23,7 +30,13 @@ function codeOf(name: string, lines: string[], most: number): (line: number) => 
   return (line) => elements[line] ?? h("code", {}, lines[line]);
 }
 
-function listing({ name, now, past }: Change, rows: Row[], files: number, fate = ""): HTMLElement {
+function listing(
+  { name, now, past }: Change,
+  rows: Row[],
+  files: number,
+  fate = "",
+  words = goingBack,
+): HTMLElement {
   const most = Math.ceil(MAX_ROWS / files);
   const [onScreen, earlier] = [codeOf(name, linesOf(now), most), codeOf(name, linesOf(past), most)];
   const lines = rows.slice(0, most).map((row) => {
@@ -34,7 +47,7 @@ function listing({ name, now, past }: Change, rows: Row[], files: number, fate =
       { class: `code-line ${kind}` },
       h("span", { "data-line": kind === "goes" ? "" : String(line + 1), "aria-hidden": "true" }),
       h("span", { "data-sign": signs[kind], "aria-hidden": "true" }),
-      spoken[kind] && h("span", { class: "unseen" }, spoken[kind]),
+      kind !== "stays" && h("span", { class: "unseen" }, words[kind]),
       kind === "goes" ? onScreen(line) : earlier(line),
     );
   });
@@ -43,11 +56,11 @@ function listing({ name, now, past }: Change, rows: Row[], files: number, fate =
   return h("div", { class: "stack" }, title, h("div", { class: "code-lines" }, ...lines));
 }
 
-export function showChanges(changes: Change[]): HTMLElement[] {
+export function showChanges(changes: Change[], words = goingBack): HTMLElement[] {
   return changes.map((change) => {
     const { now, past } = change;
-    const fate = now === undefined ? "will come back" : past === undefined ? "will be deleted" : "";
-    return listing(change, rowsOf(linesOf(now), linesOf(past)), changes.length, fate);
+    const fate = now === undefined ? words.comes : past === undefined ? words.deleted : "";
+    return listing(change, rowsOf(linesOf(now), linesOf(past)), changes.length, fate, words);
   });
 }
 

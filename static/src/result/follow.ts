@@ -19,11 +19,11 @@ export function working(text: string): HTMLElement {
 }
 
 /** Proof that the server has the submission. */
-export function receipt({ id, attempt, submitted_at }: Submission): HTMLElement {
+export function receipt({ id, attempt, submitted_at, collected }: Submission): HTMLElement {
   return h(
     "p",
     { class: "receipt" },
-    h("strong", {}, `Attempt ${attempt}`),
+    h("strong", {}, collected ? "Your last draft" : `Attempt ${attempt}`),
     " received ",
     h("time", { datetime: submitted_at }, formatTime(submitted_at, true)),
     " · ",

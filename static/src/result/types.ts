@@ -122,6 +122,8 @@ export interface Submission {
   untested?: boolean;
   notebook?: RanNotebook;
   awaits_mark?: boolean;
+  /** It is an exam's last draft, or late edits that were accepted. */
+  collected?: boolean;
   late_days: number;
   late_penalty: number;
   counted_score?: number;

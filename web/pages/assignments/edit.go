@@ -11,6 +11,7 @@ import (
 
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/course"
+	"sparkler/web/door"
 	"sparkler/web/internal/page"
 )
 
@@ -22,7 +23,7 @@ func (s site) newForm(c echo.Context, f page.Frame, a assignment.Assignment, fie
 		own[i] = item.Entry
 	}
 	choices.Exercises = slices.Concat(own, choices.Exercises)
-	return form{Values: fields, Choices: choices, id: a.ID}, err
+	return form{Values: fields, Choices: choices, id: a.ID, address: door.Computer(c).Address.String()}, err
 }
 
 func (s site) showNew(c echo.Context) error {

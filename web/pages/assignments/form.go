@@ -25,6 +25,8 @@ type form struct {
 	assignment.Choices
 	// id is 0 for a new assignment.
 	id int64
+	// address is the instructor's own, as the server sees it.
+	address string
 }
 
 // fieldsOf fills the form's fields from an assignment.
@@ -39,6 +41,7 @@ func fieldsOf(a assignment.Assignment, zone *time.Location) url.Values {
 		v.Set("closes"+suffix, typed(d.Closes, zone))
 	}
 	setDates("", a.Dates)
+	setExamFields(v, a.Exam)
 	for _, section := range a.Sections {
 		setDates(sectionSuffix(section), section.Dates)
 	}
@@ -99,6 +102,9 @@ func (f form) read(in course.Course) (a assignment.Assignment, notes string, err
 	}
 	if a.ShowSolutions == assignment.AtOnce && !f.Has("solutions_understood") {
 		return a, "", classroom.Errorf(classroom.Invalid, "With solutions shown at once, students can copy them and submit them for credit. Tick the box under that choice if you mean it.")
+	}
+	if a.Exam, err = f.exam(); err != nil {
+		return a, "", err
 	}
 	a.Exercises, err = f.items()
 	return a, notes, err

@@ -46,7 +46,7 @@ func Routes(library *authoring.Library, courses *course.Catalog, g *grader.Grade
 		{Method: get, Path: "/library/:slug", Access: in, Handler: s.staff(s.showEditor)},
 		{Method: get, Path: "/library/:slug/student", Access: in, Handler: s.staff(s.showRehearsal)},
 		{Method: get, Path: "/library/:slug/zip", Access: in, Handler: s.staff(s.download), Keys: door.ReadKeys},
-		{Method: get, Path: "/library/:slug/image", Access: in, Handler: s.image, Keys: door.ReadKeys},
+		{Method: get, Path: "/library/:slug/image", Access: in, Handler: s.image, Keys: door.ReadKeys, InExam: door.Seated},
 		{Method: post, Path: "/library/:slug/duplicate", Access: in, Handler: s.instructors(s.duplicate)},
 		{Method: post, Path: "/library/:slug/practice", Access: in, Handler: s.instructors(s.setPractice)},
 		{Method: post, Path: "/library/:slug/archive", Access: in, Handler: s.instructors(s.setArchived)},
@@ -64,8 +64,8 @@ func Routes(library *authoring.Library, courses *course.Catalog, g *grader.Grade
 		{Method: post, Path: "/api/library/:slug/publish", Access: in, Handler: s.instructors(s.publish), Keys: door.AuthorKeys},
 		{Method: post, Path: "/api/library/:slug/preview", Access: in, Handler: s.staff(s.preview), MaxBody: maxPreview},
 		{Method: post, Path: "/api/library/:slug/rehearsal", Access: in, Handler: s.staff(s.rehearse), MaxBody: door.ProgramBody, RunsCode: true},
-		{Method: get, Path: "/api/library/:slug/news", Access: in, Handler: s.news},
-		{Method: post, Path: "/api/library/:slug/news", Access: in, Handler: s.see},
+		{Method: get, Path: "/api/library/:slug/news", Access: in, Handler: s.news, InExam: door.Seated},
+		{Method: post, Path: "/api/library/:slug/news", Access: in, Handler: s.see, InExam: door.Seated},
 	}
 }
 

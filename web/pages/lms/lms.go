@@ -37,12 +37,12 @@ func Routes(tool *lti.Tool, framer page.Framer) []door.Route {
 	return []door.Route{
 		{Method: get, Path: lti.KeysPath, Access: door.Public, Handler: s.showKeys, Keys: noKeys},
 		{Method: get, Path: lti.RegisterPath, Access: door.Public, Handler: framed(s.register), Keys: noKeys},
-		{Method: get, Path: lti.LoginPath, Access: door.Public, Handler: framed(s.login), FromOtherSites: true},
-		{Method: post, Path: lti.LoginPath, Access: door.Public, Handler: framed(s.login), FromOtherSites: true},
-		{Method: get, Path: continuePath, Access: door.Public, Handler: framed(s.continueLogin), FromOtherSites: true},
+		{Method: get, Path: lti.LoginPath, Access: door.Public, Handler: framed(s.login), FromOtherSites: true, InExam: door.Anywhere},
+		{Method: post, Path: lti.LoginPath, Access: door.Public, Handler: framed(s.login), FromOtherSites: true, InExam: door.Anywhere},
+		{Method: get, Path: continuePath, Access: door.Public, Handler: framed(s.continueLogin), FromOtherSites: true, InExam: door.Anywhere},
 		// It has no form, and so gets the refusal that says what the address is for.
-		{Method: get, Path: lti.LaunchPath, Access: door.Public, Handler: framed(s.launch), FromOtherSites: true},
-		{Method: post, Path: lti.LaunchPath, Access: door.Public, Handler: framed(s.launch), FromOtherSites: true},
+		{Method: get, Path: lti.LaunchPath, Access: door.Public, Handler: framed(s.launch), FromOtherSites: true, InExam: door.Anywhere},
+		{Method: post, Path: lti.LaunchPath, Access: door.Public, Handler: framed(s.launch), FromOtherSites: true, InExam: door.Anywhere},
 		{Method: post, Path: setUpPath, Access: door.Public, Handler: framed(s.setUp), Keys: noKeys},
 		{Method: post, Path: pickPath, Access: door.Public, Handler: framed(s.pick), Keys: noKeys},
 		{Method: post, Path: visitPath, Access: door.Public, Handler: framed(s.visit), Keys: noKeys},

@@ -8,6 +8,14 @@ import (
 	"database/sql"
 )
 
+type Exam struct {
+	AssignmentID int64
+	Minutes      int64
+	Password     string
+	Networks     string
+	OneSession   int64
+}
+
 type Extension struct {
 	AssignmentID  int64
 	PersonID      int64

@@ -103,7 +103,9 @@ func (q *Queries) FindBuiltinCourse(ctx context.Context) (FindBuiltinCourseRow, 
 }
 
 const findExercise = `-- name: FindExercise :one
-SELECT exercise.id, exercise.course_id, exercise_version.id AS version_id, exercise_version.number, course_role.role
+SELECT exercise.id, exercise.course_id, exercise_version.id AS version_id, exercise_version.number, course_role.role,
+    CAST(coalesce((SELECT exam.assignment_id FROM assignment_exercise JOIN exam ON exam.assignment_id = assignment_exercise.assignment_id
+        WHERE assignment_exercise.exercise_id = exercise.id), 0) AS INTEGER) AS exam_id
 FROM course_role
 JOIN exercise ON exercise.course_id = course_role.course_id
 JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
@@ -127,6 +129,7 @@ type FindExerciseRow struct {
 	VersionID int64
 	Number    int64
 	Role      string
+	ExamID    int64
 }
 
 func (q *Queries) FindExercise(ctx context.Context, arg FindExerciseParams) (FindExerciseRow, error) {
@@ -143,6 +146,7 @@ func (q *Queries) FindExercise(ctx context.Context, arg FindExerciseParams) (Fin
 		&i.VersionID,
 		&i.Number,
 		&i.Role,
+		&i.ExamID,
 	)
 	return i, err
 }
@@ -202,6 +206,8 @@ JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise
 WHERE course_role.person_id = ?1 AND course_role.course_id = ?2 AND exercise.listed = 1
     AND (course_role.role <> 'student' OR EXISTS (SELECT 1 FROM exercise_opening
         WHERE exercise_opening.exercise_id = exercise.id AND exercise_opening.person_id = ?1 AND exercise_opening.opens_at <= CAST(?3 AS INTEGER)))
+    AND (CAST(?4 AS INTEGER) = 0 OR EXISTS (SELECT 1 FROM assignment_exercise
+        WHERE assignment_exercise.exercise_id = exercise.id AND assignment_exercise.assignment_id = ?4))
 ORDER BY exercise.position
 `
 
@@ -209,6 +215,7 @@ type ListExercisesParams struct {
 	Viewer   int64
 	CourseID int64
 	Now      int64
+	ExamID   int64
 }
 
 type ListExercisesRow struct {
@@ -220,7 +227,12 @@ type ListExercisesRow struct {
 }
 
 func (q *Queries) ListExercises(ctx context.Context, arg ListExercisesParams) ([]ListExercisesRow, error) {
-	rows, err := q.db.QueryContext(ctx, listExercises, arg.Viewer, arg.CourseID, arg.Now)
+	rows, err := q.db.QueryContext(ctx, listExercises,
+		arg.Viewer,
+		arg.CourseID,
+		arg.Now,
+		arg.ExamID,
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -35,6 +35,8 @@ const findEmbedding = `-- name: FindEmbedding :one
 SELECT embedding.sites, embedding.exercise_id, exercise_version.id AS version_id
 FROM embedding
 LEFT JOIN exercise ON exercise.id = embedding.exercise_id AND exercise.listed = 1
+    AND NOT EXISTS (SELECT 1 FROM assignment_exercise JOIN exam ON exam.assignment_id = assignment_exercise.assignment_id
+        WHERE assignment_exercise.exercise_id = exercise.id)
 LEFT JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
 WHERE embedding.token = ?1 AND embedding.sites <> ''
 `
@@ -45,7 +47,7 @@ type FindEmbeddingRow struct {
 	VersionID  sql.NullInt64
 }
 
-// The version is NULL for snippets, and for an exercise that is off the course's list.
+// The version is NULL for snippets, and for an exercise that is off the course's list or in an exam.
 func (q *Queries) FindEmbedding(ctx context.Context, token string) (FindEmbeddingRow, error) {
 	row := q.db.QueryRowContext(ctx, findEmbedding, token)
 	var i FindEmbeddingRow

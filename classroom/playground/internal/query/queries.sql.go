@@ -88,7 +88,8 @@ SELECT project.id, project.person_id, project.name, project.language, CAST(
     EXISTS (SELECT 1 FROM person WHERE person.id = ?1 AND person.admin = 1)
     OR EXISTS (SELECT 1 FROM member JOIN course_role ON course_role.course_id = member.course_id
         WHERE member.person_id = project.person_id AND member.role = 'student' AND course_role.person_id = ?1 AND course_role.role <> 'student')
-    AS BOOLEAN) AS teaches
+    AS BOOLEAN) AS teaches,
+    CAST(EXISTS (SELECT 1 FROM sitting WHERE sitting.person_id = project.person_id AND sitting.ending = '') AS BOOLEAN) AS in_exam
 FROM project WHERE link = CAST(?2 AS TEXT)
 `
 
@@ -103,6 +104,7 @@ type FindSharedRow struct {
 	Name     string
 	Language string
 	Teaches  bool
+	InExam   bool
 }
 
 func (q *Queries) FindShared(ctx context.Context, arg FindSharedParams) (FindSharedRow, error) {
@@ -114,6 +116,7 @@ func (q *Queries) FindShared(ctx context.Context, arg FindSharedParams) (FindSha
 		&i.Name,
 		&i.Language,
 		&i.Teaches,
+		&i.InExam,
 	)
 	return i, err
 }

@@ -144,6 +144,20 @@ func (q *Queries) MoveExtensions(ctx context.Context, arg MoveExtensionsParams) 
 	return err
 }
 
+const moveExtraTime = `-- name: MoveExtraTime :exec
+UPDATE extra_time SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MoveExtraTimeParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveExtraTime(ctx context.Context, arg MoveExtraTimeParams) error {
+	_, err := q.db.ExecContext(ctx, moveExtraTime, arg.IntoID, arg.FromID)
+	return err
+}
+
 const moveHands = `-- name: MoveHands :exec
 UPDATE raised_hand SET person_id = ?1 WHERE person_id = ?2
 `
@@ -169,6 +183,20 @@ type MoveLMSUsersParams struct {
 
 func (q *Queries) MoveLMSUsers(ctx context.Context, arg MoveLMSUsersParams) error {
 	_, err := q.db.ExecContext(ctx, moveLMSUsers, arg.IntoID, arg.FromID)
+	return err
+}
+
+const moveLateWork = `-- name: MoveLateWork :exec
+UPDATE late_work SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MoveLateWorkParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveLateWork(ctx context.Context, arg MoveLateWorkParams) error {
+	_, err := q.db.ExecContext(ctx, moveLateWork, arg.IntoID, arg.FromID)
 	return err
 }
 
@@ -411,6 +439,20 @@ type MoveSignInNamesParams struct {
 // These hand all that one person has to another with whom they share no course, so no two rows compete.
 func (q *Queries) MoveSignInNames(ctx context.Context, arg MoveSignInNamesParams) error {
 	_, err := q.db.ExecContext(ctx, moveSignInNames, arg.IntoID, arg.Secret, arg.FromID)
+	return err
+}
+
+const moveSittings = `-- name: MoveSittings :exec
+UPDATE sitting SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MoveSittingsParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveSittings(ctx context.Context, arg MoveSittingsParams) error {
+	_, err := q.db.ExecContext(ctx, moveSittings, arg.IntoID, arg.FromID)
 	return err
 }
 

@@ -46,6 +46,21 @@ func (q *Queries) CopyCheck(ctx context.Context, arg CopyCheckParams) error {
 	return err
 }
 
+const copyExam = `-- name: CopyExam :exec
+INSERT INTO exam (assignment_id, minutes, password, networks, one_session)
+SELECT ?1, old.minutes, old.password, old.networks, old.one_session FROM exam AS old WHERE old.assignment_id = ?2
+`
+
+type CopyExamParams struct {
+	AssignmentID int64
+	OldID        int64
+}
+
+func (q *Queries) CopyExam(ctx context.Context, arg CopyExamParams) error {
+	_, err := q.db.ExecContext(ctx, copyExam, arg.AssignmentID, arg.OldID)
+	return err
+}
+
 const copyExercise = `-- name: CopyExercise :one
 INSERT INTO exercise (course_id, slug, source, position, listed, published, practice, archived)
 SELECT ?1, old.slug, 'library', ?2, old.listed, old.published > 0, old.practice, old.archived FROM exercise AS old WHERE old.id = ?3

@@ -1,0 +1,59 @@
+package exams
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"sparkler/classroom/exam"
+	"sparkler/web/door"
+)
+
+// clockState is an exam.Clock as scripts read it. Times are in milliseconds since the Unix epoch.
+type clockState struct {
+	Now           int64               `json:"now"`
+	Ends          int64               `json:"ends"`
+	Ending        exam.Ending         `json:"ending"`
+	Bar           exam.Bar            `json:"bar"`
+	Announcements []exam.Announcement `json:"announcements"`
+	Late          []exam.Decision     `json:"late"`
+}
+
+func stateOf(c exam.Clock) clockState {
+	s := clockState{
+		Now: c.Now.UnixMilli(), Ends: c.Sitting.Ends.UnixMilli(), Ending: c.Sitting.Ending, Bar: c.Bar,
+		Announcements: append([]exam.Announcement{}, c.Announcements...), Late: []exam.Decision{},
+	}
+	for _, late := range c.Late {
+		s.Late = append(s.Late, late.Decision)
+	}
+	return s
+}
+
+func (s site) clock(c echo.Context) error {
+	id, err := door.PathID(c, "id")
+	if err != nil {
+		return err
+	}
+	clock, err := s.hall.Clock(c.Request().Context(), door.Person(c), id, door.Computer(c))
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, stateOf(clock))
+}
+
+func (s site) keepApart(c echo.Context) error {
+	courseID, err := door.CourseID(c)
+	if err != nil {
+		return err
+	}
+	var unsent exam.Unsent
+	if err := door.ReadJSON(c, &unsent); err != nil {
+		return err
+	}
+	version, err := s.hall.KeepApart(c.Request().Context(), door.Person(c), courseID, c.Param("id"), door.Computer(c), unsent)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, map[string]int64{"version": version})
+}
