@@ -95,7 +95,7 @@ func readFolder(language, root string) ([]exercises.File, error) {
 	var others []string
 	err := walkSubmission(root, func(name string, entry fs.DirEntry) error {
 		switch {
-		case !grader.IsSource(language, name) && !(notebook.Is(name) && language == grader.LanguageOf(name)):
+		case !grader.IsSource(language, name) && language != grader.LanguageOf(name):
 			if entry.Type().IsRegular() {
 				others = append(others, name)
 			}
