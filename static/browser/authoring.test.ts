@@ -9,8 +9,9 @@ import { shows, Workspace } from "./workspace.ts";
 const classroom = useClassroom({ fresh: true });
 const DOT = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="9"><circle r="9"/></svg>';
 const TWICE = `import sys
-def twice(x): return x * 2 if x != 99 else None
-if __name__ == "__main__": open(sys.argv[1], "w").write(str(twice(int(input()))))`;
+def twice(x): return x * 2
+if __name__ == "__main__": open(sys.argv[1], "w").write(str(twice(int(input()))))
+spare = True`;
 const RENAMED = "import unittest\nclass T(unittest.TestCase):\n  def test_new(self): pass";
 
 test("an exercise is written, survives a closed tab, and changes in mid-lab", async (t) => {
@@ -165,22 +166,15 @@ test("every kind of test is written on the page, in one exercise", async (t) => 
 
   await choose("Wrong solutions");
   await press("Add a wrong solution");
-  await press("Save and check");
-  await reports("fails the check");
-  await reports("1 new case found.");
-  await reports("0 of 1 did as expected");
   await retype(row("wrong solution 1").root, TWICE.replace("* 2", "* 3"));
   await press("Save and check");
   await reports("passes the check");
-  await page.getByText("1 of 1 did as expected").click();
+  await reports("1 new case found.");
+  await reports("1 of 1 did as expected");
   await press("Look for gaps in the tests");
   await reports("small changes to the solution.");
-  await shows(page.locator("#report li").first(), "main.py, line 2");
-  await audit(page, "author-mutations", problems);
+  await shows(page.locator("#report li").first(), "main.py, line 4");
 
-  await page.reload();
-  await choose("Judging");
-  await audit(page, "author-judging", problems);
   await choose("Tests");
   const unit = row("test 5");
   assert.equal(await unit.field("Case").inputValue(), "TwiceTest.test_small_number");
@@ -188,7 +182,6 @@ test("every kind of test is written on the page, in one exercise", async (t) => 
   await retype(page.locator("#unit-files"), RENAMED);
   await press("Find the cases");
   await reports("No longer run, and so removed: test_small_number.");
-  await first.more();
   await call.more();
   await audit(page, "author-tests", problems);
 

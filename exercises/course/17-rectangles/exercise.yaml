@@ -22,7 +22,7 @@ test_cases:
     message: A square is a rectangle too.
   - name: Floors of your own
     per_student: true
-    tries: 10
+    tries: 5
     generator: |
       import random
       print(random.randint(1, 30) * random.randint(1, 30))

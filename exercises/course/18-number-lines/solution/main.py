@@ -8,7 +8,7 @@ try:
 except FileNotFoundError:
     print(f"{source} was not found")
 else:
+    numbered = [f"{number}: {line}" for number, line in enumerate(lines, start=1)]
     with open(target, "w") as file:
-        for number, line in enumerate(lines, start=1):
-            file.write(f"{number}: {line}")
+        file.writelines(numbered)
     print(f"Lines: {len(lines)}")
