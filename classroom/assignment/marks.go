@@ -81,7 +81,28 @@ func (t Terms) Worth(a Attempt) (Grade, bool) {
 // ToMark returns the attempt that staff should mark, or 0 if there is none, and
 // whether it still lacks its mark. It is the one that would count if all had the
 // same mark, and the latest of equals. Where no test tells attempts apart, it is the latest.
+//
+// An exam's collected draft may lower no grade. Unless the tests or a full mark
+// settle that, the student's own submission is to be marked after it.
 func (t Terms) ToMark(attempts []Attempt) (submissionID int64, unmarked bool) {
+	first, unmarked := t.firstToMark(attempts)
+	if mark, _ := t.Marking.Mark(first); unmarked || !t.Collected(first) || !t.Marking.Counts() || mark == 100 {
+		return first, unmarked
+	}
+	tests := func(id int64) float64 {
+		return attempts[slices.IndexFunc(attempts, func(a Attempt) bool { return a.SubmissionID == id })].Score
+	}
+	own, unmarked := t.firstToMark(slices.DeleteFunc(slices.Clone(attempts), func(a Attempt) bool { return t.Collected(a.SubmissionID) }))
+	if unmarked && (t.Marking.Alone() || tests(own) >= tests(first)) {
+		return own, true
+	}
+	if counted, _ := t.Grade(attempts); counted.SubmissionID == own {
+		return own, false
+	}
+	return first, false
+}
+
+func (t Terms) firstToMark(attempts []Attempt) (submissionID int64, unmarked bool) {
 	m := t.Marking
 	if m != nil && t.Exam != nil {
 		attempts = t.markable(attempts)

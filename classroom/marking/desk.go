@@ -18,6 +18,8 @@ type Desk struct {
 	Company
 	// Earlier is the mark of the student's newest marked attempt, where this one has none.
 	Earlier *Mark
+	// Collected says that an exam took this from the student's editor.
+	Collected bool
 	// Attempts are the student's, oldest first.
 	Attempts []submission.Receipt
 	// Asked holds this submission's second looks, oldest first.
@@ -59,6 +61,11 @@ func (s *Store) Open(ctx context.Context, who account.Person, submissionID int64
 	if i := slices.IndexFunc(d.Scripts, func(s Script) bool { return s.personID == student }); i >= 0 {
 		d.Script = d.Scripts[i]
 	}
+	terms, err := s.assignments.Terms(ctx, student, d.ID)
+	if err != nil {
+		return Desk{}, err
+	}
+	d.Collected = terms.Collected(submissionID)
 	if d.Mark, err = readMark(ctx, q, submissionID); err != nil {
 		return Desk{}, err
 	}

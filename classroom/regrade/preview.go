@@ -157,6 +157,10 @@ func (p *Preview) add(rows []query.ListAttemptsRow, terms assignment.Terms) {
 		// Until there is a mark, the tests are all that can be compared.
 		terms.Marking = nil
 	}
+	if _, counts := terms.Grade(before); !counts {
+		// All of it is from before an exam's start, and an outcome needs a submission to hang on.
+		terms.Exam = nil
+	}
 	if len(c.Attempts) > 0 {
 		c.Before, _ = terms.Grade(before)
 		c.After, _ = terms.Grade(after)

@@ -56,7 +56,9 @@ async function markPart({ page }: Assistant, { exercise }: Marking): Promise<voi
   assert.match(page.url(), /\/work\//);
   while (page.url().includes("/work/")) {
     assert.match(await page.locator("h1").innerText(), /^Student [0-9A-F]{6}, attempt/);
-    await page.keyboard.press("1");
+    // A student's second attempt comes filled in from their first.
+    const filled = await page.getByText("Filled in from another attempt").count();
+    if (!filled) await page.keyboard.press("1");
     await page.getByRole("link", { name: "Comment on line 1", exact: true }).first().click();
     const form = page.locator("form.line-comment");
     if (await form.getByRole("button", { name: "Insert" }).count()) {
@@ -66,10 +68,10 @@ async function markPart({ page }: Assistant, { exercise }: Marking): Promise<voi
       await form.getByLabel("Keep for reuse").check();
     }
     await press(page, "Save comment");
-    await page.keyboard.press("2");
+    if (!filled) await page.keyboard.press("2");
     // The first tick has outlived the comment.
     await shows(page.locator(".mark-total"), "8 of 10");
-    await loading(page, () => page.keyboard.press("n"));
+    await loading(page, () => page.keyboard.press(filled ? "s" : "n"));
   }
   await shows(page.locator("main"), "Nothing is left for you to mark.");
 }
