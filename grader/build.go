@@ -3,6 +3,7 @@ package grader
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -46,6 +47,8 @@ type build struct {
 	files   []vmm.File
 	compile []string // nil when there is nothing to compile
 	run     []string
+	// fallback, if not nil, is tried where compile fails.
+	fallback []string
 	// unbuffered starts the program so that even an unfinished line is written
 	// at once. It is nil when run is the best there is.
 	unbuffered []string
@@ -143,6 +146,24 @@ type compiled struct {
 
 // compileIn compiles the files that are already in sandbox, if there is need.
 func (b *build) compileIn(ctx context.Context, sandbox *vmm.Sandbox) (compiled, error) {
+	first, err := b.compileOnce(ctx, sandbox)
+	// Only the compiler's own errors may be gone the other way, and not the linker's or a limit.
+	if err != nil || first.ok || b.fallback == nil || !placedError.MatchString(first.output) {
+		return first, err
+	}
+	other := *b
+	other.compile = b.fallback
+	second, err := other.compileOnce(ctx, sandbox)
+	// The shorter complaint is that of the way in which the program was meant.
+	if err != nil || second.ok || len(second.output) < len(first.output) {
+		return second, err
+	}
+	return first, nil
+}
+
+var placedError = regexp.MustCompile(`:\d+:\d+: (fatal )?error: `)
+
+func (b *build) compileOnce(ctx context.Context, sandbox *vmm.Sandbox) (compiled, error) {
 	var text string
 	if b.compile != nil {
 		output := &clipped{max: maxCompileText}

@@ -54,7 +54,7 @@ func CheckLabel(e *exercises.Exercise, l exercises.Labelled, grade func(Job) (Re
 	job.Impatient = settledByTimeOut(l)
 	c := LabelCheck{Name: l.Name, Language: job.Program.Language, Expected: describeLabel(l), Verdicts: map[Verdict]int{}}
 	result, err := grade(job)
-	if err == nil && len(l.Expect) > 0 && !isAccepted(l) && !hasVerdict(result, l.Expect...) && hasVerdict(result, string(Skipped)) {
+	if err == nil && len(l.Expect) > 0 && !isAccepted(l) && !hasVerdict(result, l.Expect...) && hasVerdict(result, string(Skipped)) && allows(l, result) {
 		// The verdict may be waiting in a test that was skipped. The score is that of the first run.
 		var whole Result
 		job.Groups = nil
@@ -97,14 +97,19 @@ func hasVerdict(r Result, verdicts ...string) bool {
 	return slices.ContainsFunc(r.Tests, func(t TestResult) bool { return slices.Contains(verdicts, string(t.Verdict)) })
 }
 
+// allows reports whether a label has room for every failure of a result.
+func allows(l exercises.Labelled, r Result) bool {
+	allowed := slices.Concat(l.Allow, l.Expect)
+	return len(l.Allow) == 0 || !slices.ContainsFunc(r.Tests, func(t TestResult) bool { return t.Failed() && !slices.Contains(allowed, string(t.Verdict)) })
+}
+
 func agrees(l exercises.Labelled, r Result) bool {
 	// A score has two decimals, and the author's may have more or be rounded the other way.
 	const rounding = 0.01 + slack
-	allowed := slices.Concat(l.Allow, l.Expect)
 	switch {
 	case l.Score != nil && (r.Score < l.Score.Min-rounding || r.Score > l.Score.Max+rounding || r.Score == 100 && l.Score.Max < 100):
 		return false
-	case len(l.Allow) > 0 && slices.ContainsFunc(r.Tests, func(t TestResult) bool { return t.Failed() && !slices.Contains(allowed, string(t.Verdict)) }):
+	case !allows(l, r):
 		return false
 	case isAccepted(l):
 		return l.Score == nil && r.Score == 100 || l.Score != nil && r.PassedTests == r.TotalTests

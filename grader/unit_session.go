@@ -227,7 +227,7 @@ func (s *caseSession) settle(o Outcome, limits vmm.Limits, progressed bool) {
 		s.run.endings[name] = e
 	}
 	switch {
-	case s.current != "" && progressed && o.Verdict == MemoryLimit:
+	case s.current != "" && progressed && o.Verdict == MemoryLimit && len(s.wanted) > 0:
 		// Earlier cases may have used the memory, so this one gets a process of its own.
 		return
 	case s.current != "":

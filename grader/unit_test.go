@@ -311,6 +311,10 @@ def answer():
 
 	job.Program.Files[0].Content = "import os; os._exit(0)"
 	expect(t, g, job, failed, failed, failed)
+	e.MemoryLimit, e.Solution[0].Content = 32, "def answer(): return 5"
+	e.UnitFiles[2].Content += "\n    def test_large(self): b'x' * 2**26"
+	_, err = g.DiscoverNewCases(t.Context(), t.Name(), pool.Batch, e)
+	contains(t, "with a solution that runs out of memory", fmt.Sprint(err), "32 MB")
 	e.Solution[0].Content = "def answer(:"
 	_, err = g.DiscoverNewCases(t.Context(), t.Name(), pool.Batch, e)
 	if err == nil || !strings.Contains(err.Error(), "tests/test_a.py: The test could not start: SyntaxError") {

@@ -27,6 +27,10 @@ func importWritesExercisesThatPassTheCheck(t *testing.T, program string) {
 		"in/most/submissions/accepted/b.py":        "print(2 * int(input()))\n",
 		"in/most/submissions/accepted/c.hs":        "main = return ()\n",
 		"in/most/submissions/wrong_answer/over.py": "print(41)\n",
+		"in/most/data/secret/testdata.yaml":        "on_reject: continue\ngrader_flags: accept_if_any_accepted\n",
+		"in/most/data/secret/2.in":                 "1\n",
+		"in/most/data/secret/2.ans":                "2\n",
+		"in/most/submissions/accepted/some.py":     "print(40)\n",
 		"in/hello/autograding.json":                `{"tests": [{"setup": "echo Hi > word", "run": "python3 hello.py", "input": "Ada", "output": "Hi Ada"}]}`,
 		"in/hello/solution/hello.py":               "print(open('word').read().strip(), input(), '!')\n",
 		"in/quiz.xml": `<quiz><question type="essay"><name><text>Discuss</text></name></question>
@@ -40,7 +44,7 @@ func importWritesExercisesThatPassTheCheck(t *testing.T, program string) {
 		"taken/most/precious.txt": "mine",
 	})
 	report := d.expect(0, "Imported 5 of 6.", "", "import", "in", "--out", "out")
-	for _, want := range []string{"quiz.xml: Discuss: not imported", "Not carried over: submissions/accepted/c.hs", "accepted-b-py does better"} {
+	for _, want := range []string{"quiz.xml: Discuss: not imported", "Not carried over: submissions/accepted/c.hs", "accepted-b-py does better", "wrong/accepted-some-py fails a test"} {
 		if !strings.Contains(report, want) {
 			t.Errorf("got %s, want %q in it", report, want)
 		}
@@ -48,7 +52,7 @@ func importWritesExercisesThatPassTheCheck(t *testing.T, program string) {
 	if e, err := exercises.Load(filepath.Join(d.dir, "out/most")); err != nil || e.TimeLimit != 7*time.Second || e.Tests[0].Points != 40 {
 		t.Errorf("got %+v, %v, want one step of the time resolution, and the best solution's 40 points", e, err)
 	}
-	if got := d.expect(0, "", "", "check", "out"); strings.Count(got, ": ok") != 5 {
+	if got := d.expect(0, "", "", "check", "--strict", "out"); strings.Count(got, ": ok") != 5 {
 		t.Errorf("got %s, want five that pass", got)
 	}
 

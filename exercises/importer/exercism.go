@@ -157,9 +157,15 @@ func (d *draft) exercism() error {
 			d.e.SourceLimit = exercises.MaxFileBytes >> 10
 		}
 	}
+	if slices.ContainsFunc(d.e.UnitFiles, func(f exercises.File) bool { return startsThreads.MatchString(f.Content) }) {
+		d.e.ProcessLimit = exercismThreads
+	}
 	d.exercismLibraries(slices.Concat(d.e.Solution, d.e.UnitFiles))
 	return d.exercismDocs(config)
 }
+
+// importFromAbove is how an example in .meta reaches the files that will lie beside it.
+var importFromAbove = regexp.MustCompile(`(\b(?:from|import|require|include)\s*\(?\s*["'])\.\./`)
 
 // exercismExample lays the example over the starter, under the names of the files that it replaces.
 func (d *draft) exercismExample(config exercismConfig, starter fileSet) (fileSet, error) {
@@ -191,6 +197,9 @@ func (d *draft) exercismExample(config exercismConfig, starter fileSet) (fileSet
 		}
 		if solution[name], err = d.readText(example, exercises.MaxFileBytes); err != nil {
 			return nil, err
+		}
+		if path.Dir(example) == ".meta" {
+			solution[name] = importFromAbove.ReplaceAllString(solution[name], "$1./")
 		}
 	}
 	return solution, nil

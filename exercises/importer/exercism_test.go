@@ -67,6 +67,16 @@ func TestACopyOfTheTestFrameworkIsNoPartOfTheProgram(t *testing.T) {
 	equal(t, "solution", asTree(e.Solution), tree{"fold.h": "int fold();", "fold.cpp": ""})
 }
 
+func TestTestsThatStartThreadsGetRoomForThem(t *testing.T) {
+	equal(t, "without", twoFold.read(t).Exercise.ProcessLimit, 0)
+	equal(t, "with", twoFold.with("fold.spec.js", "test('a', () => new Thread());").read(t).Exercise.ProcessLimit, 1024)
+}
+
+func TestAnExampleStillFindsItsNeighboursOnceItIsMoved(t *testing.T) {
+	e := twoFold.with(".meta/proof.ci.js", `import { size } from '../paper'; require("../paper"); open("../x");`).read(t).Exercise
+	equal(t, "solution", asTree(e.Solution)["fold.js"], `import { size } from './paper'; require("./paper"); open("../x");`)
+}
+
 func TestEveryCaseIsTurnedOnAndNoExampleReachesTheStarter(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var given, want string

@@ -10,16 +10,18 @@ import (
 )
 
 const (
-	exercismTime   = 20 * time.Second
-	exercismMemory = 512
-	maxHints       = 20
-	maxHintBytes   = 4 << 10
+	exercismTime    = 20 * time.Second
+	exercismMemory  = 512
+	exercismThreads = 1024
+	maxHints        = 20
+	maxHintBytes    = 4 << 10
 )
 
 var (
 	skippedInJest  = regexp.MustCompile(`(?m)^(\s*)x(test|it|describe)\b(\s*[(.])`)
 	skippedInJUnit = regexp.MustCompile(`@(Disabled|Ignore)\b(\s*\(\s*"(\\.|[^"\\])*"\s*\))?`)
 	stillSkipped   = regexp.MustCompile(`(?m)^\s*((test|it|describe)\.skip\b|@unittest\.skip\(|@pytest\.mark\.skip\()`)
+	startsThreads  = regexp.MustCompile(`\bThread\b|\bExecutors\b|\bstd::(j?thread|async)\b`)
 	hasCases       = regexp.MustCompile(`(?m)^\s*(def test|(test|it|describe)\s*[(.]|@(Parameterized|Repeated)?Test\b|(TEMPLATE_)?TEST_CASE|SCENARIO)`)
 )
 

@@ -91,6 +91,35 @@ func (p *problem) expectation(name string, rules map[string]expectation) expecta
 	return joined
 }
 
+var (
+	expectedResults = regexp.MustCompile(`(?i)@EXPECTED_RESULTS@: *([\w, -]+)`)
+	domjudgeResults = map[string]string{
+		"CORRECT": "AC", "ACCEPTED": "AC", "WRONG_ANSWER": "WA", "NO_OUTPUT": "WA", "OUTPUT_LIMIT": "WA",
+		"TIMELIMIT": "TLE", "TIME_LIMIT_EXCEEDED": "TLE", "RUN_ERROR": "RTE", "RUN_TIME_ERROR": "RTE",
+	}
+)
+
+// orAsTagged prefers DOMjudge's comment, which lists the results that a submission may end with.
+func (want expectation) orAsTagged(files fileSet) expectation {
+	var results words
+	for _, name := range files.names() {
+		if m := expectedResults.FindStringSubmatch(files[name]); m != nil {
+			for word := range strings.FieldsSeq(strings.NewReplacer(",", " ", "-", "_").Replace(strings.ToUpper(m[1]))) {
+				if result := domjudgeResults[word]; result != "" && !slices.Contains(results, result) {
+					results = append(results, result)
+				}
+			}
+		}
+	}
+	switch {
+	case slices.Equal(results, words{"AC"}):
+		want.Permitted, want.Required = results, nil
+	case len(results) > 0:
+		want.Permitted, want.Required = anyVerdict, results
+	}
+	return want
+}
+
 // matchesGlob reports whether a pattern with * and {a,b} matches the name or a folder above it.
 func matchesGlob(glob, name string) bool {
 	pattern := strings.NewReplacer(`\*`, `[^/]*`, `\{`, `(`, `\}`, `)`, `,`, `|`, ` `, ``).Replace(regexp.QuoteMeta(glob))

@@ -48,6 +48,9 @@ func (p *problem) scoreLegacy(g *dataGroup, parent string, worthless bool) {
 	for _, flag := range c.GraderFlags {
 		group.Scoring = cmp.Or(legacyScorings[flag], group.Scoring)
 	}
+	if g.name == "secret" {
+		p.AcceptsPartial = slices.Contains(c.GraderFlags, "accept_if_any_accepted") || slices.Contains(c.GraderFlags, "always_accept")
+	}
 	most := math.NaN()
 	if len(c.Range) == 2 {
 		most = finite(c.Range[1], 0)

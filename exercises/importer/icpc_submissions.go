@@ -257,5 +257,8 @@ func (p *problem) readSubmission(name string, want expectation, included include
 	if err := exercises.CheckFiles(s.Files); err != nil {
 		return s, err
 	}
+	if p.legacy {
+		want = want.orAsTagged(files)
+	}
 	return s, p.label(name, want, &s.Labelled)
 }

@@ -92,6 +92,16 @@ data:
 	equal(t, "arguments", got, []string{"[all] [shown]", "[loose] [--fast]", "[all] []"})
 }
 
+func TestACommentOfDOMjudgesTakesThePlaceOfTheFoldersLabel(t *testing.T) {
+	im := legacy.with(
+		"twice/submissions/wrong_answer/either.py", "# @EXPECTED_RESULTS@: RUN-ERROR, timelimit\n",
+		"twice/submissions/wrong_answer/lucky.py", "# @EXPECTED_RESULTS@: CORRECT,WRONG-ANSWER\n",
+	).read(t)
+	last := im.Exercise.Wrong[len(im.Exercise.Wrong)-1]
+	equal(t, "label", fmt.Sprint(last.Name, last.Expect, last.Allow), "wrong_answer-either-py[memory_limit output_limit runtime_error time_limit] []")
+	contains(t, fmt.Sprint(im.Omitted), "lucky.py its label allows it both to pass and to fail")
+}
+
 func TestAPackagesOwnMainProgramStartsTheStudents(t *testing.T) {
 	e := legacy.with(
 		"twice/include/python3/grader.py", "import sys\nimport twice\nprint(twice.solve(int(input())))\n",

@@ -61,6 +61,8 @@ type Imported struct {
 	// Unbounded says that the package states no maximum for some of them.
 	Scored    []string `json:"-"`
 	Unbounded bool     `json:"-"`
+	// AcceptsPartial says that the package's verdict is "accepted" for a program that passes any one group.
+	AcceptsPartial bool `json:"-"`
 }
 
 // Omission is something that was not carried over.

@@ -64,7 +64,7 @@ func Finish(im importer.Imported, grade func(grader.Job) (grader.Result, error))
 	}
 	e := *im.Exercise
 	e.Tests, e.Wrong = slices.Clone(e.Tests), slices.Clone(e.Wrong)
-	trials, err := try(im, grade)
+	trials, failed, err := try(im, grade)
 	if err != nil {
 		return im, err
 	}
@@ -81,13 +81,17 @@ func Finish(im importer.Imported, grade func(grader.Job) (grader.Result, error))
 		best := slices.MaxFunc(own, func(a, b trial) int { return cmp.Compare(a.result.EarnedPoints, b.result.EarnedPoints) })
 		im.Remarks = slices.Concat(im.Remarks, promote(&e, best), setPoints(&e, im.Scored, best))
 	}
+	if im.AcceptsPartial {
+		im.Remarks = slices.Concat(im.Remarks, relabel(&e, failed))
+	}
 	if im.Exercise, err = importer.Validate(&e); err != nil {
 		return importer.Imported{Refusal: err.Error()}, nil
 	}
 	return im, nil
 }
 
-func try(im importer.Imported, grade func(grader.Job) (grader.Result, error)) ([]trial, error) {
+// try returns the accepted solutions that pass, and those that run and fail.
+func try(im importer.Imported, grade func(grader.Job) (grader.Result, error)) (trials []trial, failed []exercises.Labelled, _ error) {
 	e := *im.Exercise
 	if im.Timing != nil {
 		e.TimeLimit = patience
@@ -99,9 +103,8 @@ func try(im importer.Imported, grade func(grader.Job) (grader.Result, error)) ([
 			e.Tests[i].Points = mostPoints
 		}
 	}
-	var trials []trial
 	for _, l := range accepted(&e) {
-		onlyForTheSolution := im.Timing == nil && len(im.Scored) == 0
+		onlyForTheSolution := im.Timing == nil && len(im.Scored) == 0 && !im.AcceptsPartial
 		if onlyForTheSolution && (l.Language != "" || slices.ContainsFunc(trials, func(t trial) bool { return t.result.Score == 100 })) {
 			continue
 		}
@@ -112,12 +115,26 @@ func try(im importer.Imported, grade func(grader.Job) (grader.Result, error)) ([
 		// The check tells the author of these.
 		case unfit || checkerFailed:
 		case err != nil:
-			return nil, err
+			return nil, nil, err
 		case result.PassedTests == result.TotalTests:
 			trials = append(trials, trial{l, result})
+		case result.Tests[0].Verdict != grader.CompileError:
+			failed = append(failed, l)
 		}
 	}
-	return trials, nil
+	return trials, failed, nil
+}
+
+// relabel asks no more of an accepted solution that fails a test than its package does.
+func relabel(e *exercises.Exercise, failed []exercises.Labelled) (remarks []string) {
+	for i, l := range e.Wrong {
+		same := func(f exercises.Labelled) bool { return slices.Equal(f.Files, l.Files) }
+		if slices.Contains(l.Expect, exercises.Accepted) && slices.ContainsFunc(failed, same) {
+			e.Wrong[i].Expect, e.Wrong[i].Score = nil, &exercises.ScoreRange{Min: 0.01, Max: 100}
+			remarks = append(remarks, fmt.Sprintf("wrong/%s fails a test. The package accepts a program that passes any group, so its label asks only for some points.", l.Name))
+		}
+	}
+	return remarks
 }
 
 func timeLimit(rule importer.Timing, trials []trial) (time.Duration, string) {
