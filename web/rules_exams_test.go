@@ -52,7 +52,7 @@ func (w *walk) addExercise(t *testing.T, e *exercises.Exercise) {
 	}
 }
 
-// setUpExams makes an exam that nobody has started, and one that the student has handed in.
+// setUpExams makes an exam that nobody has started, and one that the student has sat and sent late edits for.
 func setUpExams(t *testing.T, w *walk) []string {
 	t.Helper()
 	unstarted, sat := w.addExam(t, "unstarted", unopenedMarker), w.addExam(t, "sat", "Sat")
@@ -61,6 +61,14 @@ func setUpExams(t *testing.T, w *walk) []string {
 		t.Fatal(err)
 	}
 	if err := w.Exams.Stop(t.Context(), w.clients[admin].Person, sat, who.ID); err != nil {
+		t.Fatal(err)
+	}
+	script, err := w.Drafts.Open(t.Context(), who, w.Course.ID, "sat")
+	if err == nil {
+		late := exam.Unsent{Draft: script.Draft, Files: []exercises.File{{Name: "main.py", Content: "# " + workMarker}}}
+		_, err = w.Exams.KeepApart(t.Context(), who, w.Course.ID, "sat", exam.Computer{}, late)
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	return []string{"{exam-unstarted}", fmt.Sprint(unstarted), "{exam-sat}", fmt.Sprint(sat)}

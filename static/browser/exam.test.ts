@@ -5,6 +5,7 @@ import type { Page } from "playwright-core";
 import { audit } from "./audit.ts";
 import { layCable } from "./cable.ts";
 import { useClassroom } from "./classroom.ts";
+import { type Assistant, MARK, markAndRelease } from "./marking.ts";
 import { shows, Workspace } from "./workspace.ts";
 
 const classroom = useClassroom({ fresh: true });
@@ -28,7 +29,7 @@ async function start(page: Page): Promise<Workspace> {
   return workspace;
 }
 
-test("an exam is sat, partly offline, and its late edits are accepted", async (t) => {
+test("an exam is sat, partly offline, then marked and released", async (t) => {
   const problems: string[] = [];
   const teacher = await classroom.setUp(t);
   const cable = await layCable(t, classroom.server);
@@ -95,14 +96,12 @@ test("an exam is sat, partly offline, and its late edits are accepted", async (t
   assert.deepEqual(await ada.evaluate(unsent), []);
   await follow(ada, "Overview");
   await shows(ada.locator("main"), "Waiting for the instructor");
-  await audit(ada, "exam-ended", problems);
 
   await teacher.reload();
   await shows(teacher.getByRole("row", { name: "Ada" }), /Finished\s*Late edits/);
   await follow(teacher, "Ada");
   await shows(teacher.locator(".code-line.returns"), RIGHT);
   await shows(teacher.locator(".code-line.goes"), "print(0)");
-  await audit(teacher, "exam-late", problems);
   await press(teacher, "Accept and grade");
   await shows(teacher.locator("main"), "Accepted");
   for (const page of [ada, bo]) {
@@ -111,4 +110,24 @@ test("an exam is sat, partly offline, and its late edits are accepted", async (t
     await shows(results, /Your last draft.*100%/s);
   }
   assert.deepEqual(problems, []);
+
+  const hire = async (name: string): Promise<Assistant> => {
+    const page = await classroom.join(t, name);
+    await teacher.goto("/people");
+    await teacher.getByRole("link", { name, exact: true }).click();
+    await teacher.getByLabel("Role").selectOption("assistant");
+    await Promise.all([teacher.waitForEvent("load"), press(teacher, "Change role")]);
+    return { name, page };
+  };
+  const gradeOf = async (page: Page) => {
+    await page.goto("/");
+    return page.locator(".assigned tbody tr").innerText();
+  };
+  await markAndRelease({
+    instructor: teacher,
+    assistants: [await hire("Ines"), await hire("Omar")],
+    exercise: "sum-of-two",
+    beforeRelease: async () => assert.doesNotMatch(await gradeOf(ada), /%/),
+  });
+  for (const page of [ada, bo]) assert.match(await gradeOf(page), new RegExp(MARK.grade));
 });
