@@ -486,7 +486,7 @@ func gradingFields(v form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 39, "</div></section><section class=\"card stack\"><h2>What students see</h2><p class=\"muted\">Each student goes by their own dates, so one section may see these while another is still at work.</p><div class=\"assignment-fields\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 39, "</div></section><section class=\"card stack\"><h2>What students see</h2><p class=\"muted\">Each student goes by their own dates, so one section may see these while another is still at work. In an exam, “after the closing time” waits for every section and for extra time.</p><div class=\"assignment-fields\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
