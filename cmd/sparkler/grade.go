@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -81,7 +82,12 @@ func (c *gradeCmd) Run(ctx context.Context) (err error) {
 
 func (c *gradeCmd) print(g graded) error {
 	if g.err != nil {
-		fmt.Fprintf(os.Stderr, "%s: not graded: %s\n", printable(g.path), printable(g.err.Error()))
+		// A checker's failure comes with its traceback.
+		lines := strings.Split(g.err.Error(), "\n")
+		for i, line := range lines {
+			lines[i] = printable(strings.ReplaceAll(line, "\t", "    "))
+		}
+		fmt.Fprintf(os.Stderr, "%s: not graded: %s\n", printable(g.path), strings.Join(lines, "\n  "))
 		if c.JSON {
 			return json.NewEncoder(os.Stdout).Encode(map[string]string{"path": g.path, "error": g.err.Error()})
 		}

@@ -181,6 +181,16 @@ func gradeExplains(t *testing.T, program string) {
 	if !strings.Contains(text, "ValueError: 5813581") || !strings.Contains(text, `"actual_output":"[hidden]"`) {
 		t.Errorf("with --show-hidden: got %s, want the hidden test's stderr beside [hidden]", text)
 	}
+	d = newDesk(t, program, map[string]string{
+		"one.yaml": "language: python\ntest_cases: [{input: 7, expected_output: 8}]", "quiet.py": "input(); print(9)", "asks.py": "input('n? '); print(9)",
+		"x/exercise.yaml": "language: python\ntest_cases: [{input: 1}]", "x/checker/c.py": "1 / 0",
+	})
+	const compared = "    output:\n      | 9\n"
+	text = d.expect(0, "", "", "grade", "one.yaml", "quiet.py", "asks.py")
+	if !strings.Contains(text, compared+"\n") || !strings.Contains(text, compared+"    terminal:\n      | n? 7\n      | 9\n") {
+		t.Errorf("got\n%s\nwant each output as it was compared, and a terminal only where there are prompts", text)
+	}
+	d.expect(1, "\n  ZeroDivisionError", "", "grade", "x", "quiet.py")
 }
 
 func checkJudgesExercises(t *testing.T, program string) {

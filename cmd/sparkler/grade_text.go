@@ -61,9 +61,9 @@ func describeTests(r grader.Result, all bool) string {
 		if !all && !t.Failed() && !t.Partial {
 			continue
 		}
-		name, output := printable(t.Name), cmp.Or(t.Transcript, t.ActualOutput)
+		name, output := printable(t.Name), t.ActualOutput
 		if t.Hidden {
-			name, output = name+" (hidden)", t.Transcript
+			name, output = name+" (hidden)", cmp.Or(t.HiddenOutput, t.Transcript)
 		}
 		if t.Partial {
 			name += fmt.Sprintf(" (%g of %g points)", t.EarnedPoints, t.Points)
@@ -93,6 +93,10 @@ func describeTests(r grader.Result, all bool) string {
 		writeBlock(&out, "    returned", t.Returned)
 		writeBlock(&out, "    expected", t.ExpectedOutput)
 		writeBlock(&out, "    output", output)
+		// A transcript that adds only the typed lines would repeat what is above.
+		if len(strings.TrimSpace(t.Transcript)) > len(strings.TrimSpace(t.Input))+len("\n")+len(output) {
+			writeBlock(&out, "    terminal", t.Transcript)
+		}
 		for _, f := range t.Files {
 			if f.Given {
 				writeBlock(&out, "    given "+f.Name, f.Content)
