@@ -152,7 +152,8 @@ func (d *draft) classroomTest(t autograding, fallback float64) error {
 	}
 	command := d.withoutInstalls(t.Run)
 	if setup := d.withoutInstalls(t.Setup); setup != "" {
-		command = fmt.Sprintf("{ %s\n} >&2 </dev/null || exit\n%s", setup, command)
+		// Classroom gives the setup a shell of its own, so its cd or exit does not reach the test.
+		command = fmt.Sprintf("( %s\n) >&2 </dev/null || exit\n%s", setup, command)
 	}
 	if tool := buildTool.FindString(command); tool != "" {
 		d.omit("what "+tool+" would download", "sandboxes have no network; the tests that use it may need another command")

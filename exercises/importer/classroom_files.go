@@ -16,6 +16,9 @@ var (
 	// teachersFile recognises what grading depends on, and a student must not be able to change.
 	teachersFile = regexp.MustCompile(`(?i)(^|/)(tests?|__tests__|spec)/|(^|/)(test[^/]*|conftest\.py|makefile|pytest\.ini)$|[._-](tests?|spec)\.\w+$|(?-i:Tests?\.java$)|\.sh$`)
 	commandWord  = regexp.MustCompile(`[\w./+-]+`)
+	licenceFile  = regexp.MustCompile(`^LICENSE(\.md|\.txt)?$`)
+	// housekeeping matches what git, editors and Classroom itself keep under names with a dot.
+	housekeeping = regexp.MustCompile(`(^|/)(\.(git|github|gitignore|gitattributes|gitkeep|keep|DS_Store|vscode|idea)|\._[^/]*)$|^\.github/workflows/classroom\.yml$`)
 
 	languageByCommand = map[string]string{
 		"python": "python", "python3": "python", "pytest": "python", "node": "javascript", "npm": "javascript", "javac": "java", "java": "java",
@@ -33,7 +36,9 @@ func (d *draft) classroomFiles(config, commands string) error {
 	for _, name := range names {
 		top, rest, inFolder := strings.Cut(name, "/")
 		switch {
-		case name == config, strings.HasPrefix(name, "LICENSE"), exercises.ImageType(name) != "":
+		case name == config, exercises.ImageType(name) != "":
+		case licenceFile.MatchString(name):
+			d.omit(name, "it plays no part in grading")
 		case strings.EqualFold(name, "README.md"):
 			text, err := d.readText(name, maxConfigBytes)
 			if err != nil {
@@ -50,6 +55,7 @@ func (d *draft) classroomFiles(config, commands string) error {
 			d.readInto(starter, name, name)
 		}
 	}
+	d.omitUnread(config, names)
 	words := commandWord.FindAllString(commands, -1)
 	own := fileSet{}
 	for name, text := range starter {
@@ -87,4 +93,26 @@ func (d *draft) classroomFiles(config, commands string) error {
 	maps.Copy(starter, answers)
 	d.e.Solution = starter.files()
 	return nil
+}
+
+// omitUnread names the repository's files that neither a program nor the description has taken.
+func (d *draft) omitUnread(config string, names []string) {
+	for _, name := range names {
+		if exercises.ImageType(name) != "" && !slices.Contains(d.pictured, name) {
+			d.omit(name, "the description does not show this picture; if a program reads it, put it in data/")
+		}
+	}
+	// Teachers often keep test scripts here, out of students' way.
+	inner, err := d.walk(".github")
+	if err != nil {
+		d.omit(".github", "%s", err)
+	}
+	for _, name := range inner {
+		d.dotted = append(d.dotted, ".github/"+name)
+	}
+	for _, name := range d.dotted {
+		if name != config && !housekeeping.MatchString(name) {
+			d.omit(name, "no name in an exercise may start with a dot; if a test needs it, put it in support/ under another")
+		}
+	}
 }

@@ -39,7 +39,7 @@ func TestAClassroomRepositoryIsCarriedOver(t *testing.T) {
 	equal(t, "heading", []string{e.Title, e.Description, e.Language, e.Main}, []string{"Say hello", "Greet.\n", "python", "hello.py"})
 	equal(t, "tests", e.Tests, []exercises.Test{
 		{Name: "Greets", Command: "python3 hello.py", Shown: "python3 hello.py", Input: "Ada", ExpectedOutput: "Hi Ada", Points: 3, TimeLimit: 2 * time.Minute, Compare: &exercises.Compare{Rule: exercises.RuleClassroomExact}},
-		{Name: "Greets (2)", Command: "{ true && make data\n} >&2 </dev/null || exit\npytest", Shown: "pytest", TimeLimit: 5 * time.Minute, Compare: &exercises.Compare{Rule: exercises.RuleExitCode}},
+		{Name: "Greets (2)", Command: "( true && make data\n) >&2 </dev/null || exit\npytest", Shown: "pytest", TimeLimit: 5 * time.Minute, Compare: &exercises.Compare{Rule: exercises.RuleExitCode}},
 	})
 	equal(t, "starter", asTree(e.Starter), tree{"hello.py": "# here\n", "hello_test.py": "def test(): pass\n"})
 	equal(t, "support", asTree(e.Support), tree{"hello_test.py": "def test(): pass\n"})
@@ -47,6 +47,16 @@ func TestAClassroomRepositoryIsCarriedOver(t *testing.T) {
 	wantOmitted(t, im, "the command sudo -H pip3 install pytest", "the command apt-get update", "the timeout of 10 minutes")
 	repository.with(autograding, `{"tests": [{"run": "x", "comparison": "fuzzy"}]}`).wantRefusal(t, `"fuzzy"`)
 	repository.with(autograding, `{"tests": [{"run": "x", "points": "many"}]}`).wantRefusal(t, `"many" is not a number`)
+}
+
+func TestWhatAClassroomRepositoryLosesIsNamed(t *testing.T) {
+	im := tree{
+		autograding: `{"tests": [{"run": "sh .github/tests/run.sh"}]}`, workflow: "", ".github/tests/run.sh": "", ".github/.keep": "",
+		"README.md": "![](img/shown.png)", "img/shown.png": smallPNG, "img/input.png": smallPNG,
+		"LICENSE": "", "LICENSE_plate.py": "", ".flake8": "", "tests/.more/a.py": "", ".gitignore": "", ".git/config": "",
+	}.read(t)
+	wantOmitted(t, im, ".github/tests/run.sh", "img/input.png", "LICENSE", ".flake8", "tests/.more")
+	equal(t, "starter", asTree(im.Exercise.Starter), tree{"LICENSE_plate.py": ""})
 }
 
 func TestAWorkflowsStepsAreTests(t *testing.T) {

@@ -37,6 +37,8 @@ type draft struct {
 	dir            string
 	entries, bytes int
 	testNames      map[string]bool
+	// dotted are the names with a leading dot that list has passed over, and pictured the files that the description shows.
+	dotted, pictured []string
 }
 
 func newDraft(it Item, options Options) *draft {
@@ -165,6 +167,8 @@ func (d *draft) list(dir string) ([]string, error) {
 	for _, entry := range entries {
 		if !ignored(entry.Name()) {
 			names = append(names, entry.Name())
+		} else if strings.HasPrefix(entry.Name(), ".") {
+			d.dotted = append(d.dotted, path.Join(dir, entry.Name()))
 		}
 	}
 	return names, nil

@@ -27,6 +27,7 @@ func (d *draft) image(dir, name string) string {
 			d.omit(candidate, "%s", err)
 			return ""
 		}
+		d.pictured = append(d.pictured, candidate)
 		return d.addImage(candidate, data)
 	}
 	if d.exists(name) || d.exists(name+".pdf") || d.exists(name+".eps") {

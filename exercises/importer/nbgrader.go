@@ -116,7 +116,7 @@ func (d *draft) readNBGrader(name string) error {
 		d.remark("No test cell has points, so the exercise has no tests and is marked by hand.")
 	}
 	files := fileSet{main: starter.String()}
-	d.addSupplements(source, files, pictures)
+	d.addSupplements(source, &starter, files, pictures)
 	d.e.Starter, d.e.Solution = files.files(), fileSet{main: solution.String()}.files()
 	return nil
 }

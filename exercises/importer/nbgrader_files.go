@@ -85,20 +85,23 @@ func attachmentsFor(c notebook.Cell, text string) json.RawMessage {
 
 // addSupplements takes what lies beside a notebook and is named in it, or in a
 // module that is. The rest may be anything, another exercise's answers included.
-func (d *draft) addSupplements(n *notebook.Notebook, starter fileSet, pictures []string) {
+func (d *draft) addSupplements(source, given *notebook.Notebook, starter fileSet, pictures []string) {
 	names, _ := d.list(".")
 	names = slices.DeleteFunc(names, notebook.Is)
-	var text string
-	for _, c := range n.Cells {
-		text += c.Source + "\n"
+	// shown is the part of text that students are meant to read.
+	var text, shown string
+	for i, c := range source.Cells {
+		text, shown = text+c.Source+"\n", shown+given.Cells[i].Source+"\n"
 	}
-	isNamed := func(name string) bool {
+	isNamedIn := func(text, name string) bool {
 		if module, isModule := strings.CutSuffix(name, ".py"); isModule || d.isDir(name) {
 			quoted := regexp.QuoteMeta(strings.ToValidUTF8(module, "?"))
 			return regexp.MustCompile(`(import|from)\s+([\w., ]+,\s*)?` + quoted + `\b|["'/ ]` + quoted + `(\.py|["'/])`).MatchString(text)
 		}
 		return strings.Contains(strings.ReplaceAll(text, "attachment:"+name, ""), name)
 	}
+	isNamed := func(name string) bool { return isNamedIn(text, name) }
+	var taken []string
 	room := maxDataBytes
 	for at := slices.IndexFunc(names, isNamed); at >= 0; at = slices.IndexFunc(names, isNamed) {
 		files := []string{names[at]}
@@ -111,6 +114,7 @@ func (d *draft) addSupplements(n *notebook.Notebook, starter fileSet, pictures [
 				files = append(files, names[at]+"/"+name)
 			}
 		}
+		taken = append(taken, names[at])
 		names = slices.Delete(names, at, at+1)
 		for _, name := range files {
 			if path.Ext(name) != ".py" {
@@ -119,8 +123,16 @@ func (d *draft) addSupplements(n *notebook.Notebook, starter fileSet, pictures [
 			}
 			d.readInto(starter, name, name)
 			if code, read := starter[name]; read {
-				d.e.ReadOnly, text = append(d.e.ReadOnly, name), text+code
+				d.e.ReadOnly, text, shown = append(d.e.ReadOnly, name), text+code, shown+code
+				if mark := regionMark.FindString(code); mark != "" {
+					d.remark("Students can read all of %s, though it has %s: regions are taken out of notebooks alone.", name, mark)
+				}
 			}
+		}
+	}
+	for _, name := range taken {
+		if !isNamedIn(shown, name) {
+			d.remark("Students can read %s, though only the solution or a hidden test names it. Check that it gives no answer away.", name)
 		}
 	}
 	for _, name := range names {

@@ -79,6 +79,15 @@ func TestAnNBGraderSourceIsCarriedOver(t *testing.T) {
 	contains(t, fmt.Sprint(im.Omitted), "by hand, for 3 points", "by hand, for 4 points")
 }
 
+func TestAFileThatMayGiveAnswersAwayIsPointedOut(t *testing.T) {
+	equal(t, "remarks", assignment.read(t).Remarks, nil)
+	im := tree{
+		"a.ipynb":  ipynb(cell("code", "t", "grade", 1, "import tools\n"+region("HIDDEN TESTS", "assert x == open('key.txt').read()"))),
+		"tools.py": region("SOLUTION", "x = 1"), "key.txt": "1",
+	}.read(t)
+	contains(t, fmt.Sprint(im.Remarks), "all of tools.py, though it has BEGIN SOLUTION", "key.txt, though only the solution or a hidden test")
+}
+
 func TestANotebookThatIsMarkedByHandHasNoTests(t *testing.T) {
 	im := tree{"a.ipynb": ipynb(cell("markdown", "why", "grade solution", 3, "So."), cell("code", "t", "grade", 0, "assert x"))}.read(t)
 	equal(t, "tests", len(im.Exercise.Tests), 0)

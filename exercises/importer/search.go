@@ -116,7 +116,7 @@ func (s *search) visitArchive(name string) error {
 	err = s.visit(".", 0)
 	s.Source, s.prefix = outer, ""
 	if len(s.items) > before {
-		s.bytes += len(data)
+		s.bytes += inner.held
 	}
 	return err
 }

@@ -35,6 +35,8 @@ type Source struct {
 	name string
 	// root is set for a folder on the host.
 	root *os.Root
+	// held is what an archive takes in memory, which for a tar is its unpacked size.
+	held int
 }
 
 // Open opens a folder, a file or an archive. In a folder, links are followed as
@@ -105,7 +107,7 @@ func Unpack(name string, data []byte) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Source{fsys: archive, name: archiveName.ReplaceAllString(name, "")}, nil
+	return &Source{fsys: archive, name: archiveName.ReplaceAllString(name, ""), held: len(data)}, nil
 }
 
 // Close ends the reading of the source's items.
