@@ -84,14 +84,16 @@ test_cases:
 
 func TestWhatARunWroteDoesNotCountAsATestsFile(t *testing.T) {
 	t.Parallel()
-	e := sources{"starter/main.py": "", "starter/log.txt": "a", "solution/main.py": "pass"}.exercise(t, `language: python
+	e := sources{"starter/main.py": "", "starter/log.txt": "a", "solution/main.py": "pass", "solution/out.txt": "b"}.exercise(t, `language: python
 test_cases:
   - {args: [out.txt], expected_files: {out.txt: b}}
   - {args: [other.txt], expected_files: {out.txt: b}}
   - {args: [log.txt], expected_files: {log.txt: ab}}
+  - {args: [other.txt], expected_files: {log.txt: ab}}
+  - {args: [other.txt], expected_files: {main.py: import sys}, compare: contains}
 `)
-	draft := sources{"main.py": "import sys\nopen(sys.argv[1], 'a').write('b')", "out.txt": "b", "log.txt": "a"}
-	expect(t, gradertest.New(t), grader.NewJob(e, draft.program().Files), pass, wrong, pass)
+	draft := sources{"main.py": "import sys\nopen(sys.argv[1], 'a').write('b')", "out.txt": "b", "log.txt": "ab"}
+	expect(t, gradertest.New(t), grader.NewJob(e, draft.program().Files), pass, wrong, pass, wrong, pass)
 }
 
 func TestAScriptRunsTheStudentsCodeInEveryLanguage(t *testing.T) {
@@ -116,7 +118,7 @@ func TestAScriptRunsTheStudentsCodeInEveryLanguage(t *testing.T) {
 
 func TestScriptsCommandsAndTheProgramMix(t *testing.T) {
 	t.Parallel()
-	e := sources{"solution/main.py": "def half(n):\n    return 8 // n\nprint(\"it's\\\\\")\n", "support/try.sh": "#!/bin/sh\npython3 main.py | tr a-z A-Z; echo $1"}.exercise(t, `language: python
+	e := sources{"solution/main.py": "def half(n):\n    return 8 // n\nprint(\"it's\\\\\")\n", "support/try.sh": "#!/bin/sh\npython main.py | tr a-z A-Z; echo $1"}.exercise(t, `language: python
 test_cases:
   - {script: "import os\n\n{{student_code}}half(0)", shown: half(0)}
   - {script: "import main\nprint(main.half(2))", expected_output: "it's\\\n4"}
@@ -172,6 +174,19 @@ test_cases:
 	equal(t, "groups", strings.Join(scores, ", "), "all 0/6, sum 5/10, min 0/2, max 2/2, avg 1/2, needy 0/2, outer 2/6, inner 2/4, free 2/2")
 	equal(t, "score", r.Score, 37.5)
 	equal(t, "a test's own points, which tell nothing of the others", r.Tests[0].EarnedPoints, 2)
+}
+
+func TestAGroupStopsAmongTestsThatRunTogether(t *testing.T) {
+	t.Parallel()
+	e := sources{"solution/main.py": "f = abs"}.exercise(t, `language: python
+groups: [{name: g, stop_on_failure: true}]
+test_cases:
+  - {call: f(1), returns: 1, group: g}
+  - {call: f(-1), returns: -1, group: g}
+  - {call: f(2), returns: 2, group: g}
+  - {call: f(3), returns: 3}
+`)
+	equal(t, "score", expect(t, gradertest.New(t), solved(e), pass, wrong, skip, pass).Score, 50)
 }
 
 // obedientChecker does as the program's output says.

@@ -35,7 +35,7 @@ func (c LabelCheck) String() string { return fmt.Sprintf("wrong/%s: %s", c.Name,
 func NewLabelledJob(e *exercises.Exercise, l exercises.Labelled) Job {
 	job := NewJob(e, l.Files)
 	if l.Language != "" && l.Language != e.Language {
-		job.Program.Language, job.Program.Files, job.Rules = l.Language, l.Files, nil
+		job.Program.Language, job.Program.Files, job.Rules = l.Language, withoutLeftovers(e, l.Files), nil
 	}
 	job.Program.Main = exercises.Entry(job.Program.Language, l.Files, cmp.Or(l.Main, e.Main))
 	return job

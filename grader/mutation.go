@@ -56,7 +56,7 @@ func CheckMutations(e *exercises.Exercise, most int, grade func(Job) (Result, er
 		changed := &files[slices.IndexFunc(files, func(f exercises.File) bool { return f.Name == m.File })]
 		changed.Content, m.Changed = m.applyTo(changed.Content)
 		m.Changed = brief(strings.Join(strings.Fields(m.Changed), " "))
-		job.Program.Files = e.WithReadOnly(files)
+		job.Program.Files = NewJob(e, files).Program.Files
 		result, err := grade(job)
 		switch fault, ours := errors.AsType[CheckerError](err); {
 		case ours:

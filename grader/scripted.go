@@ -101,12 +101,15 @@ func relocator(file string, offset, lines int) func(string) string {
 	}
 }
 
+// plainPython is for the many commands that say python, on a system that has only python3.
+var plainPython = vmm.File{Path: harnessDir + "/bin/python", Data: []byte("#!/bin/sh\nexec python3 \"$@\"\n"), Executable: true}
+
 func planCommand(t *trial, test exercises.Test) (*build, error) {
 	b := *t.program
 	b.compile, b.optimise, b.unbuffered, b.unrunnable = nil, nil, nil, ""
 	b.run = []string{"/bin/sh", "-c", test.Command, "sh"}
-	b.env = append(slices.Clone(b.env), "PATH="+t.grader.config.Toolchains.searchPath())
-	b.files = runnable(b.files)
+	b.env = append(slices.Clone(b.env), "PATH="+t.grader.config.Toolchains.searchPath()+":"+path.Dir(plainPython.Path))
+	b.files = append(runnable(b.files), plainPython)
 	return &b, nil
 }
 

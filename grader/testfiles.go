@@ -29,20 +29,18 @@ type FileResult struct {
 	Wrong   bool   `json:"wrong,omitempty"`
 }
 
-// withoutLeftovers drops the files that the tests expect the program to make. A
-// Run leaves them in the draft, where they would fail a program that appends and
-// pass one that writes nothing. One that the starter or the solution has is no leftover.
+// withoutLeftovers returns each file that the tests expect the program to write as the
+// starter has it, or not at all. A Run leaves its own in the draft, where it would fail a
+// program that appends and pass one that writes nothing. Source files stay the student's.
 func withoutLeftovers(e *exercises.Exercise, files []exercises.File) []exercises.File {
-	made := map[string]bool{}
+	written := map[string]bool{}
 	for _, test := range e.Tests {
 		for _, f := range test.ExpectedFiles {
-			made[f.Name] = true
+			written[f.Name] = f.Name != e.Main && !IsSource(e.Language, f.Name)
 		}
 	}
-	for _, f := range slices.Concat(e.Starter, e.Solution) {
-		delete(made, f.Name)
-	}
-	return slices.DeleteFunc(slices.Clone(files), func(f exercises.File) bool { return made[f.Name] })
+	own := slices.DeleteFunc(slices.Clone(files), func(f exercises.File) bool { return written[f.Name] })
+	return overlay(own, slices.DeleteFunc(slices.Clone(e.Starter), func(f exercises.File) bool { return !written[f.Name] }))
 }
 
 // withFiles does work on a core, while a test's files lie beside the program.

@@ -112,16 +112,16 @@ func (t *trial) runAll(ctx context.Context, k *kind, hidden bool) error {
 		} else if twin := t.twin(i); twin >= 0 {
 			t.record(i, t.results[twin])
 		} else if batch = append(batch, i); !k.together {
-			if err := t.run(ctx, k, batch); err != nil {
+			if err := t.run(ctx, k, groups, batch); err != nil {
 				return err
 			}
 			batch = nil
 		}
 	}
-	return t.run(ctx, k, batch)
+	return t.run(ctx, k, groups, batch)
 }
 
-func (t *trial) run(ctx context.Context, k *kind, places []int) error {
+func (t *trial) run(ctx context.Context, k *kind, groups groupTree, places []int) error {
 	if len(places) == 0 {
 		return nil
 	}
@@ -134,6 +134,10 @@ func (t *trial) run(ctx context.Context, k *kind, places []int) error {
 		return err
 	}
 	for n, i := range places {
+		// Of tests that ran together, those after their group had stopped count no more than any others.
+		if results[n].ran() && groups.skips(i, t.results) {
+			results[n] = skipped(tests[n])
+		}
 		t.record(i, results[n])
 	}
 	return nil
