@@ -98,16 +98,18 @@ func (r Result) RuleFeedback() (lines []string) {
 	return lines
 }
 
-// advice returns the causes and near misses of a result, each once.
+// advice returns the causes and near misses of a result, each once, with the first test that had it.
 func (r Result) advice() (lines []string) {
-	all := []string{r.Cause}
-	for _, t := range r.Tests {
-		all = append(all, t.Cause, t.NearMiss)
-	}
-	for _, line := range all {
-		if line != "" && len(lines) < maxFailuresNamed && !slices.Contains(lines, line) {
-			lines = append(lines, line)
+	said := map[string]bool{"": true}
+	say := func(about, line string) {
+		if !said[line] && len(lines) < maxFailuresNamed {
+			said[line], lines = true, append(lines, about+line)
 		}
+	}
+	say("", r.Cause)
+	for _, t := range r.Tests {
+		say(t.Name+": ", t.Cause)
+		say(t.Name+": ", t.NearMiss)
 	}
 	return lines
 }

@@ -35,6 +35,8 @@ func TestACrashShowsOnlyTheAuthorsFramesAndFileNames(t *testing.T) {
 func TestAdviceOnAHiddenTestIsForStaffAlone(t *testing.T) {
 	t.Parallel()
 	job := grader.Job{Program: script("python", "word = input()\nprint(eval(word))"), Tests: tests("marker", "1", "5813.0", "5813")}
+	visible := expect(t, gradertest.New(t), job, grader.RuntimeError, grader.WrongAnswer)
+	contains(t, "feedback", strings.Join(visible.Feedback, "\n"), job.Tests[1].Name+": "+visible.Tests[1].NearMiss)
 	job.Tests[0].Hidden, job.Tests[1].Hidden = true, true
 	result := expect(t, gradertest.New(t), job, grader.RuntimeError, grader.WrongAnswer)
 	contains(t, "cause", result.Tests[0].Cause, "`marker`")
