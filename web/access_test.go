@@ -30,7 +30,7 @@ type sight struct {
 var heading = regexp.MustCompile(`(?s)<h1.*?</h1>`)
 
 // sights asks every route as a student and as the highest caller whom it admits, and keeps each page once.
-func (w *walk) sights(t *testing.T) (sights []sight) {
+func (w *walk) sights() (sights []sight) {
 	seen := map[string]bool{}
 	routes := web.Table(w.Config)
 	for _, reading := range []bool{true, false} {
@@ -60,7 +60,7 @@ func (w *walk) sights(t *testing.T) (sights []sight) {
 func TestNoPageOfAnyRouteHasAnAccessibilityViolation(t *testing.T) {
 	t.Parallel()
 	w := newWalk(t)
-	sights := w.sights(t)
+	sights := w.sights()
 	behind, err := url.Parse(w.URL)
 	if err != nil {
 		t.Fatal(err)
