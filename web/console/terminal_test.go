@@ -202,7 +202,8 @@ func TestTheShellAndTheEditorShareFiles(t *testing.T) {
 	p.see("python main.py; cat log.txt; pip install requests\r", "54\r\na\r\nb\r\nPackages cannot be installed here")
 
 	p.Send(message{"type": "resize", "rows": 11, "cols": 77})
-	p.see("until [ \"$(stty size)\" = '11 77' ]; do sleep 0.05; done; python -c 'print(7 * 7); input()'\r", "49\r\n")
+	// Python misses an interrupt that comes just before it blocks, so this one keeps waking.
+	p.see("until [ \"$(stty size)\" = '11 77' ]; do sleep 0.05; done; python -c 'import time; print(7 * 7); [time.sleep(0.01) for _ in range(9999)]'\r", "49\r\n")
 	p.see("\x03", "KeyboardInterrupt")
 	p.see("", "$ ")
 	// Each command has the output limit to itself.
