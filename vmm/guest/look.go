@@ -46,12 +46,9 @@ func (p *process) look() (v view) {
 		if pid == "1" || stat == nil {
 			continue
 		}
-		field := func(number int) int64 { // as proc(5) numbers them
-			n, _ := strconv.ParseInt(stat[number-3], 10, 64)
-			return n
-		}
+		field := stat.field
 		m := member{
-			threads: int(field(20)), memory: field(24) * int64(os.Getpagesize()),
+			threads: int(field(20)), memory: stat.resident(),
 			cpu: time.Duration(field(14)+field(15)) * clockTick, childrenCPU: time.Duration(field(16)+field(17)) * clockTick,
 		}
 		m.pid, _ = strconv.Atoi(pid)
@@ -73,17 +70,24 @@ func (p *process) look() (v view) {
 			}
 		}
 	}
-	if p.slot.group == nil && v.memory() > p.start.Limits.Memory {
-		// Pages shared after a fork were counted once for each process. The
-		// exact figure is too slow to take at every look.
+	// Pages shared after a fork were counted once for each process. The exact
+	// figure is too slow to take at every look. It is taken again if it is too
+	// high, since the shares grow when a process ends in mid-count.
+	for pass := 0; pass < 2 && p.slot.group == nil && v.memory() > p.start.Limits.Memory; pass++ {
 		for i, m := range v.members {
-			if _, rest, ok := bytes.Cut(proc.read(strconv.Itoa(m.pid)+"/smaps_rollup", 0, 512), []byte("\nPss:")); ok {
-				_, _ = fmt.Sscan(string(rest), &v.members[i].memory)
-				v.members[i].memory <<= 10
-			}
+			v.members[i].memory = proc.share(strconv.Itoa(m.pid))
 		}
 	}
 	return v
+}
+
+// share returns a process's proportional memory, or all that is resident if it hides that.
+func (d procDir) share(pid string) (memory int64) {
+	if _, rest, ok := bytes.Cut(d.read(pid+"/smaps_rollup", 0, 512), []byte("\nPss:")); ok {
+		_, _ = fmt.Sscan(string(rest), &memory)
+		return memory << 10
+	}
+	return d.stat(pid).resident()
 }
 
 func (v view) memory() (total int64) {
@@ -145,7 +149,7 @@ func (d procDir) leadsTo(thread string, fd uint64, want *unix.Stat_t) bool {
 
 // stat returns the fields of a stat file from the third on, or nil. The second
 // is a name of the program's choosing, and may hold anything.
-func (d procDir) stat(dir string) []string {
+func (d procDir) stat(dir string) procStat {
 	text := d.read(dir+"/stat", 0, 1024)
 	fields := strings.Fields(string(text[bytes.LastIndexByte(text, ')')+1:]))
 	if len(fields) < 22 {
@@ -175,3 +179,16 @@ func (d procDir) list(name string) []string {
 	names, _ := dir.Readdirnames(-1)
 	return slices.DeleteFunc(names, func(name string) bool { return name[0] < '0' || name[0] > '9' })
 }
+
+// procStat is the fields of a stat file from the third on, or nil for a process that is gone.
+type procStat []string
+
+// field takes a number as proc(5) gives it.
+func (s procStat) field(number int) (n int64) {
+	if s != nil {
+		n, _ = strconv.ParseInt(s[number-3], 10, 64)
+	}
+	return n
+}
+
+func (s procStat) resident() int64 { return s.field(24) * int64(os.Getpagesize()) }
