@@ -3,7 +3,6 @@ package grader
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -47,8 +46,8 @@ type build struct {
 	files   []vmm.File
 	compile []string // nil when there is nothing to compile
 	run     []string
-	// fallback, if not nil, is tried where compile fails.
-	fallback []string
+	// fallbacks, if not nil, returns the commands to try where compile fails with these errors.
+	fallbacks func(errors string) [][]string
 	// unbuffered starts the program so that even an unfinished line is written
 	// at once. It is nil when run is the best there is.
 	unbuffered []string
@@ -146,22 +145,23 @@ type compiled struct {
 
 // compileIn compiles the files that are already in sandbox, if there is need.
 func (b *build) compileIn(ctx context.Context, sandbox *vmm.Sandbox) (compiled, error) {
-	first, err := b.compileOnce(ctx, sandbox)
-	// Only the compiler's own errors may be gone the other way, and not the linker's or a limit.
-	if err != nil || first.ok || b.fallback == nil || !placedError.MatchString(first.output) {
-		return first, err
+	best, err := b.compileOnce(ctx, sandbox)
+	if err != nil || best.ok || b.fallbacks == nil {
+		return best, err
 	}
 	other := *b
-	other.compile = b.fallback
-	second, err := other.compileOnce(ctx, sandbox)
-	// The shorter complaint is that of the way in which the program was meant.
-	if err != nil || second.ok || len(second.output) < len(first.output) {
-		return second, err
+	for _, other.compile = range b.fallbacks(best.output) {
+		next, err := other.compileOnce(ctx, sandbox)
+		if err != nil || next.ok {
+			return next, err
+		}
+		// The shortest complaint is that of the way in which the program was meant.
+		if len(next.output) < len(best.output) {
+			best = next
+		}
 	}
-	return first, nil
+	return best, nil
 }
-
-var placedError = regexp.MustCompile(`:\d+:\d+: (fatal )?error: `)
 
 func (b *build) compileOnce(ctx context.Context, sandbox *vmm.Sandbox) (compiled, error) {
 	var text string

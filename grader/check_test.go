@@ -51,6 +51,7 @@ func TestAContestsProgramMayBeInAnOlderOrANewerCpp(t *testing.T) {
 	gradertest.Need(t, g, "cpp")
 	for source, want := range map[string]grader.Verdict{
 		"int main() { int concept = 0; return concept; }":            pass,
+		"int main() { return std::array<int, 1>{}[0]; }":             pass,
 		"consteval int f() { return 0; } int main() { return f(); }": pass,
 		"consteval int f() { return 0; } int main() { return g(); }": grader.CompileError,
 	} {

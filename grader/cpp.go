@@ -18,12 +18,30 @@ var cpp = &language{
 	outOfMemory: regexp.MustCompile(`terminate called after throwing an instance of 'std::bad_alloc'`).MatchString,
 }
 
-// planCpp lets a contest's program, or a checker, be in a later C++. That cannot be the first
-// choice: beside "using namespace std", its new names clash with such variables as numbers.
+var (
+	placedError   = regexp.MustCompile(`:\d+:\d+: (fatal )?error: `)
+	missingHeader = regexp.MustCompile(`(?m)^\S+ note: .* is defined in header \S<(\w+)>`)
+)
+
+// planCpp lets a contest's program, or a checker, be one for another compiler: an older one,
+// whose headers included more of each other, or a later C++. That cannot be the first choice,
+// since beside "using namespace std" its new names clash with such variables as numbers.
 func planCpp(b *build) {
 	planNative(b, cppStandard, ".c")
-	if fast := b.optimise; !b.tools.before(11, 0) {
-		fast.fallback = slices.Clone(fast.compile)
-		fast.fallback[slices.Index(fast.fallback, cppStandard)] = "-std=gnu++2b"
+	command := b.optimise.compile
+	at := slices.Index(command, cppStandard)
+	b.optimise.fallbacks = func(errors string) (commands [][]string) {
+		var headers []string
+		for _, match := range missingHeader.FindAllStringSubmatch(errors, -1) {
+			headers = append(headers, "-include", match[1])
+		}
+		if len(headers) > 0 {
+			commands = append(commands, slices.Concat(command[:at], headers, command[at:]))
+		}
+		// Neither the linker's errors nor a limit would go away.
+		if placedError.MatchString(errors) && !b.tools.before(11, 0) {
+			commands = append(commands, slices.Concat(command[:at], []string{"-std=gnu++2b"}, command[at+1:]))
+		}
+		return commands
 	}
 }
