@@ -45,6 +45,15 @@ func TestAnInteractorIsNotLeftToAnswerAFlood(t *testing.T) {
 	expect(t, gradertest.New(t), solved(e), grader.OutputLimit)
 }
 
+func TestAnInteractorCanEndTheProgramsInputAndListenOn(t *testing.T) {
+	t.Parallel()
+	e := sources{
+		"interactor/judge.py": "import os\nos.write(1, b'abc')\nos.close(1)\nos._exit(42 if input() == '3' else 43)",
+		"solution/main.py":    "import sys\nprint(len(sys.stdin.read()))",
+	}.exercise(t, "language: python\ntest_cases: [{}]")
+	expect(t, gradertest.New(t), solved(e), pass)
+}
+
 func TestAContestsProgramMayBeInAnOlderOrANewerCpp(t *testing.T) {
 	t.Parallel()
 	g := gradertest.New(t)

@@ -34,6 +34,7 @@ func (j *judge) interact(ctx context.Context, b *build, test exercises.Test) (at
 	toJudge, toProgram := newRelay(talk, "program: "), newRelay(talk, "judge:   ")
 	stderr, theirStderr := &clipped{max: maxErrorText}, &clipped{max: maxTestText}
 	ours.Stdout, ours.Stderr, theirs.Stdout, theirs.Stderr = toJudge, stderr, toProgram, theirStderr
+	theirs.Closed = sync.OnceFunc(func() { close(toProgram.closed) })
 	interactor, err := c.lease.Start(ctx, theirs)
 	if err != nil {
 		return attempt{}, err
@@ -42,8 +43,8 @@ func (j *judge) interact(ctx context.Context, b *build, test exercises.Test) (at
 	if err != nil {
 		return attempt{}, err
 	}
-	// Neither sees the end of its input before it is known which ended first, and
-	// so caused whatever the other then does.
+	// Unless the interactor closes its output, neither sees the end of its input before
+	// it is known which ended first, and so caused whatever the other then does.
 	decided := make(chan struct{})
 	relays.Go(func() { toJudge.carry(program, interactor, decided) })
 	relays.Go(func() { toProgram.carry(interactor, program, decided) })
@@ -131,13 +132,15 @@ type relay struct {
 	talk    *conversation
 	speaker string
 	filled  chan struct{}
+	// closed ends the output of a process that runs on.
+	closed chan struct{}
 
 	mu      sync.Mutex
 	pending []byte
 }
 
 func newRelay(talk *conversation, speaker string) *relay {
-	return &relay{talk: talk, speaker: speaker, filled: make(chan struct{}, 1)}
+	return &relay{talk: talk, speaker: speaker, filled: make(chan struct{}, 1), closed: make(chan struct{})}
 }
 
 func (r *relay) Write(p []byte) (int, error) {
@@ -152,11 +155,13 @@ func (r *relay) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// carry returns once from has ended and to has been given the end of its input.
+// carry returns once the output of from has ended and to has been given the end of its input.
 func (r *relay) carry(from, to *vmm.Process, mayEnd <-chan struct{}) {
 	for ended := false; !ended; {
 		select {
 		case <-r.filled:
+		case <-r.closed:
+			ended, mayEnd = true, r.closed
 		case <-from.Done():
 			ended = true
 		}

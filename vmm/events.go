@@ -29,6 +29,10 @@ func (p *Process) follow(ctx context.Context) (Exit, error) {
 			err = p.deliver(p.command.Stderr, payload)
 		case wire.EventEcho:
 			err = p.deliver(p.command.Echo, payload)
+		case wire.EventClosed:
+			if p.command.Closed != nil {
+				p.command.Closed()
+			}
 		case wire.EventFile:
 			err = p.collect(payload)
 		case wire.EventOvertime:

@@ -34,6 +34,8 @@ type Command struct {
 	// Echo gets one Write for each line of Paced input as it is handed over,
 	// and an empty one at the end of input.
 	Echo io.Writer
+	// Closed, if not nil, is called from that goroutine too, if the process closes its standard output and runs on.
+	Closed func()
 	// Collect names up to 256 files to fetch when the process has ended, which
 	// is the only way to those of an Isolated one.
 	Collect []*Collected

@@ -74,7 +74,10 @@ func (a *agent) register(p *process) (unregister func()) {
 // supervise returns when the process is gone and the host has been told how it ended.
 func (p *process) supervise() {
 	var outputs, helpers sync.WaitGroup
-	outputs.Go(func() { p.pump(p.streams.stdout, wire.EventStdout) })
+	outputs.Go(func() {
+		p.pump(p.streams.stdout, wire.EventStdout)
+		p.tellIfClosed()
+	})
 	if p.streams.stderr != nil {
 		outputs.Go(func() { p.pump(p.streams.stderr, wire.EventStderr) })
 	}

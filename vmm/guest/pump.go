@@ -23,6 +23,18 @@ func (p *process) pump(output *os.File, tag wire.Tag) {
 	}
 }
 
+// exitTime is how long a process may take from closing its files as it exits to being reaped.
+const exitTime = 250 * time.Millisecond
+
+// tellIfClosed is called at the end of standard output, which is news only if the process runs on.
+func (p *process) tellIfClosed() {
+	select {
+	case <-p.ended:
+	case <-time.After(exitTime):
+		p.send(wire.EventClosed, nil)
+	}
+}
+
 // drain forwards what an output holds now, and reports whether it has ended.
 func (p *process) drain(fd int, tag wire.Tag) (ended bool) {
 	for {

@@ -23,6 +23,7 @@ const (
 	EventOvertime // a HostClock process is past its CPU limit by the guest's count
 	EventExit     // an Exit as JSON; the last event
 	EventFile     // an index into Start.Collect as one byte, and the next part of that file
+	EventClosed   // the process has closed its standard output and runs on
 )
 
 // WriteMessage sends one message in one Write.
