@@ -149,6 +149,40 @@ func (h *Hall) LateWork(ctx context.Context, who account.Person, id, personID in
 	return work, nil
 }
 
+var errNotInstructor = classroom.Errorf(classroom.Forbidden, "Only the course's instructors can decide on late edits.")
+
+// AcceptAll is Decide for a whole room, as after an outage. Where several sets wait for one
+// student's exercise, it takes the one that was typed last and leaves the others. It counts those it took.
+func (h *Hall) AcceptAll(ctx context.Context, who account.Person, id int64) (int, error) {
+	_, in, err := h.asStaff(ctx, who, id)
+	if err != nil {
+		return 0, err
+	}
+	if in.Role != course.Instructor {
+		return 0, errNotInstructor
+	}
+	rows, err := query.New(h.db).ListWaitingLate(ctx, id)
+	if err != nil {
+		return 0, err
+	}
+	if len(rows) == 0 {
+		return 0, conflict("No late edits are waiting.")
+	}
+	taken := map[[2]int64]bool{}
+	for _, row := range rows {
+		work := [2]int64{row.PersonID, row.ExerciseID}
+		if taken[work] {
+			continue
+		}
+		// Each is a write of its own, so that those still at work can save meanwhile.
+		if err := h.Decide(ctx, who, id, row.PersonID, row.ID, Accepted); err != nil {
+			return len(taken), err
+		}
+		taken[work] = true
+	}
+	return len(taken), nil
+}
+
 // Decide lets an instructor accept or decline late edits. Accepted ones are graded
 // as a last draft is, and go into the draft unless it has been typed in since.
 // Declined ones can still be accepted, but not the other way round.
@@ -156,7 +190,7 @@ func (h *Hall) Decide(ctx context.Context, who account.Person, id, personID, lat
 	defer h.submissions.Wake()
 	return h.act(ctx, who, id, personID, "late_edits", func(a action) (string, error) {
 		if a.course.Role != course.Instructor {
-			return "", classroom.Errorf(classroom.Forbidden, "Only the course's instructors can decide on late edits.")
+			return "", errNotInstructor
 		}
 		row, err := a.write.FindLate(ctx, query.FindLateParams{ID: lateID, AssignmentID: id, PersonID: personID})
 		switch {

@@ -105,6 +105,13 @@ JOIN assignment_exercise ON assignment_exercise.exercise_id = late_work.exercise
 JOIN exercise ON exercise.id = late_work.exercise_id
 WHERE late_work.id = @id AND late_work.person_id = @person_id AND assignment_exercise.assignment_id = @assignment_id;
 
+-- name: ListWaitingLate :many
+SELECT late_work.id, late_work.person_id, late_work.exercise_id FROM late_work
+JOIN assignment_exercise ON assignment_exercise.exercise_id = late_work.exercise_id
+JOIN sitting ON sitting.assignment_id = assignment_exercise.assignment_id AND sitting.person_id = late_work.person_id
+WHERE assignment_exercise.assignment_id = @assignment_id AND late_work.state = 'waiting'
+ORDER BY late_work.typed_at DESC, late_work.id DESC;
+
 -- name: SetDecision :exec
 UPDATE late_work SET state = @state WHERE id = @id;
 

@@ -2,7 +2,8 @@
 SELECT id, exercise_id, files FROM submission WHERE person_id = @person_id AND client_key = @client_key;
 
 -- name: CountWaiting :one
-SELECT count(*) FROM submission WHERE status = 'queued' AND person_id = @person_id;
+SELECT count(*) FROM submission WHERE status = 'queued' AND person_id = @person_id
+    AND NOT EXISTS (SELECT 1 FROM collected WHERE collected.submission_id = submission.id);
 
 -- name: CreateSubmission :one
 INSERT INTO submission (person_id, exercise_id, version_id, client_key, submitted_at, status, files)
@@ -71,9 +72,13 @@ WHERE submission.id = @id AND course_role.role <> 'student';
 UPDATE submission SET status = 'queued', failures = 0, retry_at = 0 WHERE id = @id AND status = 'held';
 
 -- name: ListQueueHeads :many
--- Each person's oldest waiting submission.
-SELECT id, person_id, retry_at FROM submission
-WHERE id IN (SELECT min(waiting.id) FROM submission AS waiting WHERE waiting.status = 'queued' GROUP BY waiting.person_id)
+-- Each person's oldest waiting submission. Those that they sent come before those that an exam collected.
+SELECT id, person_id, retry_at,
+    CAST(EXISTS (SELECT 1 FROM collected WHERE collected.submission_id = submission.id) AS BOOLEAN) AS collected
+FROM submission
+WHERE id IN (SELECT coalesce(min(CASE WHEN collected.submission_id IS NULL THEN waiting.id END), min(waiting.id))
+    FROM submission AS waiting LEFT JOIN collected ON collected.submission_id = waiting.id
+    WHERE waiting.status = 'queued' GROUP BY waiting.person_id)
 ORDER BY id;
 
 -- name: FindWork :one

@@ -112,7 +112,8 @@ func (q *Queue) dispatch(ctx context.Context, workers int) {
 }
 
 // turns is the line in which people, not submissions, stand: whoever has been
-// served goes to its end, so nobody's flood delays the others.
+// served goes to its end, so nobody's flood delays the others. An exam's
+// collected drafts come last: they arrive by the hundred, while others' clocks still run.
 type turns struct {
 	workers int
 	busy    map[int64]bool
@@ -141,6 +142,12 @@ func (t *turns) next(heads []query.ListQueueHeadsRow, now time.Time) (start []qu
 		}
 	}
 	slices.SortFunc(start, func(a, b query.ListQueueHeadsRow) int {
+		switch {
+		case a.Collected && !b.Collected:
+			return 1
+		case b.Collected && !a.Collected:
+			return -1
+		}
 		return cmp.Compare(t.tickets[a.PersonID], t.tickets[b.PersonID])
 	})
 	start = start[:min(len(start), t.workers-len(t.busy))]

@@ -39,6 +39,13 @@ func TestAFloodTakesTurnsWithLaterArrivals(t *testing.T) {
 	}
 }
 
+func TestAnExamsCollectedDraftsComeLast(t *testing.T) {
+	heads := []query.ListQueueHeadsRow{{ID: 1, PersonID: 1, Collected: true}, {ID: 2, PersonID: 2, Collected: true}, {ID: 3, PersonID: 3}}
+	if start, _ := newTurns(2).next(heads, time.Now()); !slices.Equal(ids(start), []int64{3, 1}) {
+		t.Errorf("got %v, want 3 and then 1", ids(start))
+	}
+}
+
 func TestNobodyHasTwoWorkersOrRetriesEarly(t *testing.T) {
 	now, line := time.Now(), newTurns(4)
 	heads := []query.ListQueueHeadsRow{{ID: 1, PersonID: 1}, {ID: 2, PersonID: 2, RetryAt: now.Add(time.Second).UnixMilli()}}

@@ -76,6 +76,10 @@ func (s site) actOnRoom(c echo.Context, v roomView) (err error) {
 		err = s.hall.Announce(c.Request().Context(), v.frame.Person, v.ID, v.typed.Get("body"))
 	case "time":
 		report, err = s.addForAll(c, v)
+	case "accept":
+		var n int
+		n, err = s.hall.AcceptAll(c.Request().Context(), v.frame.Person, v.ID)
+		report = "Accepted " + page.Count(n, "set") + " of late edits. They are being graded, and count if they are better."
 	default:
 		err = errNoAction
 	}
@@ -100,6 +104,16 @@ func (s site) addForAll(c echo.Context, v roomView) (string, error) {
 func (v roomView) count(state exam.State) (n int) {
 	for _, c := range v.Candidates {
 		if c.State == state {
+			n++
+		}
+	}
+	return n
+}
+
+// withLate counts the students whose late edits wait for a decision.
+func (v roomView) withLate() (n int) {
+	for _, c := range v.Candidates {
+		if c.Late > 0 {
 			n++
 		}
 	}

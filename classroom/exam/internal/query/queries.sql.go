@@ -642,6 +642,43 @@ func (q *Queries) ListSittings(ctx context.Context, assignmentID int64) ([]Sitti
 	return items, nil
 }
 
+const listWaitingLate = `-- name: ListWaitingLate :many
+SELECT late_work.id, late_work.person_id, late_work.exercise_id FROM late_work
+JOIN assignment_exercise ON assignment_exercise.exercise_id = late_work.exercise_id
+JOIN sitting ON sitting.assignment_id = assignment_exercise.assignment_id AND sitting.person_id = late_work.person_id
+WHERE assignment_exercise.assignment_id = ?1 AND late_work.state = 'waiting'
+ORDER BY late_work.typed_at DESC, late_work.id DESC
+`
+
+type ListWaitingLateRow struct {
+	ID         int64
+	PersonID   int64
+	ExerciseID int64
+}
+
+func (q *Queries) ListWaitingLate(ctx context.Context, assignmentID int64) ([]ListWaitingLateRow, error) {
+	rows, err := q.db.QueryContext(ctx, listWaitingLate, assignmentID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListWaitingLateRow
+	for rows.Next() {
+		var i ListWaitingLateRow
+		if err := rows.Scan(&i.ID, &i.PersonID, &i.ExerciseID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const setAddress = `-- name: SetAddress :exec
 UPDATE sitting SET address = ?1 WHERE id = ?2
 `

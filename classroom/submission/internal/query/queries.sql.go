@@ -47,6 +47,7 @@ func (q *Queries) CountStaffAccess(ctx context.Context, arg CountStaffAccessPara
 
 const countWaiting = `-- name: CountWaiting :one
 SELECT count(*) FROM submission WHERE status = 'queued' AND person_id = ?1
+    AND NOT EXISTS (SELECT 1 FROM collected WHERE collected.submission_id = submission.id)
 `
 
 func (q *Queries) CountWaiting(ctx context.Context, personID int64) (int64, error) {
@@ -413,18 +414,23 @@ func (q *Queries) ListOwnOverrides(ctx context.Context, arg ListOwnOverridesPara
 }
 
 const listQueueHeads = `-- name: ListQueueHeads :many
-SELECT id, person_id, retry_at FROM submission
-WHERE id IN (SELECT min(waiting.id) FROM submission AS waiting WHERE waiting.status = 'queued' GROUP BY waiting.person_id)
+SELECT id, person_id, retry_at,
+    CAST(EXISTS (SELECT 1 FROM collected WHERE collected.submission_id = submission.id) AS BOOLEAN) AS collected
+FROM submission
+WHERE id IN (SELECT coalesce(min(CASE WHEN collected.submission_id IS NULL THEN waiting.id END), min(waiting.id))
+    FROM submission AS waiting LEFT JOIN collected ON collected.submission_id = waiting.id
+    WHERE waiting.status = 'queued' GROUP BY waiting.person_id)
 ORDER BY id
 `
 
 type ListQueueHeadsRow struct {
-	ID       int64
-	PersonID int64
-	RetryAt  int64
+	ID        int64
+	PersonID  int64
+	RetryAt   int64
+	Collected bool
 }
 
-// Each person's oldest waiting submission.
+// Each person's oldest waiting submission. Those that they sent come before those that an exam collected.
 func (q *Queries) ListQueueHeads(ctx context.Context) ([]ListQueueHeadsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listQueueHeads)
 	if err != nil {
@@ -434,7 +440,12 @@ func (q *Queries) ListQueueHeads(ctx context.Context) ([]ListQueueHeadsRow, erro
 	var items []ListQueueHeadsRow
 	for rows.Next() {
 		var i ListQueueHeadsRow
-		if err := rows.Scan(&i.ID, &i.PersonID, &i.RetryAt); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.PersonID,
+			&i.RetryAt,
+			&i.Collected,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
