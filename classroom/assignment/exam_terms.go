@@ -32,10 +32,10 @@ type examPlan struct {
 }
 
 // apply makes t, which come from the student's dates and extension, their terms in an exam.
-func (p examPlan) apply(t Terms, a *Assignment, dates Dates, personID int64) Terms {
+func (p examPlan) apply(t Terms, a *Assignment, personID int64) Terms {
 	extra := a.Exam.Extra(p.extra[personID])
 	e := &ExamTerms{Allowed: time.Duration(a.Exam.Minutes)*time.Minute + extra, Extra: extra, collected: p.collected}
-	t.Exam, t.NoHints, t.Closes = e, true, postpone(t.Closes, dates.Closes.Add(extra))
+	t.Exam, t.NoHints, t.Closes = e, true, postpone(t.Closes, t.Closes.Add(extra))
 	if sitting, ok := p.sittings[place{a.ID, personID}]; ok {
 		e.Started, t.Closes = time.UnixMilli(sitting.StartedAt), time.UnixMilli(sitting.EndsAt)
 	}
@@ -70,7 +70,12 @@ func (t Terms) gradeExam(attempts []Attempt) (Grade, bool) {
 }
 
 func (e *ExamTerms) sinceStart(attempts []Attempt) []Attempt {
-	return slices.DeleteFunc(slices.Clone(attempts), func(a Attempt) bool { return e.Started.IsZero() || a.At.Before(e.Started) })
+	return slices.DeleteFunc(slices.Clone(attempts), func(a Attempt) bool { return Terms{Exam: e}.BeforeExam(a.At) })
+}
+
+// BeforeExam reports whether work from that time is from before the student started an exam, and so counts for nothing.
+func (t Terms) BeforeExam(at time.Time) bool {
+	return t.Exam != nil && (t.Exam.Started.IsZero() || at.Before(t.Exam.Started))
 }
 
 // markable leaves out what an exam does not count, and a collected draft that the

@@ -67,7 +67,7 @@ func (p *Plan) TermsIn(personID int64, a *Assignment) Terms {
 		t = t.extend(extension)
 	}
 	if a.Exam != nil {
-		t = p.exams.apply(t, a, dates, personID)
+		t = p.exams.apply(t, a, personID)
 	}
 	return t
 }

@@ -71,8 +71,13 @@ func (h handIn) attempt() assignment.Attempt {
 
 func (s *selection) cell(studentID int64, e assignment.Item, w work) Cell {
 	var c Cell
-	graded := make([]assignment.Attempt, 0, 8)
+	graded, handedIn := make([]assignment.Attempt, 0, 8), false
+	terms := s.plan.Terms(studentID, e.ID)
 	for _, h := range w.handIns {
+		if terms.BeforeExam(time.UnixMilli(h.at)) {
+			continue
+		}
+		handedIn = true
 		switch h.status {
 		case submission.Graded:
 			graded = append(graded, h.attempt())
@@ -82,7 +87,6 @@ func (s *selection) cell(studentID int64, e assignment.Item, w work) Cell {
 			c.Held = true
 		}
 	}
-	terms := s.plan.Terms(studentID, e.ID)
 	c.Earned, c.Graded = terms.Grade(graded)
 	c.Score, c.Late = c.Earned.Score, c.Earned.LateDays > 0
 	if terms.Marking.Counts() {
@@ -93,7 +97,7 @@ func (s *selection) cell(studentID int64, e assignment.Item, w work) Cell {
 		c.Unmarked, c.Unreleased = false, false
 		c.Score, c.Graded, c.Overridden, c.Late = w.override.Score, true, true, false
 	}
-	if end := cmp.Or(terms.Due, terms.Closes); !c.Graded && len(w.handIns) == 0 && s.open[e.ID] {
+	if end := cmp.Or(terms.Due, terms.Closes); !c.Graded && !handedIn && s.open[e.ID] {
 		c.Missing = !end.IsZero() && s.now.After(end)
 	}
 	if c.Graded || c.Missing {

@@ -58,6 +58,8 @@ type Attempt struct {
 	Unmarked bool
 	// Untested says that the exercise has no tests.
 	Untested bool
+	// BeforeExam and Collected are as the methods of assignment.Terms say.
+	BeforeExam, Collected bool
 }
 
 var errNoStudent = classroom.Errorf(classroom.NotFound, "There is no such student in this course. Staff and removed students have no grades.")
@@ -121,6 +123,7 @@ func (s *selection) attempts(studentID int64, e assignment.Item, w work) []Attem
 		attempts[i] = Attempt{
 			Grade: grade, Number: number, At: time.UnixMilli(h.at), Status: h.status,
 			Tests: h.score, Unmarked: terms.Marking.Counts(), Untested: terms.Marking != nil && terms.Marking.Untested,
+			BeforeExam: terms.BeforeExam(time.UnixMilli(h.at)), Collected: terms.Collected(h.id),
 		}
 		if mark, marked := terms.Marking.Mark(h.id); marked {
 			attempts[i].Mark, attempts[i].Unmarked = &mark, false

@@ -146,26 +146,28 @@ func (p *Preview) add(rows []query.ListAttemptsRow, terms assignment.Terms) {
 			continue
 		}
 		attempt, passed := assignment.Attempt{SubmissionID: row.ID, At: time.UnixMilli(row.SubmittedAt), Score: row.Score.Float64}, row.Passed.Int64 == 1
-		before, c.CompletedBefore = append(before, attempt), c.CompletedBefore || passed
+		counts := !terms.BeforeExam(attempt.At)
+		before, c.CompletedBefore = append(before, attempt), c.CompletedBefore || counts && passed
 		if row.TrialStatus.String == trialGraded {
 			attempt.Score, passed = row.TrialScore.Float64, row.TrialPassed.Int64 == 1
 			c.Attempts = append(c.Attempts, Attempt{SubmissionID: row.ID, Number: number, Before: row.Score.Float64, After: attempt.Score, Failing: row.Note.String})
 		}
-		after, c.CompletedAfter = append(after, attempt), c.CompletedAfter || passed
+		after, c.CompletedAfter = append(after, attempt), c.CompletedAfter || counts && passed
 	}
 	if _, marked := terms.Grade(before); !marked {
 		// Until there is a mark, the tests are all that can be compared.
 		terms.Marking = nil
 	}
-	if _, counts := terms.Grade(before); !counts {
-		// All of it is from before an exam's start, and an outcome needs a submission to hang on.
-		terms.Exam = nil
+	if len(c.Attempts) == 0 {
+		return
 	}
-	if len(c.Attempts) > 0 {
-		c.Before, _ = terms.Grade(before)
-		c.After, _ = terms.Grade(after)
-		p.Changes = append(p.Changes, c)
+	c.Before, _ = terms.Grade(before)
+	if c.After, _ = terms.Grade(after); c.After.SubmissionID == 0 {
+		// All of it is from before an exam's start and earns nothing, but an outcome needs a submission to hang on.
+		c.After.SubmissionID = c.Attempts[0].SubmissionID
+		c.Before = c.After
 	}
+	p.Changes = append(p.Changes, c)
 }
 
 // count adds a submission to the progress, unless the regrade's version grades it anyway.

@@ -2,6 +2,7 @@ package submission
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"sparkler/classroom/account"
@@ -107,6 +108,10 @@ func (q *Queue) readWork(ctx context.Context, who account.Person, in course.Cour
 	}
 	for id, rows := range results {
 		terms, withheld := w.plan.Terms(personID, id), false
+		rows = slices.DeleteFunc(rows, func(row query.ListResultsRow) bool { return terms.BeforeExam(time.UnixMilli(row.SubmittedAt)) })
+		if len(rows) == 0 {
+			continue
+		}
 		for i := 0; i < len(rows) && !withheld && !in.Role.Staff(); i++ {
 			if withheld, err = q.withholds(ctx, terms, rows[i].VersionID); err != nil {
 				return tally{}, err

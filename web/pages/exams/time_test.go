@@ -46,6 +46,12 @@ func TestExtraTimeCarriesAStudentPastTheClosingTime(t *testing.T) {
 	s.want(absent.Get("/exercises/first"), 200, "!"+webtest.SolutionMarker)
 	s.want(s.teacher.Post("/extra-time", formOf("student", fmt.Sprint(absent.Person.ID), "percent", "25")), 303)
 	s.wantEnd(absent, "15:56")
+
+	// Extra time holds in a make-up too.
+	ill := s.student("Ill")
+	s.want(s.teacher.Post("/extra-time", formOf("student", fmt.Sprint(ill.Person.ID), "percent", "50")), 303)
+	s.want(s.teacher.Post(fmt.Sprintf("/assignments/%d/extensions", s.id), formOf("student", fmt.Sprint(ill.Person.ID), "closes", day("15:50"), "reason", "Ill")), 303)
+	s.wantEnd(s.start(ill), "16:06")
 }
 
 func TestADraftThatIsSavedButNotSubmittedIsGradedAndLowersNoScore(t *testing.T) {
