@@ -49,8 +49,8 @@ func importWritesExercisesThatPassTheCheck(t *testing.T, program string) {
 			t.Errorf("got %s, want %q in it", report, want)
 		}
 	}
-	if e, err := exercises.Load(filepath.Join(d.dir, "out/most")); err != nil || e.TimeLimit != 7*time.Second || e.Tests[0].Points != 40 {
-		t.Errorf("got %+v, %v, want one step of the time resolution, and the best solution's 40 points", e, err)
+	if e, err := exercises.Load(filepath.Join(d.dir, "out/most")); err != nil || e.TimeLimit != 7*time.Second || e.Tests[0].Points != 40 || e.Wrong[1].Score.Min < 0.1 {
+		t.Errorf("got %+v, %v, want one step of the time resolution, the best solution's 40 points, and a partial one that must earn some", e, err)
 	}
 	if got := d.expect(0, "", "", "check", "--strict", "out"); strings.Count(got, ": ok") != 5 {
 		t.Errorf("got %s, want five that pass", got)

@@ -128,7 +128,10 @@ func (p *problem) readInclude() (include, error) {
 		}
 		if main := entry(language, files); language != "" && main != "" && p.startsProgram(language, files[main]) {
 			text := files[main]
-			delete(files, main)
+			// A student's module may import it by its own name.
+			if language != "python" {
+				delete(files, main)
+			}
 			files[exercises.MainFile(language)] = text
 			all.student[language] = p.calledFile(language, text)
 		}

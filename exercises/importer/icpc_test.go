@@ -2,6 +2,8 @@ package importer_test
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"testing"
 	"time"
 
@@ -108,7 +110,7 @@ func TestAPackagesOwnMainProgramStartsTheStudents(t *testing.T) {
 		"twice/include/cpp/grader.cpp", "int main() {}\n", "twice/include/cpp/twice.h", "int solve(int);\n",
 	).readAll(t, importer.Options{Language: "python"})[0].Exercise
 	equal(t, "the student's file", e.Main, "twice.py")
-	equal(t, "support", []string{e.Support[0].Name, e.Support[1].Name, e.Support[2].Name}, []string{"main.cpp", "main.py", "twice.h"})
+	equal(t, "support", slices.Sorted(maps.Keys(asTree(e.Support))), []string{"grader.py", "main.cpp", "main.py", "twice.h"})
 	equal(t, "a solution in C++", e.Wrong[0].Files[0].Name, "solution.cpp")
 }
 

@@ -22,6 +22,8 @@ const (
 	mostTime = 300 * time.Second
 	// mostPoints lets a checker's score through uncapped.
 	mostPoints = 1e6
+	// somePoints is a score that a check, which forgives rounding, can tell from none.
+	somePoints = 0.1
 )
 
 // Needed reports whether Finish has anything to run.
@@ -130,7 +132,7 @@ func relabel(e *exercises.Exercise, failed []exercises.Labelled) (remarks []stri
 	for i, l := range e.Wrong {
 		same := func(f exercises.Labelled) bool { return slices.Equal(f.Files, l.Files) }
 		if slices.Contains(l.Expect, exercises.Accepted) && slices.ContainsFunc(failed, same) {
-			e.Wrong[i].Expect, e.Wrong[i].Score = nil, &exercises.ScoreRange{Min: 0.01, Max: 100}
+			e.Wrong[i].Expect, e.Wrong[i].Score = nil, &exercises.ScoreRange{Min: somePoints, Max: 100}
 			remarks = append(remarks, fmt.Sprintf("wrong/%s fails a test. The package accepts a program that passes any group, so its label asks only for some points.", l.Name))
 		}
 	}
