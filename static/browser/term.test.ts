@@ -108,7 +108,7 @@ async function writeExercise(teacher: Page): Promise<void> {
 async function assign(teacher: Page): Promise<string> {
   await teacher.goto("/assignments/new");
   await teacher.getByLabel("Title").fill("Week 1");
-  await teacher.getByRole("checkbox", { name: "Tiles" }).check();
+  await teacher.getByRole("checkbox", { name: "Tiles", exact: true }).check();
   await teacher.getByLabel("Points for Tiles").fill("20");
   await teacher.getByLabel("Due", { exact: true }).fill(inHours(24));
   await teacher.getByText("Other dates by section").click();
