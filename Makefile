@@ -26,7 +26,7 @@ build: ## Build bin/sparkler and its agent
 	CGO_ENABLED=1 go build -o bin/ ./cmd/...
 
 test: needs $(NODE_MODULES) build ## Run the tests, after installing what they need
-	$(GO_TEST) -race $(RACE)
+	CGO_CFLAGS=-O0 $(GO_TEST) -race $(RACE)
 	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE))")
 	npm --prefix static test
 
