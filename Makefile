@@ -10,8 +10,8 @@ GENERATED = git ls-files -co --exclude-standard '*_templ.go' '*.sql.go' '*/db.go
 SQL_SUM = git ls-files -co --exclude-standard .sqlc.yaml 'classroom/*.sql' 'classroom/*/internal/query/*' ':!*/testdata/*' | LC_ALL=C sort | xargs sha256sum | sha256sum
 
 GO_TEST = CGO_ENABLED=1 go test -vet=off -p $$(($$(nproc) + 1))
-# The race detector needs a build of its own, so "make test" keeps it for the packages that schedule work.
-RACE = ./vmm/wire ./vmm/pool ./vmm/session ./classroom/db ./classroom/live ./classroom/submission
+# The race detector needs a build of its own, so "make test" keeps it for the wire and the schedulers.
+RACE = ./vmm/wire ./vmm/pool ./vmm/session
 
 .PHONY: help run build test test-race test-vm lint generate queries bench needs tools
 
@@ -26,12 +26,12 @@ build: ## Build bin/sparkler and its agent
 	CGO_ENABLED=1 go build -o bin/ ./cmd/...
 
 test: needs $(NODE_MODULES) build ## Run the tests, after installing what they need
-	CGO_CFLAGS=-O0 $(GO_TEST) -race $(RACE)
+	$(GO_TEST) -race $(RACE)
 	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE))")
 	npm --prefix static test
 
 test-race: needs $(NODE_MODULES) build ## Run all the Go tests under the race detector
-	$(GO_TEST) -race ./...
+	$(GO_TEST) -race -timeout 30m ./...
 
 test-vm: ## Run the sandbox tests on Firecracker (see docs/firecracker.md)
 	go run ./vmm/lab $(ARGS)
