@@ -63,7 +63,7 @@ type Plan struct {
 
 // Offer is what a class can be started on: what students are given.
 type Offer struct {
-	// Groups are the published assignments, and then the exercises for practice with the ID 0.
+	// Groups are the published assignments but for exams, and then the exercises for practice with the ID 0.
 	Groups   []OfferGroup
 	Sections []Section
 }
@@ -122,7 +122,7 @@ func (o Offer) first(plan Plan) (exerciseID int64, err error) {
 			}
 		}
 	}
-	return 0, classroom.Errorf(classroom.Invalid, "Choose an exercise or a published assignment of this course.")
+	return 0, classroom.Errorf(classroom.Invalid, "Choose an exercise or a published assignment of this course. An exam cannot be a live class.")
 }
 
 // Begin starts a class, and returns its ID. A course's staff may. A section has one class at a time.

@@ -27,7 +27,10 @@ export function receipt({ id, attempt, submitted_at, collected }: Submission): H
     " received ",
     h("time", { datetime: submitted_at }, formatTime(submitted_at, true)),
     " · ",
-    h("a", { href: `/submissions/${id}` }, `Receipt #${id}`),
+    // A receipt's page is closed in mid-exam.
+    document.getElementById("exam")
+      ? `Receipt #${id}`
+      : h("a", { href: `/submissions/${id}` }, `Receipt #${id}`),
   );
 }
 

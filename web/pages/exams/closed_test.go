@@ -130,3 +130,10 @@ func TestNothingFromBeforeAnExamReachesIntoIt(t *testing.T) {
 	s.want(jobe.Get(languages), 200)
 	s.want(ada.Get("/api/exercises/first/replay/edits?draft="+fresh.Draft+"&after=0"), 200, notes)
 }
+
+func TestAnExamCannotBeALiveClass(t *testing.T) {
+	s := newSchool(t)
+	s.setExam()
+	s.start(s.student("Ada"))
+	s.want(s.teacher.Get("/live"), 200, "Echo", "!"+taskMarker)
+}

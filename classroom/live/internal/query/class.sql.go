@@ -199,6 +199,7 @@ LEFT JOIN assignment_exercise ON assignment_exercise.exercise_id = exercise.id
 LEFT JOIN assignment ON assignment.id = assignment_exercise.assignment_id
 WHERE exercise.course_id = ?1 AND exercise.listed = 1
     AND (assignment.published = 1 OR (assignment.id IS NULL AND exercise.practice = 1))
+    AND NOT EXISTS (SELECT 1 FROM exam WHERE exam.assignment_id = assignment.id)
 ORDER BY assignment.id IS NULL, assignment.due_at IS NULL, assignment.due_at, assignment.id, assignment_exercise.position, exercise.position
 `
 
