@@ -29,28 +29,30 @@ type sight struct {
 
 var heading = regexp.MustCompile(`(?s)<h1.*?</h1>`)
 
-// sights asks every route as a student and as the highest caller whom it admits, and keeps each page once.
+// sights asks every route as the lowest and the highest caller whom it admits, and keeps each page once.
 func (w *walk) sights() (sights []sight) {
 	seen := map[string]bool{}
+	look := func(route door.Route, r rule, who caller) {
+		got := w.ask(route, r, w.clients[who])
+		title := heading.FindString(got.Body)
+		// A refusal or a form's answer is mostly a page that was seen already.
+		kind := title
+		if route.Method == http.MethodGet && got.Status == http.StatusOK {
+			kind += fmt.Sprint(route.Path, who == student && len(r.admits) < len(signedIn))
+		}
+		if !seen[kind] && strings.HasPrefix(strings.ToLower(got.Body), "<!doctype html") {
+			seen[title], seen[kind] = true, true
+			sights = append(sights, sight{fmt.Sprintf("%s as %s", route, who), w.ids.Replace(r.path), w.clients[who].Token, got})
+		}
+	}
+	// Forms come last, since they change what the pages show.
 	routes := web.Table(w.Config)
-	for _, reading := range []bool{true, false} {
-		for _, route := range routes {
-			for _, r := range rules[route.String()] {
-				if len(r.admits) == 0 || r.signsOut || reading != (route.Method == http.MethodGet) || strings.HasPrefix(r.path, "/ws/") {
-					continue
-				}
-				for _, who := range slices.Compact([]caller{r.admits[0], r.admits[len(r.admits)-1]}) {
-					got := w.ask(route, r, w.clients[who])
-					title := heading.FindString(got.Body)
-					if !strings.HasPrefix(strings.ToLower(got.Body), "<!doctype html") || seen[title] && (!reading || got.Status != http.StatusOK) {
-						continue
-					}
-					if key := title + route.Path + fmt.Sprint(who == student && len(r.admits) < len(signedIn)); !seen[key] {
-						seen[title], seen[key] = true, true
-						path, _, _ := strings.Cut(w.ids.Replace(r.path), "#")
-						sights = append(sights, sight{fmt.Sprintf("%s as %s", route, who), path, w.clients[who].Token, got})
-					}
-				}
+	slices.SortStableFunc(routes, func(a, b door.Route) int { return strings.Compare(a.Method, b.Method) })
+	for _, route := range routes {
+		for _, r := range rules[route.String()] {
+			if len(r.admits) > 0 && !r.signsOut && !strings.HasPrefix(r.path, "/ws/") {
+				look(route, r, r.admits[0])
+				look(route, r, r.admits[len(r.admits)-1])
 			}
 		}
 	}
