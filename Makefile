@@ -3,6 +3,7 @@
 TOOLS := $(CURDIR)/.tools
 GO_INSTALL := GOBIN=$(TOOLS) CGO_ENABLED=0 go install
 NODE_MODULES := static/node_modules/.package-lock.json
+CLIENTS := cmd/sparkler/clients
 GENERATED = git ls-files -co --exclude-standard '*_templ.go' '*.sql.go' '*/db.go' '*/models.go' .sqlc.sum static/dist | sort | xargs sha256sum
 
 # SQL_SUM covers the queries, the schema and the code made from them, so that sqlc, which takes
@@ -13,7 +14,7 @@ GO_TEST = CGO_ENABLED=1 go test -vet=off -p $$(($$(nproc) + 1))
 # The race detector needs a build of its own, so "make test" keeps it for the wire and the schedulers.
 RACE = ./vmm/wire ./vmm/pool ./vmm/session
 
-.PHONY: help run build test test-race test-vm lint generate queries bench needs tools
+.PHONY: help run build test test-race test-vm lint generate queries bench needs tools clients
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
@@ -25,12 +26,12 @@ build: ## Build bin/sparkler and its agent
 	@test -x bin/sparkler || echo "The first build compiles SQLite, which takes a minute or two."
 	CGO_ENABLED=1 go build -o bin/ ./cmd/...
 
-test: needs $(NODE_MODULES) build ## Run the tests, after installing what they need
+test: needs $(NODE_MODULES) clients build ## Run the tests, after installing what they need
 	$(GO_TEST) -race $(RACE)
 	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE))")
 	npm --prefix static test
 
-test-race: needs $(NODE_MODULES) build ## Run all the Go tests under the race detector
+test-race: needs $(NODE_MODULES) clients build ## Run all the Go tests under the race detector
 	$(GO_TEST) -race -timeout 30m ./...
 
 test-vm: ## Run the sandbox tests on Firecracker (see docs/firecracker.md)
@@ -62,11 +63,21 @@ bench: needs $(NODE_MODULES) build ## Measure runs, grading, the gradebook and a
 
 tools: needs $(NODE_MODULES) $(TOOLS)/golangci-lint $(TOOLS)/python/installed $(TOOLS)/templ
 
+clients: $(TOOLS)/clients/installed $(CLIENTS)/node_modules/.package-lock.json
+
 needs:
 	@.ci/needs
 
 $(NODE_MODULES): static/package-lock.json | needs
 	npm --prefix static ci --no-audit --no-fund
+
+$(CLIENTS)/node_modules/.package-lock.json: $(CLIENTS)/package-lock.json | needs
+	npm --prefix $(CLIENTS) ci --ignore-scripts
+
+$(TOOLS)/clients/installed: $(CLIENTS)/requirements.txt | $(TOOLS)/python/installed
+	$(TOOLS)/python/bin/uv venv --quiet --clear --no-python-downloads --python $(TOOLS)/python/bin/python $(TOOLS)/clients
+	$(TOOLS)/python/bin/uv pip sync --quiet --python $(TOOLS)/clients $<
+	@touch $@
 
 $(TOOLS)/templ: MODULE = github.com/a-h/templ/cmd/templ@v0.3.1118
 $(TOOLS)/sqlc: MODULE = github.com/sqlc-dev/sqlc/cmd/sqlc@v1.31.1
