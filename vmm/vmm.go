@@ -65,6 +65,8 @@ type Machine struct {
 	// CPU reports the CPU time that the host has given the machine. Set it
 	// where the guest's own count grows while the host is busy elsewhere.
 	CPU func() (time.Duration, error)
+	// Yield, if not nil, gives the machine the least share of a contended CPU.
+	Yield func()
 }
 
 // Finding is one line of a host check.

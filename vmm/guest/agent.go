@@ -78,6 +78,10 @@ func (a *agent) handle(stream *wire.Stream) error {
 		return a.start(stream, r.Start)
 	case r.Read != nil:
 		return a.read(stream, r.Read)
+	case r.Tree != nil:
+		return a.tree(stream, r.Tree)
+	case r.Freeze != nil:
+		err = freeze(r.Freeze)
 	case r.Hello != nil:
 		answer.Build, err = a.build, a.hello(r.Hello)
 	case r.Write != nil:

@@ -24,11 +24,12 @@ var devices = []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/d
 
 // mountFolders gives the sandbox its writable folders and opens them for the agent.
 func mountFolders() (map[string]*os.Root, error) {
-	if err := errors.Join(mountScratch(hostFiles, wire.WorkDir, wire.BuildDir, shmDir), mountTmpfs(wire.DataDir, hostFiles)); err != nil {
+	scratch := func() error { return mountScratch(hostFiles, wire.WorkDir, wire.BuildDir, shmDir) }
+	if err := errors.Join(keepingWorkspace(scratch), mountTmpfs(wire.DataDir, hostFiles)); err != nil {
 		return nil, err
 	}
 	folders := map[string]*os.Root{}
-	for _, dir := range []string{wire.WorkDir, wire.BuildDir, wire.DataDir, tmpDir} {
+	for _, dir := range append(workspace(), wire.WorkDir, wire.BuildDir, wire.DataDir, tmpDir) {
 		root, err := os.OpenRoot(dir)
 		if err != nil {
 			return nil, err
@@ -38,13 +39,13 @@ func mountFolders() (map[string]*os.Root, error) {
 	return folders, nil
 }
 
-// mountScratch covers /tmp and dirs with empty folders of one file system, so
+// mountScratch covers /tmp, the workspace and dirs with empty folders of one file system, so
 // that one size limits them together.
 func mountScratch(size int64, dirs ...string) error {
 	if err := mountTmpfs(tmpDir, size); err != nil {
 		return err
 	}
-	for _, dir := range append(dirs, tmpDir) { // /tmp goes last, since it covers the others' sources
+	for _, dir := range append(append(dirs, workspace()...), tmpDir) { // /tmp goes last, since it covers the others' sources
 		source := path.Join(tmpDir, path.Base(dir))
 		if err := os.Mkdir(source, 0o755); err != nil {
 			return err

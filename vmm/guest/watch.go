@@ -40,6 +40,9 @@ type meter struct {
 func (p *process) watch() {
 	// On an emulated CPU, looking at the usual pace would leave the program no time.
 	every := vmm.Scale(watchEvery)
+	if p.start.Limits.Wall >= 24*time.Hour && p.slot.group != nil {
+		every = time.Second // its time hardly matters, and the kernel holds its other limits
+	}
 	pause := every
 	timer := time.NewTimer(pause)
 	defer timer.Stop()

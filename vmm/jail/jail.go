@@ -109,7 +109,7 @@ func (b *Backend) Start(ctx context.Context, _ vmm.Spec) (*vmm.Sandbox, error) {
 	if err != nil {
 		return nil, errors.Join(err, j.destroy())
 	}
-	sandbox, err := vmm.Connect(ctx, vmm.Machine{Conn: conn, Destroy: j.destroy, Memory: j.memory})
+	sandbox, err := vmm.Connect(ctx, vmm.Machine{Conn: conn, Destroy: j.destroy, Memory: j.memory, Yield: j.yield})
 	if said := strings.TrimSpace(string(j.said)); err != nil && said != "" {
 		return nil, errors.New(said)
 	}

@@ -16,7 +16,7 @@ var (
 	// privatePaths lie within systemPaths but hold an operator's own things.
 	privatePaths = []string{"/usr/local/etc", "/usr/local/var", "/usr/local/src", "/usr/src"}
 	// ownPaths are the sandbox's, and cover whatever the host has there.
-	ownPaths = []string{wire.WorkDir, wire.BuildDir, wire.DataDir, "/tmp", "/dev", "/proc", "/sys"}
+	ownPaths = []string{wire.WorkDir, wire.Workspace, wire.BuildDir, wire.DataDir, "/tmp", "/dev", "/proc", "/sys"}
 )
 
 const maxLinks = 40

@@ -54,6 +54,12 @@ func (j *jail) destroy() (err error) {
 	return err
 }
 
+func (j *jail) yield() {
+	if j.group != nil {
+		j.group.Yield()
+	}
+}
+
 func (j *jail) memory() int64 {
 	if j.group != nil {
 		return j.group.Memory()

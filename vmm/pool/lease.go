@@ -20,6 +20,13 @@ func (l *Lease) Release() {
 	l.pool.update(func() { l.pool.release(l) })
 }
 
+// Measured returns the memory, in bytes, with which the sandbox counts against the budget.
+func (l *Lease) Measured() int64 {
+	l.pool.mu.Lock()
+	defer l.pool.mu.Unlock()
+	return l.memory
+}
+
 // Companion takes a second sandbox for work that cannot go on without it. If
 // such requests waited like others, all could hold one sandbox and wait for
 // another. So they go first in line, are not held to PerOwner, and one at a time
@@ -63,7 +70,7 @@ func (p *Pool) handOutCores() {
 	}
 	graded := map[string]bool{}
 	for lease := range p.leases {
-		if lease.request.Priority != Run {
+		if lease.request.Priority != Run && !lease.request.Session {
 			graded[lease.request.Owner] = true
 		}
 	}

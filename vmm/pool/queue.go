@@ -16,6 +16,8 @@ const (
 	Check
 	// Batch is all other grading.
 	Batch
+	// API is a sandbox that is lent to another system.
+	API
 )
 
 // promoteAfter is how long Batch work yields to Check, so that it never starves.
@@ -59,7 +61,7 @@ func (q *queue[T]) next(now time.Time, eligible func(Request) bool) (first *wait
 		if w.companion {
 			return Run - 1
 		}
-		if now.Sub(w.since) > promoteAfter {
+		if w.Priority != API && now.Sub(w.since) > promoteAfter {
 			return min(w.Priority, Check)
 		}
 		return w.Priority

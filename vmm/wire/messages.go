@@ -18,6 +18,8 @@ type Request struct {
 	Hello   *Hello   `json:",omitempty"`
 	Write   *Write   `json:",omitempty"`
 	Read    *Read    `json:",omitempty"`
+	Tree    *Tree    `json:",omitempty"`
+	Freeze  *Freeze  `json:",omitempty"`
 	Remove  *Remove  `json:",omitempty"`
 	Start   *Start   `json:",omitempty"`
 	Control *Control `json:",omitempty"`
