@@ -57,9 +57,10 @@ queries: $(TOOLS)/sqlc
 	@$(SQL_SUM) > .sqlc.sum
 
 bench: needs $(NODE_MODULES) build ## Measure runs, grading, the gradebook and a live class (see docs/performance.md)
+	bin/sparkler bench --strict $(ARGS)
 	bin/sparkler bench class
 	cd static && node --import tsx bench/wall.ts
-	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 30m ./classroom/gradebook ./grader ./cmd/sparkler
+	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 30m ./classroom/gradebook ./cmd/sparkler
 
 tools: needs $(NODE_MODULES) $(TOOLS)/golangci-lint $(TOOLS)/python/installed $(TOOLS)/templ
 

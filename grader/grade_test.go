@@ -2,11 +2,9 @@ package grader_test
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -159,28 +157,4 @@ func TestBuiltinCourse(t *testing.T) {
 			}
 		})
 	}
-}
-
-// BenchmarkJavaUnderLoad fails unless load leaves every verdict as it is.
-func BenchmarkJavaUnderLoad(b *testing.B) {
-	const submissions = 200
-	g := gradertest.New(b)
-	gradertest.Need(b, g, "java")
-	job := grader.Job{Program: script("java", "System.out.println(1);"), Tests: tests("", "1"), PassingScore: 100}
-	for b.Loop() {
-		var class sync.WaitGroup
-		for student := range submissions {
-			class.Go(func() {
-				r, err := grader.Result{}, pool.ErrBusy
-				for errors.Is(err, pool.ErrBusy) {
-					r, err = g.Grade(b.Context(), fmt.Sprint(student), pool.Batch, job)
-				}
-				if err != nil || !r.Passed {
-					b.Errorf("submission %d: got %+v and %v, want a pass", student, r, err)
-				}
-			})
-		}
-		class.Wait()
-	}
-	b.ReportMetric(float64(submissions*b.N)/b.Elapsed().Seconds(), "submissions/s")
 }

@@ -77,6 +77,9 @@ func (t Toolchains) Within(packages []string) Toolchains {
 	return t
 }
 
+// Program returns the real path of a language's compiler or interpreter, or "" if there is none.
+func (t Toolchains) Program(language string) string { return t.found[language].program }
+
 // Paths lists what a jail must show of the host beyond the system's own
 // folders: install folders and entries of /etc, and never a home folder.
 func (t Toolchains) Paths() []string {

@@ -12,35 +12,51 @@ import (
 var _ = register("bench", "Measure this machine with a server of its own.", &benchCmd{})
 
 type benchCmd struct {
+	Speed benchSpeedCmd `cmd:"" default:"withargs" help:"Time runs and grading against the bare commands, and a peer. This is the default."`
 	Class benchClassCmd `cmd:"" help:"Simulate a live class. It fails if an edit is lost."`
 }
 
-type benchClassCmd struct {
-	Students  []int  `default:"100,1000" placeholder:"N" help:"How many students; with several numbers, one class after another (default: ${default})."`
-	Seconds   int    `default:"60" help:"How long each class types."`
+// benchFlags belong to every benchmark.
+type benchFlags struct {
 	Isolation string `enum:"auto,firecracker,jail" default:"auto" help:"Where code runs: firecracker, jail, or auto for microVMs where one boots."`
+}
+
+// program starts this binary as the server.
+func (f benchFlags) program(settings ...string) (bench.Program, error) {
+	self, err := os.Executable()
+	env := append(os.Environ(), "SPARKLER_ISOLATION="+f.Isolation)
+	return bench.Program{Path: self, Env: append(env, settings...), Log: os.Stderr}, err
+}
+
+func flagWithin[T int | float64](flag string, value, least, most T) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return fmt.Errorf("--%s is %v, and must be from %v to %v", flag, value, least, most)
+}
+
+type benchClassCmd struct {
+	Students []int `default:"100,1000" placeholder:"N" help:"How many students; with several numbers, one class after another (default: ${default})."`
+	Seconds  int   `default:"60" help:"How long each class types."`
+	benchFlags
 }
 
 // Validate is called by the parser.
 func (c *benchClassCmd) Validate() error {
 	for _, students := range c.Students {
-		if students < 1 || students > 5000 {
-			return fmt.Errorf("--students is %d, and must be from 1 to 5000", students)
+		if err := flagWithin("students", students, 1, 5000); err != nil {
+			return err
 		}
 	}
 	// An hour's typing fits in a file.
-	if c.Seconds < 1 || c.Seconds > 3600 {
-		return fmt.Errorf("--seconds is %d, and must be from 1 to 3600", c.Seconds)
-	}
-	return nil
+	return flagWithin("seconds", c.Seconds, 1, 3600)
 }
 
 func (c *benchClassCmd) Run(ctx context.Context) error {
-	self, err := os.Executable()
+	program, err := c.program()
 	if err != nil {
 		return err
 	}
-	program := bench.Program{Path: self, Env: append(os.Environ(), "SPARKLER_ISOLATION="+c.Isolation), Log: os.Stderr}
 	var outcome error
 	for _, students := range c.Students {
 		class := bench.Class{Students: students, Length: time.Duration(c.Seconds) * time.Second, RunEvery: 5 * time.Minute, Progress: os.Stdout}

@@ -38,6 +38,15 @@ func (t *tally) count(p []byte) {
 	}
 }
 
+// countCommand counts a command as one test.
+func (t *tally) countCommand(err error) {
+	if err == nil {
+		t.passed++
+	} else {
+		t.failed++
+	}
+}
+
 type result struct {
 	tally
 	name string

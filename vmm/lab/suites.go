@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -17,10 +18,11 @@ import (
 // ordinaryUser runs whatever must work without root.
 const ordinaryUser = 61000
 
-// suite is a set of test packages and the circumstances that they run in.
+// suite is a set of test packages, or a command of sparkler's, and the circumstances that they run in.
 type suite struct {
 	name      string
 	packages  []string
+	command   []string
 	only      string // the tests to run unless others are asked for
 	isolation string
 	user      int
@@ -36,7 +38,12 @@ var suites = []suite{
 	{name: "jail-root", packages: jailPackages, isolation: "jail"},
 	{name: "jail-user", packages: jailPackages, isolation: "jail", user: ordinaryUser, delegated: true},
 	{name: "course", packages: []string{"grader"}, only: "^TestBuiltinCourse$", isolation: "firecracker", user: ordinaryUser, launcher: true},
+	{name: "bench", command: strings.Fields(smallBench), isolation: "firecracker", user: ordinaryUser, launcher: true},
 }
+
+// smallBench is as much of the benchmark as emulation can show, at a size that it can finish.
+const smallBench = "bench --isolation firecracker --rows sandbox,run-python,run-javascript,run-java,run-cpp,limit " +
+	"--samples 2 --heavy 10 --submissions 2 --at-once 12 --time-limit 0.1"
 
 func suiteNames() (names []string) {
 	for _, s := range suites {
@@ -63,7 +70,11 @@ func (b bundle) run(ctx context.Context) error {
 	}
 	var results []result
 	for _, s := range p.suites() {
-		for _, pkg := range s.packages {
+		packages := s.packages
+		if s.command != nil && p.Run == "" {
+			packages = []string{"sparkler"}
+		}
+		for _, pkg := range packages {
 			r := result{name: s.name + " " + pkg}
 			say("running %s", r.name)
 			began := time.Now()
@@ -85,7 +96,13 @@ func (b bundle) test(ctx context.Context, s suite, pkg, pattern string, counts *
 		return err
 	}
 	cmd := b.command(ctx, filepath.Join(b.tests(pkg), "test"), "-test.v", "-test.timeout=2h", "-test.run="+pattern)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = b.tests(pkg), counts, counts
+	cmd.Dir = b.tests(pkg)
+	if s.command != nil {
+		cmd = b.command(ctx, b.program(pkg), s.command...)
+		cmd.Dir = home
+		defer func() { counts.countCommand(err) }()
+	}
+	cmd.Stdout, cmd.Stderr = counts, counts
 	cmd.Env = append(cmd.Env, "HOME="+home, "SPARKLER_TEST_ISOLATION="+s.isolation)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uint32(s.user), Gid: uint32(s.user)}}
 	if s.launcher {

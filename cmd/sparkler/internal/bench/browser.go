@@ -12,10 +12,12 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"sparkler/vmm"
 	"sparkler/web/door"
 )
 
-const requestTimeout = 30 * time.Second
+// requestTimeout outlasts the server's own waits, so that its answer tells what went wrong.
+const requestTimeout = 2 * time.Minute
 
 // browser is one person's way to the server. It uses no proxy.
 type browser struct {
@@ -28,10 +30,14 @@ func newBrowser(host, session string) *browser {
 	return &browser{
 		host:   host,
 		header: http.Header{"Cookie": {door.CookieName + "=" + session}, "Origin": {"http://" + host}},
-		client: &http.Client{
-			Transport: &http.Transport{}, Timeout: requestTimeout,
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		},
+		client: newClient(),
+	}
+}
+
+func newClient() *http.Client {
+	return &http.Client{
+		Transport: &http.Transport{}, Timeout: vmm.Scale(requestTimeout),
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 }
 

@@ -33,12 +33,12 @@ type Class struct {
 
 // Run holds the class on a server of its own, and checks every draft.
 func (c Class) Run(ctx context.Context, program Program) (figures Figures, err error) {
-	server, err := newServer(ctx, program)
+	server, err := newServer(ctx, program, serverOptions{})
 	if err != nil {
 		return Figures{}, err
 	}
 	defer func() { err = errors.Join(err, server.remove()) }()
-	people, err := server.enrol(ctx, c.Students)
+	people, err := server.enrol(ctx, c.Students, slug)
 	if err != nil {
 		return Figures{}, fmt.Errorf("enrol the class: %w", err)
 	}

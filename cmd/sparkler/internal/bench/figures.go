@@ -20,7 +20,7 @@ type Figures struct {
 	ServerCPU    time.Duration
 	ServerMemory int64
 	// SandboxMemory is taken at the end, when there are the most sandboxes. It is
-	// 0 if they are not the server's own processes, as with a launcher.
+	// 0 if their processes cannot be seen.
 	SandboxMemory int64
 }
 

@@ -22,7 +22,7 @@ type school struct {
 
 // enrol writes into the data folder, because hashing a password for each
 // student would take longer than the class.
-func (s *Server) enrol(ctx context.Context, students int) (school, error) {
+func (s *Server) enrol(ctx context.Context, students int, exerciseID string) (school, error) {
 	d, err := db.OpenBeside(ctx, s.data())
 	if err != nil {
 		return school{}, err
@@ -36,7 +36,7 @@ func (s *Server) enrol(ctx context.Context, students int) (school, error) {
 	if people.teacher, err = accounts.SetUp(ctx, token, teacherName, people.password); err != nil {
 		return school{}, err
 	}
-	if people.exercise, err = course.New(d).Exercise(ctx, people.teacher.Person, 0, slug); err != nil {
+	if people.exercise, err = course.New(d).Exercise(ctx, people.teacher.Person, 0, exerciseID); err != nil {
 		return school{}, err
 	}
 	err = d.Write(ctx, func(tx *db.Tx) error {

@@ -1,5 +1,5 @@
-// Package bench simulates classes: it starts a real server in a data folder of
-// its own, and uses it over the network as the pages do.
+// Package bench measures speed, and simulates classes and exams: it starts a real
+// server in a data folder of its own, and uses it over the network as the pages do.
 package bench
 
 import (
@@ -18,6 +18,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"sparkler/vmm"
 )
 
 // exerciseFile is the exercise that everybody works on, under the id slug.
@@ -29,9 +31,12 @@ const slug = "average"
 
 const stopWithin = time.Minute
 
+// microVMs is the name of that isolation.
+const microVMs = "firecracker"
+
 // sandboxSettings are the only ones of the caller's that the server gets. The
 // others may be those of a real server, with its address and its backups.
-var sandboxSettings = []string{"SPARKLER_AGENT", "SPARKLER_ISOLATION", "SPARKLER_VM_DIR", "SPARKLER_POOL_SIZE", "SPARKLER_MEMORY_BUDGET"}
+var sandboxSettings = []string{"SPARKLER_AGENT", "SPARKLER_ISOLATION", "SPARKLER_VM_DIR", "SPARKLER_POOL_SIZE", "SPARKLER_MEMORY_BUDGET", "SPARKLER_TIME_SCALE"}
 
 var (
 	addressPattern   = regexp.MustCompile(`running at http://(\S+)`)
@@ -51,6 +56,8 @@ type Program struct {
 // Server is a server's process, with a temporary folder.
 type Server struct {
 	program Program
+	options serverOptions
+	meter   *meter // nil unless it is wanted, and this user can make cgroups
 	dir     string
 	// host stays the same when the server starts again.
 	host      string
@@ -58,14 +65,29 @@ type Server struct {
 	process   *exec.Cmd // nil while stopped
 }
 
-func newServer(ctx context.Context, program Program) (*Server, error) {
+// serverOptions set a server apart from a plain one.
+type serverOptions struct {
+	exercises []exercise
+	// metered puts it in a cgroup if that can be done, which limits it to memory bytes unless that is 0.
+	metered bool
+	memory  int64
+	flags   []string
+}
+
+func newServer(ctx context.Context, program Program, options serverOptions) (*Server, error) {
 	dir, err := os.MkdirTemp("", "sparkler-bench-")
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{program: program, dir: dir}
+	s := &Server{program: program, options: options, dir: dir}
+	if options.metered {
+		s.meter, _ = newMeter(options.memory) // The figures that need one say that they are missing.
+	}
 	if err = os.Mkdir(s.exercises(), 0o700); err == nil {
 		err = os.WriteFile(filepath.Join(s.exercises(), slug+".yaml"), exerciseFile, 0o600)
+	}
+	for _, e := range options.exercises {
+		err = errors.Join(err, os.WriteFile(filepath.Join(s.exercises(), e.id+".json"), e.file(), 0o600))
 	}
 	if err == nil {
 		err = s.Start(ctx)
@@ -81,22 +103,34 @@ func (s *Server) exercises() string { return filepath.Join(s.dir, "exercises") }
 
 // Start returns once the server is ready.
 func (s *Server) Start(ctx context.Context) error {
-	process := exec.Command(s.program.Path, "serve", "--listen", cmp.Or(s.host, "127.0.0.1:0"),
-		"--data", s.data(), "--exercises", s.exercises(), "--backup-every", "0")
+	// The shell holds the server back until it is in its cgroup.
+	process := exec.Command("/bin/sh", append([]string{
+		"-c", `read _; exec "$@"`, "sh", s.program.Path, "serve", "--listen", cmp.Or(s.host, "127.0.0.1:0"),
+		"--data", s.data(), "--exercises", s.exercises(), "--backup-every", "0",
+	}, s.options.flags...)...)
 	process.Env = slices.DeleteFunc(slices.Clone(s.program.Env), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
 		return strings.HasPrefix(name, "SPARKLER_") && !slices.Contains(sandboxSettings, name)
 	})
+	process.Env = append(process.Env, "SPARKLER_LOG_LEVEL=warn")
 	process.Stderr, process.WaitDelay = s.program.Log, time.Second
 	process.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
+	gate, gateErr := process.StdinPipe()
 	stdout, err := process.StdoutPipe()
-	if err == nil {
+	if err = errors.Join(err, gateErr); err == nil {
 		err = process.Start()
 	}
 	if err != nil {
 		return fmt.Errorf("start a server: %w", err)
 	}
 	s.process = process
+	if s.meter != nil {
+		if err := s.meter.admit(process.Process.Pid); err != nil {
+			s.Kill()
+			return err
+		}
+	}
+	_ = gate.Close()
 	defer context.AfterFunc(ctx, func() { _ = process.Process.Signal(syscall.SIGTERM) })()
 	var banner string
 	for lines := bufio.NewScanner(stdout); !strings.Contains(banner, "Ctrl-C") && lines.Scan(); {
@@ -126,11 +160,11 @@ func (s *Server) stop() error {
 	}
 	s.process = nil
 	_ = process.Process.Signal(syscall.SIGTERM) // If it has ended, Wait says how.
-	defer time.AfterFunc(stopWithin, func() { _ = process.Process.Kill() }).Stop()
+	defer time.AfterFunc(vmm.Scale(stopWithin), func() { _ = process.Process.Kill() }).Stop()
 	if err := process.Wait(); err != nil {
 		return fmt.Errorf("the server ended badly: %w", err)
 	}
 	return nil
 }
 
-func (s *Server) remove() error { return errors.Join(s.stop(), os.RemoveAll(s.dir)) }
+func (s *Server) remove() error { return errors.Join(s.stop(), s.meter.remove(), os.RemoveAll(s.dir)) }

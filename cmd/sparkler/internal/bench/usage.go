@@ -39,10 +39,26 @@ func (s *Server) cpu() (time.Duration, error) {
 // peakMemory is the most bytes that the server's own process has had resident.
 func (s *Server) peakMemory() (int64, error) { return readSize(s.proc()+"/status", peakPattern) }
 
-// sandboxMemory adds up the processes under the server. Shared pages count once
+// sandboxProcesses are those under the server or, since microVMs are the launcher's, every Firecracker on the host.
+func (s *Server) sandboxProcesses() (procs []string) {
+	if s.isolation != microVMs {
+		return descendants(s.proc())
+	}
+	names, _ := filepath.Glob("/proc/[0-9]*/comm")
+	for _, path := range names {
+		if name, _ := os.ReadFile(path); string(name) == "firecracker\n" {
+			procs = append(procs, filepath.Dir(path))
+		}
+	}
+	return procs
+}
+
+// sandboxMemory adds up the sandboxes' processes. Shared pages count once
 // where this user may read their memory maps, and else for each process.
-func (s *Server) sandboxMemory() (total int64) {
-	for _, proc := range descendants(s.proc()) {
+func (s *Server) sandboxMemory() int64 { return memoryOf(s.sandboxProcesses()) }
+
+func memoryOf(procs []string) (total int64) {
+	for _, proc := range procs {
 		size, err := readSize(proc+"/smaps_rollup", proportionalPattern)
 		if err != nil {
 			size, _ = readSize(proc+"/status", residentPattern) // It may have ended.

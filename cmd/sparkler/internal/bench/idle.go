@@ -1,0 +1,70 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"sparkler/vmm"
+)
+
+const (
+	// A server is idle after so many looks in a row that find no work.
+	idleLooks, lookEvery = 3, 20 * time.Millisecond
+	// idleShare is the part of a core that timers may use in an idle server.
+	idleShare  = 0.03
+	idleWithin = 3 * time.Minute
+)
+
+func emulated() bool { return vmm.Scale(time.Second) > time.Second }
+
+// settle waits until the server and its sandboxes have nothing left to do, and
+// returns when they last had, to within a look: the pool is then full, and what was used is destroyed.
+func (s *Server) settle(ctx context.Context) (time.Time, error) {
+	share := idleShare
+	// An emulated guest's timers are never quiet.
+	if emulated() {
+		share = 0.5
+	}
+	began := time.Now()
+	busy := began
+	before, wasRunning := s.activity()
+	for quiet := 0; quiet < idleLooks; {
+		if !sleep(ctx, vmm.Scale(lookEvery)) {
+			return busy, ctx.Err()
+		}
+		now := time.Now()
+		after, running := s.activity()
+		quiet++
+		if (running || wasRunning) && !emulated() || (after-before).Abs().Seconds() > share*vmm.Scale(lookEvery).Seconds() {
+			quiet, busy = 0, now
+		}
+		if before, wasRunning = after, false; time.Since(began) > vmm.Scale(idleWithin) {
+			return busy, fmt.Errorf("the server is still busy after %v with no request", vmm.Scale(idleWithin))
+		}
+	}
+	return busy, nil
+}
+
+// activity adds up the CPU time of the living threads of the server and its
+// sandboxes, and says whether one is running, or waiting for a core or the kernel.
+func (s *Server) activity() (cpu time.Duration, running bool) {
+	for _, proc := range append(s.sandboxProcesses(), s.proc()) {
+		threads, _ := filepath.Glob(proc + "/task/*")
+		for _, thread := range threads {
+			// A thread that has ended leaves both empty.
+			stat, _ := os.ReadFile(thread + "/stat")
+			times, _ := os.ReadFile(thread + "/schedstat")
+			state := string(stat[strings.LastIndexByte(string(stat), ')')+1:])
+			running = running || strings.HasPrefix(state, " R") || strings.HasPrefix(state, " D")
+			first, _, _ := strings.Cut(string(times), " ")
+			nanoseconds, _ := strconv.ParseInt(first, 10, 64)
+			cpu += time.Duration(nanoseconds)
+		}
+	}
+	return cpu, running
+}
