@@ -41,6 +41,9 @@ type build struct {
 	main     string
 	limits   vmm.Limits
 	pictures bool
+	// cold turns warm starts off, and expected lists the standbys that b will ask for.
+	cold     bool
+	expected vmm.Warmth
 
 	// The language's plan adds to files and sets the rest.
 	files   []vmm.File
@@ -73,6 +76,7 @@ func (g *Grader) plan(p Program) (*build, error) {
 		return nil, InputError(err.Error())
 	}
 	b := &build{language: l, tools: tools, stdbuf: g.config.Toolchains.stdbuf, main: p.mainFile(l), limits: g.limits(p.Limits), pictures: p.Pictures}
+	b.cold = g.config.Cold
 	for _, f := range p.Files {
 		if IsSource(l.id, f.Name) {
 			// javac refuses a byte-order mark.
@@ -96,10 +100,17 @@ func (g *Grader) plan(p Program) (*build, error) {
 }
 
 func (b *build) spec() vmm.Spec {
+	spec := vmm.SpecFor(b.limits)
 	if b.compile != nil {
-		return vmm.SpecFor(compileLimits(b.limits))
+		spec = vmm.SpecFor(compileLimits(b.limits))
 	}
-	return vmm.SpecFor(b.limits)
+	spec.Warm = b.expected
+	return spec
+}
+
+// compileCommand starts the compiler.
+func (b *build) compileCommand() vmm.Command {
+	return vmm.Command{Args: b.compile, Limits: compileLimits(b.limits)}
 }
 
 // command starts the built program.
@@ -167,8 +178,10 @@ func (b *build) compileOnce(ctx context.Context, sandbox *vmm.Sandbox) (compiled
 	var text string
 	if b.compile != nil {
 		output := &clipped{max: maxCompileText}
-		limits := compileLimits(b.limits)
-		exit, err := sandbox.Run(ctx, vmm.Command{Args: b.compile, Limits: limits, Stdout: output, Stderr: output}, nil)
+		cmd := b.warmed(b.compileCommand())
+		limits := cmd.Limits
+		cmd.Stdout, cmd.Stderr = output, output
+		exit, err := sandbox.Run(ctx, cmd, nil)
 		if err != nil {
 			return compiled{}, fmt.Errorf("compiling: %w", err)
 		}

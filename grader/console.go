@@ -62,6 +62,7 @@ func (g *Grader) StartConsole(ctx context.Context, owner, sessionName string, pr
 	if err != nil {
 		return nil, err
 	}
+	b.expect(b.consoleCommand(false))
 	sandbox, release, err := g.seat(ctx, owner, sessionName, b)
 	if err != nil {
 		return nil, err
@@ -125,15 +126,13 @@ func (c *Console) run(ctx context.Context, b *build, s stage) (Outcome, error) {
 	}
 
 	lastWords := &clipped{max: maxErrorText}
-	command := vmm.Command{
-		Args: b.run, Env: b.env, Limits: b.limits, Input: vmm.Typed,
-		Terminal: new(c.size()), Stdout: io.MultiWriter(WithoutSequences(lastWords), s.out),
-	}
-	ready := make(chan struct{}, 1)
+	command := b.warmed(b.consoleCommand(s.emulated))
+	command.Terminal, command.Stdout = new(c.size()), io.MultiWriter(WithoutSequences(lastWords), s.out)
 	if s.emulated {
-		emulate(&command, ready)
-	} else {
-		notify(ready)
+		// The program starts at the left edge.
+		if _, err := io.WriteString(s.out, "\r"); err != nil {
+			return Outcome{}, err
+		}
 	}
 	process, err := sandbox.Start(ctx, command)
 	if err != nil {
@@ -152,12 +151,10 @@ func (c *Console) run(ctx context.Context, b *build, s stage) (Outcome, error) {
 	}
 	var feeding sync.WaitGroup
 	defer feeding.Wait()
+	feeding.Go(func() { c.keyboard.feed(process, renew) })
 	for {
 		// A request to the process fails only when that is over, which Wait reports.
 		select {
-		case <-ready:
-			ready = nil
-			feeding.Go(func() { c.keyboard.feed(process, renew) })
 		case <-interrupts:
 			_ = process.Signal(ctx, syscall.SIGINT)
 		case <-c.resized:

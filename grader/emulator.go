@@ -2,15 +2,11 @@ package grader
 
 import (
 	"cmp"
-	_ "embed"
 	"io"
 	"slices"
 
 	"sparkler/vmm"
 )
-
-//go:embed guest/emulated.sh
-var emulatedScript string
 
 // maxWindow bounds a terminal's rows and columns.
 const maxWindow = 1000
@@ -19,19 +15,13 @@ func sensible(w vmm.Window) vmm.Window {
 	return vmm.Window{Rows: min(cmp.Or(w.Rows, 24), maxWindow), Cols: min(cmp.Or(w.Cols, 80), maxWindow)}
 }
 
-// emulate fits command to a terminal emulator. ready hears when input may be typed.
-func emulate(command *vmm.Command, ready chan<- struct{}) {
-	command.Args = slices.Concat([]string{"/bin/sh", "-c", emulatedScript, "sparkler"}, command.Args)
-	command.Env = slices.Concat(command.Env, []string{"TERM=xterm-256color", "COLORTERM=truecolor"})
-	command.Stdout = io.MultiWriter(bell(ready), command.Stdout)
-}
-
-// bell is notified of each write.
-type bell chan<- struct{}
-
-func (b bell) Write(p []byte) (int, error) {
-	notify(b)
-	return len(p), nil
+// consoleCommand starts the built program on a terminal, which may be fit for an emulator.
+func (b *build) consoleCommand(emulated bool) vmm.Command {
+	cmd := vmm.Command{Args: b.run, Env: b.env, Limits: b.limits, Input: vmm.Typed, Terminal: &vmm.Window{}, Returns: emulated}
+	if emulated {
+		cmd.Env = slices.Concat(cmd.Env, []string{"TERM=xterm-256color", "COLORTERM=truecolor"})
+	}
+	return cmd
 }
 
 // WithoutSequences passes a terminal's output on to w, less the sequences that

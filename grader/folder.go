@@ -77,6 +77,7 @@ func (f *Folder) Start(ctx context.Context, t Terminal) (*Console, error) {
 	}
 	switch t.Mode {
 	case RunMode:
+		b.expect(b.consoleCommand(true))
 	case REPLMode, ShellMode:
 		if err := b.planPrompt(t); err != nil {
 			return nil, err
@@ -101,7 +102,7 @@ func (f *Folder) seat(ctx context.Context, b *build, isRun bool) (*vmm.Sandbox, 
 		f.Close()
 	}
 	for {
-		use, err := f.grader.useSession(ctx, f.owner, f.session, b.limits)
+		use, err := f.grader.useSession(ctx, f.owner, f.session, b.limits, b.expected)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -118,7 +119,7 @@ func (f *Folder) seat(ctx context.Context, b *build, isRun bool) (*vmm.Sandbox, 
 				defer f.mu.Unlock()
 				f.terminals--
 				f.running = f.running && !isRun
-				use.Done()
+				b.leave(use)
 			}, nil
 		}
 		use.Done()

@@ -37,6 +37,8 @@ type Config struct {
 	TestTime time.Duration
 	// Cache, if not empty, is a folder for what is compiled once for every program, such as Catch2's main.
 	Cache string
+	// Cold starts every program and compiler in the plain way. See docs/warm-starts.md.
+	Cold bool
 }
 
 // Grader runs and grades programs. It is safe for concurrent use.
@@ -91,7 +93,8 @@ func (g *Grader) take(ctx context.Context, owner string, priority pool.Priority,
 
 // useSession holds the named sandbox. It asks for room to compile, because the
 // session may go on to any language.
-func (g *Grader) useSession(ctx context.Context, owner, name string, limits vmm.Limits) (*session.Use, error) {
+func (g *Grader) useSession(ctx context.Context, owner, name string, limits vmm.Limits, warm vmm.Warmth) (*session.Use, error) {
 	spec := vmm.SpecFor(compileLimits(limits))
+	spec.Warm = warm
 	return g.config.Sessions.Use(ctx, name, pool.Request{Owner: owner, Priority: pool.Run, Spec: spec})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sparkler/exercises/notebook"
+	"sparkler/vmm"
 )
 
 // languages is the one list of what Sparkler can run. AddLanguages adds to it.
@@ -29,6 +30,9 @@ type language struct {
 	repl func(t toolchain, memory int64) []string
 	// prompt turns b into the REPL on a terminal, which first runs the files in load. It may be nil.
 	prompt func(b *build, load []string)
+	// standby, if not nil, returns the standby that can stand in for one of b's
+	// commands and the message that makes it do so, or "" for a cold start.
+	standby func(b *build, cmd vmm.Command) (vmm.Warmth, []byte)
 	// outOfMemory is what the runtime prints when it gives up for lack of memory.
 	outOfMemory func(stderr string) bool
 }

@@ -25,6 +25,8 @@ type Outcome struct {
 	CPUTime       float64 `json:"cpu_time"`
 	// MemoryUsed is the peak, in bytes.
 	MemoryUsed int64 `json:"memory_used"`
+	// Warm says that a process started ahead of need served the run.
+	Warm bool `json:"warm,omitempty"`
 }
 
 var notCompiled = Outcome{ExitCode: 1, Verdict: CompileError, Message: "The program did not compile."}
@@ -46,7 +48,7 @@ var signalCauses = map[syscall.Signal]string{
 
 // outcome reads an exit under limits. stderr is what the program printed there.
 func (l *language) outcome(exit vmm.Exit, limits vmm.Limits, stderr string) Outcome {
-	o := Outcome{ExitCode: exit.Code, ExecutionTime: exit.Wall.Seconds(), CPUTime: exit.CPU.Seconds(), MemoryUsed: exit.Memory}
+	o := Outcome{ExitCode: exit.Code, ExecutionTime: exit.Wall.Seconds(), CPUTime: exit.CPU.Seconds(), MemoryUsed: exit.Memory, Warm: exit.Warm}
 	limit := exit.Limit
 	if limit == "" && exit.Code != 0 && l.outOfMemory != nil && l.outOfMemory(stderr) {
 		limit = vmm.MemoryLimit

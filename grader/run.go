@@ -66,6 +66,7 @@ func (g *Grader) runOnce(ctx context.Context, owner string, program Program, std
 	if err != nil {
 		return Outcome{}, err
 	}
+	b.expect(b.command(input))
 	lease, err := g.take(ctx, owner, pool.Run, b)
 	if err != nil {
 		return Outcome{}, err
@@ -83,7 +84,7 @@ func (g *Grader) runOnce(ctx context.Context, owner string, program Program, std
 		return notCompiled, err
 	}
 	lastWords := &clipped{max: maxErrorText}
-	cmd := b.command(input)
+	cmd := b.warmed(b.command(input))
 	cmd.Stdout, cmd.Stderr = stdout, io.MultiWriter(lastWords, stderr)
 	cmd.Last = true
 	exit, err := run(lease.Sandbox, cmd)

@@ -95,7 +95,7 @@ func (g *Grader) sessionSeat(ctx context.Context, owner, name string, b *build) 
 	b.files = append(b.files, vmm.File{Path: uploadedList, Data: uploaded})
 
 	for retried := false; ; retried = true {
-		use, err := g.useSession(ctx, owner, name, b.limits)
+		use, err := g.useSession(ctx, owner, name, b.limits, b.expected)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -106,7 +106,7 @@ func (g *Grader) sessionSeat(ctx context.Context, owner, name string, b *build) 
 			err = b.install(ctx, use.Sandbox)
 		}
 		if err == nil {
-			return use.Sandbox, use.Done, nil
+			return use.Sandbox, func() { b.leave(use) }, nil
 		}
 		// An earlier run may have filled the disk or left something in the way.
 		replace := !retried && !use.Fresh && ctx.Err() == nil

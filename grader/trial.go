@@ -71,9 +71,12 @@ func (g *Grader) startTrial(ctx context.Context, owner string, priority pool.Pri
 			}
 		}
 	}
+	if len(job.Tests) > 0 && kindOf(job.Tests[0]) == programKind {
+		b.expect(commandFor(b, vmm.Piped, job.Tests[0]))
+	}
 	spec := b.spec()
 	if slices.ContainsFunc(job.Tests, func(test exercises.Test) bool { return kindOf(test) != programKind }) {
-		spec = vmm.SpecFor(compileLimits(b.limits))
+		spec.Memory = vmm.SpecFor(compileLimits(b.limits)).Memory
 	}
 	var lease *pool.Lease
 	if job.beside != nil {

@@ -24,7 +24,7 @@ func Build() string { return build() }
 var build = sync.OnceValue(func() string {
 	sum := fnv.New64a()
 	_ = fs.WalkDir(agentSource, ".", func(name string, _ fs.DirEntry, err error) error {
-		if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
+		if (strings.HasSuffix(name, ".go") || strings.HasSuffix(name, ".s")) && !strings.HasSuffix(name, "_test.go") {
 			text, _ := agentSource.ReadFile(name)
 			_, _ = sum.Write(text)
 		}

@@ -8,13 +8,9 @@ import (
 	"sparkler/vmm/wire"
 )
 
-// File is a file on its way into a sandbox.
-type File struct {
-	// Path is absolute, and lies under WorkDir, BuildDir, DataDir or /tmp.
-	Path       string
-	Data       []byte
-	Executable bool
-}
+// File is a file on its way into a sandbox. Its Path is absolute, and lies under
+// WorkDir, BuildDir, DataDir or /tmp.
+type File = wire.File
 
 // WriteFiles stores files in one round trip. It makes their folders, and
 // replaces whatever stands at their paths.

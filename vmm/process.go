@@ -28,6 +28,12 @@ type Command struct {
 	// Terminal runs the process on a terminal that echoes input and leaves
 	// newlines as they are. All output then goes to Stdout.
 	Terminal *Window
+	// Returns has that terminal put a carriage return before each newline, for an emulator.
+	Returns bool
+	// Warm, if not empty, is one standby that does just what Args would when it is
+	// given Message. It stands in if the sandbox has it and it accepts.
+	Warm    Warmth
+	Message []byte
 	// Stdout, Stderr and Echo are written from one goroutine, in order. A slow
 	// writer slows the process, and a failed write kills it. Nil discards.
 	Stdout, Stderr io.Writer
@@ -92,6 +98,12 @@ func (s *Sandbox) Start(ctx context.Context, command Command) (*Process, error) 
 		file.Found, file.Data = false, nil
 		collect = append(collect, wire.Read{Path: file.Name, Max: file.Max})
 	}
+	if len(command.Message) > wire.MaxMessage {
+		command.Warm, command.Message = "", nil
+	}
+	if err := s.needParent(ctx, command.Warm); err != nil {
+		return nil, err
+	}
 	p := &Process{sandbox: s, command: command, done: make(chan struct{})}
 	if err := p.beginLimits(); err != nil {
 		return nil, err
@@ -100,6 +112,7 @@ func (s *Sandbox) Start(ctx context.Context, command Command) (*Process, error) 
 	p.stream, err = s.open(ctx, wire.Request{Start: &wire.Start{
 		Args: command.Args, Env: command.Env, Limits: command.Limits, Isolated: command.Isolated,
 		Last: command.Last, Input: command.Input, Terminal: command.Terminal, HostClock: s.machine.CPU != nil, Collect: collect,
+		Returns: command.Returns, Warm: command.Warm.name(), Message: command.Message,
 	}}, awaitReply)
 	if err != nil {
 		return nil, err

@@ -26,6 +26,8 @@ type Sandbox struct {
 	destroy func() error
 	// measuring keeps the machine from being destroyed while it is measured.
 	measuring sync.RWMutex
+	// parents has the names of the warm parents that the agent is known to have been sent.
+	parents sync.Map
 }
 
 // Connect greets a machine's agent. It destroys the machine if that fails.

@@ -36,6 +36,8 @@ type Spec struct {
 	Template string
 	// Memory is the most that one process and the files together may need, in bytes.
 	Memory int64
+	// Warm lists standbys that had better be waiting there. The pool sees to that, and not the back end.
+	Warm Warmth `json:",omitempty"`
 }
 
 // SpecFor returns the spec of a sandbox that can run a process under limits.

@@ -23,6 +23,7 @@ type sandboxFlags struct {
 	vmDirFlag
 	PoolSize     int     `group:"Sandboxes" default:"4" help:"Sandboxes that a quiet server keeps ready."`
 	MemoryBudget int64   `group:"Sandboxes" placeholder:"MB" help:"Memory for all sandboxes together (default: half of the host's)."`
+	NoWarmStarts bool    `group:"Sandboxes" help:"Start every interpreter and compiler from cold."`
 	RunTime      float64 `group:"Limits, unless an exercise sets its own" default:"30" help:"Seconds of CPU for a run."`
 	TestTime     float64 `group:"Limits, unless an exercise sets its own" default:"5" help:"Seconds of CPU for a test."`
 	MemoryLimit  int64   `group:"Limits, unless an exercise sets its own" default:"256" help:"MB of memory."`
@@ -68,6 +69,7 @@ func (f sandboxFlags) open(ctx context.Context, use sandboxUse) (*sandboxes, err
 	s.sessions = session.New(s.Pool, session.Config{})
 	s.Grader = grader.New(grader.Config{
 		Pool: s.Pool, Sessions: s.sessions, Toolchains: toolchains, Limits: limits, TestTime: seconds(f.TestTime), Cache: grader.UserCache(),
+		Cold: f.NoWarmStarts,
 	})
 	return s, nil
 }

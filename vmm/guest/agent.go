@@ -31,11 +31,12 @@ type agent struct {
 	next      *slot
 	slots     int
 	processes map[uint32]*process
+	standbys  map[string]*standby
 }
 
 // newAgent takes over a sandbox whose root is in place.
 func newAgent(build string, cgroups *cgroup.Group) (*agent, error) {
-	a := &agent{build: build, cgroups: cgroups, processes: map[uint32]*process{}}
+	a := &agent{build: build, cgroups: cgroups, processes: map[uint32]*process{}, standbys: map[string]*standby{}}
 	var err error
 	if a.folders, err = mountFolders(); err != nil {
 		return nil, err
@@ -88,6 +89,8 @@ func (a *agent) handle(stream *wire.Stream) error {
 		err = a.write(stream, r.Write)
 	case r.Remove != nil:
 		err = a.remove(r.Remove)
+	case r.Warm != nil:
+		err = a.warm(r.Warm)
 	case r.Control != nil:
 		err = a.control(r.Control)
 	default:

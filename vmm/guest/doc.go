@@ -8,5 +8,8 @@
 // The program has the agent's user id but none of its capabilities, and cannot
 // name the agent from inside its namespaces.
 //
+// A standby goes one step further: its program already runs in the slot, and
+// waits for the request. A warm parent is a standby that forks one for each request.
+//
 // The agent must stay static, so nothing here imports net or os/user.
 package guest

@@ -1,18 +1,17 @@
 package guest
 
 import (
+	"errors"
+	"fmt"
+	"runtime"
 	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-// The functions of this file run in a forked copy of the agent, which has one
-// thread and no working Go runtime. They make raw system calls on data that was
-// laid out beforehand, and must not allocate, grow the stack or store a pointer.
-//
-// Package syscall's own fork cannot do the job: it has no step for resource
-// limits or a seccomp filter, and cannot leave a child running without an exec.
+// Package syscall's own fork cannot do the agent's job: it has no step for
+// resource limits or a seccomp filter, and cannot leave a child running without an exec.
 
 const (
 	signalCount = 64
@@ -20,140 +19,76 @@ const (
 	lastFD      = uintptr(^uint32(0))
 )
 
-// cloneArgs is the kernel's struct clone_args.
-type cloneArgs struct {
-	flags, pidFD, childTID, parentTID, exitSignal, stack, stackSize, tls, setTID, setTIDSize, cgroup uint64
-}
-
-// sigaction is the kernel's struct sigaction.
-type sigaction struct{ handler, flags, restorer, mask uint64 }
-
-// failure is what a child writes to its report pipe before it gives up.
-type failure struct{ call, errno uintptr }
-
-type rlimit struct {
-	resource uintptr
-	value    unix.Rlimit
-}
-
-// child holds everything that a forked child needs.
+// child is a process to clone. It takes its steps and then sleeps for good.
+// fork_amd64.s knows the order of the fields.
 type child struct {
-	clone   cloneArgs
-	report  uintptr // a pipe that closes when the child has succeeded
-	failure failure
-
-	// For a program; an init has no path.
-	path, dir  *byte
-	argv, envp **byte
-	stdio      [3]uintptr
-	terminal   bool
-	entrances  []uintptr
-	rlimits    []rlimit
-	filter     unix.SockFprog
+	// call and args make the clone.
+	call  uintptr
+	args  [2]uintptr
+	steps *step
+	count uintptr
+	// report is a pipe that closes when the child has succeeded. If a step fails,
+	// the child writes failure there and exits.
+	report  uintptr
+	failure struct{ call, errno uintptr }
 }
 
-// What the children pass to the kernel by address.
-var (
-	allSignals, noSignals = ^uint64(0), uint64(0)
-	defaultAction         = sigaction{handler: 0}
-	ignoreAction          = sigaction{handler: 1}
-	capabilityHeader      = unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}
-	noCapabilities        [2]unix.CapUserData
-	thisThread            = [...]byte{'0'}
-	procType              = []byte("proc\x00")
-	procPath              = []byte("/proc\x00")
-	procOptions           = []byte("subset=pid,hidepid=ptraceable\x00")
-)
+// spawn clones a child and waits until it has set itself up. plan returns its
+// steps. cgroup is the folder of a v2 group to be born in, or -1.
+func spawn(flags uintptr, cgroup int, plan func(s *script, report uintptr) steps) (int, error) {
+	var report [2]int
+	if err := unix.Pipe2(report[:], unix.O_CLOEXEC); err != nil {
+		return 0, err
+	}
+	defer func() { _ = unix.Close(report[0]) }()
+	var s script
+	list := plan(&s, uintptr(report[1]))
+	first := s.steps(list)
+	cloneArgs := s.list(flags|sharedMemory|unix.CLONE_INTO_CGROUP, 0, 0, 0, int(unix.SIGCHLD), 0, 0, 0, 0, 0, cgroup)
+	address := uintptr(unsafe.Pointer(&s.words[0])) // the heap does not move
+	s.link(address)
+	c := &child{
+		call: unix.SYS_CLONE, args: [2]uintptr{flags | sharedMemory | uintptr(unix.SIGCHLD)},
+		steps: (*step)(unsafe.Pointer(&s.words[first/wordSize])), count: uintptr(len(list)), report: uintptr(report[1]),
+	}
+	if cgroup >= 0 {
+		c.call, c.args = unix.SYS_CLONE3, [2]uintptr{address + uintptr(cloneArgs), unix.CLONE_ARGS_SIZE_VER2}
+	}
+	defer runtime.KeepAlive(c)
+	pid, errno := c.fork()
+	_ = unix.Close(report[1])
+	if errno != 0 {
+		return 0, fmt.Errorf("fork: %w", errno)
+	}
+	for failure := c.failure; ; {
+		n, err := unix.Read(report[0], unsafe.Slice((*byte)(unsafe.Pointer(&failure)), unsafe.Sizeof(failure)))
+		if errors.Is(err, unix.EINTR) {
+			continue
+		}
+		if n <= 0 {
+			return pid, nil
+		}
+		_, _, _ = reap(pid)
+		if failure.call == unix.SYS_EXECVE {
+			return 0, syscall.Errno(failure.errno)
+		}
+		return 0, fmt.Errorf("system call %d: %s", failure.call, syscall.Errno(failure.errno).Error())
+	}
+}
 
-// fork returns in the parent alone. Signals are blocked across it, since the
-// runtime's handlers must not run in the child.
+var allSignals = ^uint64(0)
+
+// fork blocks signals across the clone, since the runtime's handlers must not run in the child.
 //
 //go:nosplit
 //go:norace
 func (c *child) fork() (int, syscall.Errno) {
 	var saved uint64
-	var pid uintptr
-	var errno syscall.Errno
 	_, _, _ = syscall.RawSyscall6(unix.SYS_RT_SIGPROCMASK, unix.SIG_SETMASK, uintptr(unsafe.Pointer(&allSignals)), uintptr(unsafe.Pointer(&saved)), sigsetSize, 0, 0)
-	if c.clone.flags != 0 {
-		pid, _, errno = syscall.RawSyscall6(unix.SYS_CLONE3, uintptr(unsafe.Pointer(&c.clone)), unsafe.Sizeof(c.clone), 0, 0, 0, 0)
-	} else {
-		pid, _, errno = syscall.RawSyscall6(unix.SYS_CLONE, uintptr(unix.SIGCHLD), 0, 0, 0, 0, 0)
-	}
-	if errno == 0 && pid == 0 {
-		if c.path == nil {
-			c.beInit()
-		}
-		c.beProgram()
-	}
+	result := clone(c)
 	_, _, _ = syscall.RawSyscall6(unix.SYS_RT_SIGPROCMASK, unix.SIG_SETMASK, uintptr(unsafe.Pointer(&saved)), 0, sigsetSize, 0, 0)
-	return int(pid), errno
-}
-
-// beInit mounts the new namespace's /proc and sleeps for good. It exists so that
-// the program is not PID 1, to which the kernel delivers no ordinary signal.
-// With SIGCHLD ignored, the kernel reaps the orphans that fall to it.
-//
-//go:nosplit
-//go:norace
-func (c *child) beInit() {
-	c.must(unix.SYS_RT_SIGACTION, uintptr(unix.SIGCHLD), uintptr(unsafe.Pointer(&ignoreAction)), 0, sigsetSize, 0)
-	c.must(unix.SYS_CLOSE_RANGE, 0, c.report-1, 0, 0, 0)
-	c.must(unix.SYS_CLOSE_RANGE, c.report+1, lastFD, 0, 0, 0)
-	c.must(unix.SYS_MOUNT, uintptr(unsafe.Pointer(&procType[0])), uintptr(unsafe.Pointer(&procPath[0])), uintptr(unsafe.Pointer(&procType[0])),
-		unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, uintptr(unsafe.Pointer(&procOptions[0])))
-	c.must(unix.SYS_CLOSE, c.report, 0, 0, 0, 0)
-	for {
-		_, _, _ = syscall.RawSyscall6(unix.SYS_PPOLL, 0, 0, 0, 0, 0, 0)
+	if result < 0 {
+		return 0, syscall.Errno(-result)
 	}
-}
-
-// beProgram gives up everything that the agent has, and executes the program.
-//
-//go:nosplit
-//go:norace
-func (c *child) beProgram() {
-	for _, entrance := range c.entrances {
-		c.must(unix.SYS_WRITE, entrance, uintptr(unsafe.Pointer(&thisThread)), 1, 0, 0)
-	}
-	c.must(unix.SYS_UNSHARE, unix.CLONE_NEWCGROUP, 0, 0, 0, 0)
-	c.must(unix.SYS_SETSID, 0, 0, 0, 0, 0)
-	for fd := range c.stdio {
-		c.must(unix.SYS_DUP3, c.stdio[fd], uintptr(fd), 0, 0, 0)
-	}
-	if c.terminal {
-		c.must(unix.SYS_IOCTL, 0, unix.TIOCSCTTY, 0, 0, 0)
-	}
-	c.must(unix.SYS_CLOSE_RANGE, 3, lastFD, unix.CLOSE_RANGE_CLOEXEC, 0, 0)
-	c.must(unix.SYS_CHDIR, uintptr(unsafe.Pointer(c.dir)), 0, 0, 0, 0)
-	for i := range c.rlimits {
-		c.must(unix.SYS_PRLIMIT64, 0, c.rlimits[i].resource, uintptr(unsafe.Pointer(&c.rlimits[i].value)), 0, 0)
-	}
-	// A signal that the server was started ignoring would stay ignored past the exec.
-	for signal := uintptr(1); signal <= signalCount; signal++ {
-		if signal != uintptr(unix.SIGKILL) && signal != uintptr(unix.SIGSTOP) {
-			c.must(unix.SYS_RT_SIGACTION, signal, uintptr(unsafe.Pointer(&defaultAction)), 0, sigsetSize, 0)
-		}
-	}
-	c.must(unix.SYS_RT_SIGPROCMASK, unix.SIG_SETMASK, uintptr(unsafe.Pointer(&noSignals)), 0, sigsetSize, 0)
-	c.must(unix.SYS_CAPSET, uintptr(unsafe.Pointer(&capabilityHeader)), uintptr(unsafe.Pointer(&noCapabilities)), 0, 0, 0)
-	c.must(unix.SYS_PRCTL, unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-	c.must(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(&c.filter)), 0, 0)
-	c.must(unix.SYS_EXECVE, uintptr(unsafe.Pointer(c.path)), uintptr(unsafe.Pointer(c.argv)), uintptr(unsafe.Pointer(c.envp)), 0, 0)
-}
-
-// must makes a system call, and on failure reports it and exits.
-//
-//go:nosplit
-//go:norace
-func (c *child) must(call, a1, a2, a3, a4, a5 uintptr) {
-	_, _, errno := syscall.RawSyscall6(call, a1, a2, a3, a4, a5, 0)
-	if errno == 0 {
-		return
-	}
-	c.failure.call, c.failure.errno = call, uintptr(errno)
-	_, _, _ = syscall.RawSyscall6(unix.SYS_WRITE, c.report, uintptr(unsafe.Pointer(&c.failure)), unsafe.Sizeof(c.failure), 0, 0, 0)
-	for {
-		_, _, _ = syscall.RawSyscall6(unix.SYS_EXIT_GROUP, 127, 0, 0, 0, 0, 0)
-	}
+	return result, 0
 }

@@ -20,7 +20,8 @@ func ServeMachine(build string) error {
 		return err
 	}
 	group := &cgroup.Group{Layout: cgroup.Layout{V2: true}, Dirs: []*os.File{cgroups}}
-	if err := errors.Join(group.Split(), hideMachine(), becomeStudent()); err != nil {
+	// A warm parent clones its children into their groups with no right but its user's.
+	if err := errors.Join(group.Split(), group.Delegate(wire.UID), hideMachine(), becomeStudent()); err != nil {
 		return err
 	}
 	a, err := newAgent(build, group)

@@ -36,25 +36,41 @@ func (a *agent) start(stream *wire.Stream, start *wire.Start) error {
 	if start.Input.IsPaced() && start.Terminal != nil {
 		return errors.New("paced input needs pipes, not a terminal")
 	}
-	return a.inSlot(start.Last, func(s *slot) (err error) {
+	if a.startWarm(stream, start) {
+		return nil
+	}
+	s := a.takeSlot(start.Last)
+	defer s.leave()
+	return s.do(func() (err error) {
 		if err := s.furnish(start, a.folders[wire.WorkDir]); err != nil {
 			return err
 		}
 		p := &process{start: start, stream: stream, slot: s, ended: make(chan struct{})}
-		if p.streams, err = openStreams(start.Terminal); err != nil {
+		if p.streams, err = openStreams(start.Terminal != nil); err != nil {
 			return err
 		}
 		defer p.streams.close()
+		if err := p.streams.adjust(start); err != nil {
+			return err
+		}
 		p.meter.began = time.Now()
-		if p.pid, err = s.startProgram(start, p.streams.child); err != nil {
+		if p.pid, err = s.startProgram(launch{
+			args: start.Args, env: start.Env, stack: l.Stack, terminal: start.Terminal != nil,
+			files: p.streams.child[:], rlimits: s.floodLimits(l),
+		}); err != nil {
 			return err
 		}
 		closeFiles(p.streams.child[:]...)
-		defer a.register(p)()
-		_ = reply(stream, wire.Reply{}) // a closed stream kills the process
-		p.supervise()
+		a.attend(p)
 		return nil
 	})
+}
+
+// attend tells the host that p runs, and returns when it is over. It runs on the slot's thread.
+func (a *agent) attend(p *process) {
+	defer a.register(p)()
+	_ = reply(p.stream, wire.Reply{}) // a closed stream kills the process
+	p.supervise()
 }
 
 func (a *agent) register(p *process) (unregister func()) {

@@ -47,7 +47,21 @@ const (
 
 type program = []unix.SockFilter
 
-func seccompFilter(hasCgroup bool) program {
+func seccompFilter(hasCgroup bool) program { return filterWith(hasCgroup, nil) }
+
+// parentFilter also lets a warm parent put its children into their slots.
+func parentFilter(hasCgroup bool) program {
+	return filterWith(hasCgroup, slices.Concat(
+		oneOf([]uint32{unix.SYS_CLONE3, unix.SYS_SETNS}, allow),
+		when(unix.BPF_JEQ, unix.SYS_UNSHARE, slices.Concat(load(argField), oneOf([]uint32{unix.CLONE_NEWCGROUP}, allow), answer(refuse)))))
+}
+
+// childFilter, on top of parentFilter, takes back what that allows beyond seccompFilter.
+func childFilter() program {
+	return slices.Concat(load(callField), oneOf([]uint32{unix.SYS_CLONE3}, unknown), oneOf([]uint32{unix.SYS_SETNS, unix.SYS_UNSHARE}, refuse), answer(allow))
+}
+
+func filterWith(hasCgroup bool, exceptions program) program {
 	absent := absent
 	if !hasCgroup {
 		absent = slices.Concat(absent, uncounted)
@@ -58,7 +72,7 @@ func seccompFilter(hasCgroup bool) program {
 		load(argField+16), oneOf([]uint32{0, unix.IPPROTO_TCP, unix.IPPROTO_UDP}, allow), answer(refuse))
 	return slices.Concat(
 		load(archField), unless(auditArch, answer(unix.SECCOMP_RET_KILL_PROCESS)),
-		load(callField), when(unix.BPF_JGT, newestCall, answer(unknown)),
+		load(callField), when(unix.BPF_JGT, newestCall, answer(unknown)), exceptions,
 		when(unix.BPF_JEQ, unix.SYS_IOCTL, slices.Concat(load(argField+8), oneOf([]uint32{unix.TIOCSTI, unix.TIOCSETD}, refuse), answer(allow))),
 		when(unix.BPF_JEQ, unix.SYS_CLONE, slices.Concat(load(argField), when(unix.BPF_JSET, forbiddenClone, answer(refuse)), answer(allow))),
 		when(unix.BPF_JEQ, unix.SYS_SOCKET, socket),

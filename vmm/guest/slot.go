@@ -24,24 +24,30 @@ type slot struct {
 	proc      *os.File // that namespace's /proc
 	group     *cgroup.Group
 	entrances []*os.File
+	isolated  bool
 }
 
 // prepare starts to make a slot. The caller holds a.mu or is the only goroutine.
-func (a *agent) prepare() *slot {
+func (a *agent) prepare() *slot { return a.newSlot((*slot).enter) }
+
+// newSlot is prepare with the given way into the namespaces.
+func (a *agent) newSlot(enter func(*slot, *agent) error) *slot {
 	s := &slot{ready: make(chan struct{}), work: make(chan func(), 1)}
 	a.slots++
 	name := strconv.Itoa(a.slots)
 	go func() {
 		runtime.LockOSThread() // never unlocked, so the thread ends with the goroutine
 		defer s.close()
-		if s.err = s.enter(a); s.err == nil && a.cgroups != nil {
+		if s.err = enter(s, a); s.err == nil && a.cgroups != nil {
 			if s.group, s.err = a.cgroups.Child(name); s.err == nil {
 				s.entrances, s.err = s.group.Entrances()
 			}
 		}
 		close(s.ready)
 		if s.err == nil {
-			(<-s.work)()
+			for work := range s.work {
+				work()
+			}
 		}
 	}()
 	return s
@@ -55,31 +61,35 @@ func (a *agent) upcoming() *slot {
 	return a.next
 }
 
-// inSlot runs work on the thread of the prepared slot. Unless it is the last, the next is prepared.
-func (a *agent) inSlot(last bool, work func(*slot) error) error {
+// takeSlot returns the prepared slot. Unless it is the last, the next is prepared.
+func (a *agent) takeSlot(last bool) *slot {
 	a.mu.Lock()
+	defer a.mu.Unlock()
 	s := a.upcoming()
 	if a.next = nil; !last {
 		a.upcoming()
 	}
-	a.mu.Unlock()
+	return s
+}
+
+// do runs work on the slot's thread.
+func (s *slot) do(work func() error) error {
 	if <-s.ready; s.err != nil {
 		return fmt.Errorf("prepare a process: %w", s.err)
 	}
-	done := make(chan error)
-	s.work <- func() { done <- work(s) }
+	done := make(chan error, 1)
+	s.work <- func() { done <- work() }
 	return <-done
 }
 
+// leave has the slot taken apart in the background.
+func (s *slot) leave() { close(s.work) }
+
 func (s *slot) enter(a *agent) (err error) {
-	if err := unix.Unshare(unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWIPC); err != nil {
-		return fmt.Errorf("make namespaces: %w", err)
+	if err := ownMounts(unix.CLONE_NEWPID | unix.CLONE_NEWIPC); err != nil {
+		return err
 	}
-	if err := errors.Join(
-		mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""),
-		mount("devpts", "/dev/pts", "devpts", unix.MS_NOSUID|unix.MS_NOEXEC, "newinstance,ptmxmode=0666,max=16"),
-		readOnly(wire.DataDir),
-	); err != nil {
+	if err := readOnly(wire.DataDir); err != nil {
 		return err
 	}
 	a.writing.Lock()
@@ -91,6 +101,20 @@ func (s *slot) enter(a *agent) (err error) {
 	if s.proc, err = os.Open("/proc"); err != nil {
 		return err
 	}
+	return dropBoundingSet()
+}
+
+// ownMounts gives the thread a mount namespace with terminals of its own, and the other namespaces named.
+func ownMounts(others int) error {
+	if err := unix.Unshare(unix.CLONE_NEWNS | others); err != nil {
+		return fmt.Errorf("make namespaces: %w", err)
+	}
+	return errors.Join(
+		mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""),
+		mount("devpts", "/dev/pts", "devpts", unix.MS_NOSUID|unix.MS_NOEXEC, "newinstance,ptmxmode=0666,max=16"))
+}
+
+func dropBoundingSet() error {
 	for capability := uintptr(0); ; capability++ {
 		if err := unix.Prctl(unix.PR_CAPBSET_DROP, capability, 0, 0, 0); errors.Is(err, unix.EINVAL) {
 			return nil // past the last one
@@ -100,17 +124,25 @@ func (s *slot) enter(a *agent) (err error) {
 	}
 }
 
+// isolate gives the slot empty folders of its own.
+func (s *slot) isolate(size int64) error {
+	s.isolated = true
+	return errors.Join(mountScratch(size, wire.WorkDir, shmDir), readOnly(wire.BuildDir))
+}
+
 // furnish gives the slot its folders and limits.
-func (s *slot) furnish(start *wire.Start, work *os.Root) error {
+func (s *slot) furnish(start *wire.Start, work *os.Root) (err error) {
 	if s.group != nil {
 		if err := s.group.Limit(start.Limits.Memory, start.Limits.Processes); err != nil {
 			return err
 		}
 	}
-	if !start.Isolated {
-		return resizeScratch(start.Limits.Disk)
+	if start.Isolated && !s.isolated {
+		err = s.isolate(start.Limits.Disk)
+	} else {
+		err = resizeScratch(start.Limits.Disk)
 	}
-	if err := errors.Join(mountScratch(start.Limits.Disk, wire.WorkDir, shmDir), readOnly(wire.BuildDir)); err != nil {
+	if err != nil || !start.Isolated {
 		return err
 	}
 	if err := os.CopyFS(wire.WorkDir, work.FS()); err != nil {

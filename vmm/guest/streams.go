@@ -17,11 +17,11 @@ type streams struct {
 	input                 unix.Stat_t
 }
 
-func openStreams(terminal *wire.Window) (*streams, error) {
+func openStreams(terminal bool) (*streams, error) {
 	s := &streams{}
 	var err error
-	if terminal != nil {
-		err = s.openTerminal(*terminal)
+	if terminal {
+		err = s.openTerminal()
 	} else {
 		err = s.openPipes()
 	}
@@ -35,26 +35,30 @@ func openStreams(terminal *wire.Window) (*streams, error) {
 	return s, nil
 }
 
-func (s *streams) openPipes() error {
+func (s *streams) openPipes() (err error) {
 	for i, own := range []**os.File{&s.stdin, &s.stdout, &s.stderr} {
-		var ends [2]int
-		if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
-			return err
-		}
-		ours, theirs := ends[0], ends[1]
-		if i == 0 {
-			ours, theirs = theirs, ours
-		}
-		err := unix.SetNonblock(ours, true) // the program's end blocks, as it expects
-		*own, s.child[i] = os.NewFile(uintptr(ours), "pipe"), os.NewFile(uintptr(theirs), "pipe")
-		if err != nil {
+		if *own, s.child[i], err = pipe(i == 0); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *streams) openTerminal(size wire.Window) error {
+// pipe returns the agent's end of a new pipe and a program's, which blocks, as the program expects.
+func pipe(toProgram bool) (own, programs *os.File, err error) {
+	var ends [2]int
+	if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
+		return nil, nil, err
+	}
+	ours, theirs := ends[0], ends[1]
+	if toProgram {
+		ours, theirs = theirs, ours
+	}
+	err = unix.SetNonblock(ours, true)
+	return os.NewFile(uintptr(ours), "pipe"), os.NewFile(uintptr(theirs), "pipe"), err
+}
+
+func (s *streams) openTerminal() error {
 	master, err := unix.Open("/dev/ptmx", unix.O_RDWR|unix.O_NOCTTY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
 	if err != nil {
 		return err
@@ -70,13 +74,24 @@ func (s *streams) openTerminal(size wire.Window) error {
 	}
 	file := os.NewFile(slave, "terminal")
 	s.child = [3]*os.File{file, file, file}
-	modes, err := unix.IoctlGetTermios(int(slave), unix.TCGETS)
-	if err != nil {
-		return err
+	return nil
+}
+
+// adjust gives a terminal the size and the modes that start asks for.
+func (s *streams) adjust(start *wire.Start) error {
+	if start.Terminal == nil {
+		return nil
 	}
-	modes.Oflag &^= unix.ONLCR
-	modes.Iflag |= unix.IUTF8
-	return errors.Join(unix.IoctlSetTermios(int(slave), unix.TCSETS, modes), s.resize(size))
+	return errors.Join(s.resize(*start.Terminal), withFD(s.stdin, func(fd int) error {
+		modes, err := unix.IoctlGetTermios(fd, unix.TCGETS)
+		if err != nil {
+			return err
+		}
+		if modes.Iflag |= unix.IUTF8; !start.Returns {
+			modes.Oflag &^= unix.ONLCR
+		}
+		return unix.IoctlSetTermios(fd, unix.TCSETS, modes)
+	}))
 }
 
 func (s *streams) resize(size wire.Window) error {
@@ -96,6 +111,19 @@ func (s *streams) unread() bool {
 		return err
 	})
 	return n > 0
+}
+
+// printed returns the start of what has been written to the outputs, without waiting.
+func (s *streams) printed() (text []byte) {
+	for _, output := range []*os.File{s.stdout, s.stderr} {
+		_ = withFD(output, func(fd int) error {
+			var chunk [1024]byte
+			n, err := unix.Read(fd, chunk[:])
+			text = append(text, chunk[:max(n, 0)]...)
+			return err
+		})
+	}
+	return text
 }
 
 func (s *streams) close() {

@@ -13,6 +13,8 @@ type Lease struct {
 	pool    *Pool
 	request Request
 	memory  int64 // as last measured, and guarded by the pool's lock
+	// warming is closed when the latest KeepWarm has reached the sandbox.
+	warming chan struct{}
 }
 
 // Release has the sandbox destroyed in the background. A second call does nothing.
@@ -90,16 +92,16 @@ func (p *Pool) handOutSandboxes() {
 	for _, s := range p.shelves {
 		p.dropDead(s)
 	}
+	p.dropDeadWarm()
 	for {
 		w := p.line.next(p.config.Now(), func(r Request) bool {
-			return p.mayHold(r) && len(p.shelves[r.Spec].ready) > 0
+			return p.mayHold(r) && (r.kind.next() >= 0 || len(p.shelves[r.Spec].ready) > 0)
 		})
 		if w == nil {
 			return
 		}
-		s := p.shelves[w.Spec]
-		lease := &Lease{Sandbox: s.ready[0], pool: p, request: w.Request, memory: p.footprint}
-		s.ready = s.ready[1:]
+		lease := &Lease{pool: p, request: w.Request}
+		lease.Sandbox, lease.memory = p.takeReady(w.Request)
 		p.leases[lease] = struct{}{}
 		if !w.Session {
 			p.held[w.Owner]++

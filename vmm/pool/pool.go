@@ -61,11 +61,15 @@ type Request struct {
 	Session bool
 	// companion marks the request of Lease.Companion.
 	companion bool
+	// kind stands for Spec.Warm once the request is in line. It may be nil.
+	kind *kind
 }
 
 // Stats is a pool's state at one moment.
 type Stats struct {
 	Ready, Starting, InUse int
+	// Warm counts those of Ready that have standbys.
+	Warm int
 	// Waiting counts those in line for a sandbox or for a core.
 	Waiting          int
 	Cores, BusyCores int
@@ -94,6 +98,10 @@ type Pool struct {
 	starting   int
 	leaving    int   // sandboxes being destroyed
 	memory     int64 // of every sandbox from its start until it is destroyed
+
+	kinds    map[vmm.Spec]*kind
+	warming  int   // sandboxes being stocked
+	promised int64 // memory for standbys that are starting in leased sandboxes
 }
 
 type grant struct {
@@ -118,6 +126,7 @@ func New(backend vmm.Backend, c Config) *Pool {
 		short:   make(chan struct{}),
 		shelves: map[vmm.Spec]*shelf{c.Spec: {floor: c.Warm, want: c.Warm}},
 		leases:  map[*Lease]struct{}{}, held: map[string]int{}, cores: map[string]int{},
+		kinds: map[vmm.Spec]*kind{},
 	}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
 	p.update(func() {})
@@ -136,10 +145,11 @@ func (p *Pool) Take(ctx context.Context, r Request) (*Lease, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	r.Spec = p.backend.Fit(r.Spec)
+	r.Spec = p.Fit(r.Spec)
 	var w *waiter[grant]
 	p.update(func() {
 		if len(p.line.waiting) < maxWaiting {
+			p.noteKind(&r)
 			w = p.line.join(r, p.config.Now())
 			p.noteDemand(r.Spec)
 		}
@@ -171,7 +181,13 @@ func (p *Pool) Take(ctx context.Context, r Request) (*Lease, error) {
 }
 
 // Fit returns the spec of the sandboxes that serve a request for spec.
-func (p *Pool) Fit(spec vmm.Spec) vmm.Spec { return p.backend.Fit(spec) }
+func (p *Pool) Fit(spec vmm.Spec) vmm.Spec {
+	warm := spec.Warm
+	spec.Warm = ""
+	spec = p.backend.Fit(spec)
+	spec.Warm = warm
+	return spec
+}
 
 // Short signals that memory is short and that giving back a sandbox would help.
 // The signal repeats for as long as that holds.
@@ -188,6 +204,10 @@ func (p *Pool) Stats() Stats {
 	for _, s := range p.shelves {
 		stats.Ready += len(s.ready)
 	}
+	for _, k := range p.kinds {
+		stats.Warm += len(k.stock)
+	}
+	stats.Ready, stats.Starting = stats.Ready+stats.Warm, stats.Starting+p.warming
 	return stats
 }
 
@@ -197,6 +217,9 @@ func (p *Pool) Close() {
 	p.cancel()
 	for _, s := range p.shelves {
 		p.trim(s, 0)
+	}
+	for _, k := range p.kinds {
+		p.forget(k)
 	}
 	for lease := range p.leases {
 		p.release(lease)
@@ -214,5 +237,6 @@ func (p *Pool) update(change func()) {
 		p.handOutSandboxes()
 		p.handOutCores()
 		p.refill()
+		p.restock()
 	}
 }

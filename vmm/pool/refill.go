@@ -85,7 +85,7 @@ func (p *Pool) hasRoom() bool {
 
 // makeRoom gives up one ready sandbox, or else a hog's, or else asks for a session's.
 func (p *Pool) makeRoom() {
-	if p.leaving > 0 {
+	if p.leaving > 0 || p.dropWarm() {
 		return
 	}
 	for _, s := range p.shelves {
@@ -202,6 +202,7 @@ func (p *Pool) tend() {
 					p.trim(s, s.want)
 				}
 			}
+			p.tendKinds()
 			if p.memory > max(p.config.Budget, p.footprint) {
 				p.makeRoom()
 			}
@@ -220,12 +221,18 @@ func (p *Pool) measure() {
 		leases = leases[:maxSample]
 	}
 	for _, l := range leases {
-		used := max(l.Memory(), p.footprint)
+		used := l.Memory()
 		p.mu.Lock()
-		if _, ok := p.leases[l]; ok {
-			p.memory += used - l.memory
-			l.memory = used
-		}
+		p.note(l, used)
 		p.mu.Unlock()
+	}
+}
+
+// note records a measurement of a lease.
+func (p *Pool) note(l *Lease, used int64) {
+	if _, ok := p.leases[l]; ok {
+		used = max(used, p.footprint)
+		p.memory += used - l.memory
+		l.memory = used
 	}
 }

@@ -19,6 +19,8 @@ const reapEvery = time.Second
 type Config struct {
 	// Idle is how long a session lasts unused. The default is 15 minutes.
 	Idle time.Duration
+	// Cool is how long it keeps its standbys unused. The default is 5 minutes.
+	Cool time.Duration
 	Now  func() time.Time
 }
 
@@ -39,6 +41,7 @@ type entry struct {
 	lease    *pool.Lease   // nil until then
 	users    int
 	lastUsed time.Time
+	warm     bool // it may have standbys
 }
 
 // Use is a hold on a session, which is not reaped until Done.
@@ -48,11 +51,14 @@ type Use struct {
 	Fresh bool
 	// Done ends the hold. A second call does nothing.
 	Done func()
+	// KeepWarm has standbys wait for the next use, while that is likely and memory can be spared.
+	KeepWarm func(vmm.Warmth)
 }
 
 // New returns an empty table. Close it before its pool.
 func New(p *pool.Pool, c Config) *Table {
 	c.Idle = cmp.Or(c.Idle, 15*time.Minute)
+	c.Cool = cmp.Or(c.Cool, 5*time.Minute)
 	if c.Now == nil {
 		c.Now = time.Now
 	}
@@ -115,7 +121,8 @@ func (t *Table) take(ctx context.Context, name string, e *entry, r pool.Request)
 
 func (t *Table) hold(e *entry, fresh bool) *Use {
 	e.users++
-	return &Use{Sandbox: e.lease.Sandbox, Fresh: fresh, Done: sync.OnceFunc(func() {
+	e.warm = true
+	return &Use{Sandbox: e.lease.Sandbox, Fresh: fresh, KeepWarm: e.lease.KeepWarm, Done: sync.OnceFunc(func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		e.users--
@@ -173,10 +180,27 @@ func (t *Table) reap(ctx context.Context) {
 			return
 		case <-ticker.C:
 			t.endExpired()
+			t.cool(t.pool.Tight())
 		case <-t.pool.Short():
-			t.endOldest()
+			if !t.cool(true) {
+				t.endOldest()
+			}
 		}
 	}
+}
+
+// cool ends the standbys of the sessions that have long been unused, or else of
+// all that are unused. It reports whether there were any.
+func (t *Table) cool(all bool) (some bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, e := range t.sessions {
+		if e.warm && e.unused() && (all || t.config.Now().Sub(e.lastUsed) > t.config.Cool) {
+			e.warm, some = false, true
+			e.lease.KeepWarm("")
+		}
+	}
+	return some
 }
 
 func (t *Table) endExpired() {

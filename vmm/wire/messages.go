@@ -23,6 +23,7 @@ type Request struct {
 	Remove  *Remove  `json:",omitempty"`
 	Start   *Start   `json:",omitempty"`
 	Control *Control `json:",omitempty"`
+	Warm    *Warm    `json:",omitempty"`
 }
 
 // Reply answers a Request. An empty Error means success.
@@ -77,6 +78,11 @@ type Start struct {
 	Isolated bool    `json:",omitempty"`
 	Input    Input   `json:",omitempty"`
 	Terminal *Window `json:",omitempty"`
+	// Returns has the terminal put a carriage return before each newline.
+	Returns bool `json:",omitempty"`
+	// Warm names the standby to stand in for Args, if it can, and Message is what that is told.
+	Warm    string `json:",omitempty"`
+	Message []byte `json:",omitempty"`
 	// Last spares the agent from preparing another process ahead of need.
 	Last bool `json:",omitempty"`
 	// HostClock leaves the CPU limit to the host: past it, the agent sends
@@ -164,7 +170,9 @@ type Exit struct {
 	// Starved means that the host, not the program, ran out of time or
 	// memory. Such an exit says nothing about the program.
 	Starved bool `json:",omitempty"`
-	CPU     time.Duration
-	Wall    time.Duration
-	Memory  int64 // peak bytes
+	// Warm means that a standby stood in for the command.
+	Warm   bool `json:",omitempty"`
+	CPU    time.Duration
+	Wall   time.Duration
+	Memory int64 // peak bytes
 }

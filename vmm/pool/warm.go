@@ -1,0 +1,278 @@
+package pool
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"sparkler/vmm"
+)
+
+const (
+	// maxKinds is how many kinds of warm sandbox the pool remembers.
+	maxKinds = 32
+	// kindLife is how many spells of IdleAfter a kind keeps its last sandbox for.
+	kindLife = 30
+	// guessedSize stands for the memory of a kind's standbys until it has been measured.
+	guessedSize = 96 * vmm.MB
+)
+
+// kind holds the sandboxes that wait with the same standbys. They are a luxury:
+// a request that finds none takes a plain one, and never waits for them.
+type kind struct {
+	spec     vmm.Spec
+	stock    []*stocked
+	starting int
+	want     int
+	size     int64 // of its standbys
+	// urgent says that its latest request was a Run's.
+	urgent            bool
+	lastUse, lastMiss time.Time
+	retryAt           time.Time
+}
+
+// stocked is a sandbox whose standbys have been started.
+type stocked struct {
+	*vmm.Sandbox
+	memory int64
+	// usable is set once they are ready, or from the start if commands wait for them.
+	usable bool
+}
+
+// next returns the index of the sandbox to hand out, or -1. k may be nil.
+func (k *kind) next() int {
+	if k == nil {
+		return -1
+	}
+	return slices.IndexFunc(k.stock, func(s *stocked) bool { return s.usable })
+}
+
+// kindOf returns the kind for a spec with standbys, and whether it was known.
+func (p *Pool) kindOf(spec vmm.Spec) (k *kind, known bool) {
+	if k, known = p.kinds[spec]; known {
+		return k, true
+	}
+	if len(p.kinds) >= maxKinds {
+		var oldest *kind
+		for _, other := range p.kinds {
+			if oldest == nil || other.lastUse.Before(oldest.lastUse) {
+				oldest = other
+			}
+		}
+		p.forget(oldest)
+	}
+	k = &kind{spec: spec, size: guessedSize, lastUse: p.config.Now()}
+	p.kinds[spec] = k
+	return k, false
+}
+
+// noteKind moves r's standbys from its spec to its kind. A kind is stocked from
+// its second request on, so that a rare one costs nothing.
+func (p *Pool) noteKind(r *Request) {
+	if r.Spec.Warm != "" && p.config.Warm > 0 {
+		k, known := p.kindOf(r.Spec)
+		r.kind, k.urgent, k.lastUse = k, r.Priority == Run, p.config.Now()
+		if len(k.stock) <= 1 {
+			k.lastMiss = k.lastUse
+		}
+		if known && (k.next() < 0 || len(k.stock) == 1 && k.want < 2) {
+			k.want = min(k.want+1, 2*p.config.Warm)
+		}
+	}
+	r.Spec.Warm = ""
+}
+
+// takeReady removes the sandbox that suits r best from its shelf or its kind.
+func (p *Pool) takeReady(r Request) (sandbox *vmm.Sandbox, memory int64) {
+	if i := r.kind.next(); i >= 0 {
+		s := r.kind.stock[i]
+		r.kind.stock = slices.Delete(r.kind.stock, i, i+1)
+		return s.Sandbox, s.memory
+	}
+	s := p.shelves[r.Spec]
+	sandbox, s.ready = s.ready[0], s.ready[1:]
+	return sandbox, p.footprint
+}
+
+// restock starts warm sandboxes. While grading has to wait, the CPU is better
+// spent on it, so only the kinds that Runs ask for are stocked then.
+func (p *Pool) restock() {
+	busy := len(p.line.waiting)+len(p.coreLine.waiting) > 0 || p.busyCores >= p.config.Cores
+	for _, k := range p.kinds {
+		for len(k.stock)+k.starting < k.want && p.warming < p.config.Cores && (k.urgent || !busy) &&
+			p.canSpare(p.footprint+k.size) && p.stockedMemory()+k.size <= p.config.Budget/4 && !p.config.Now().Before(k.retryAt) {
+			p.stock(k)
+		}
+	}
+}
+
+// canSpare reports whether standbys may take that much more memory.
+func (p *Pool) canSpare(memory int64) bool {
+	return p.memory+p.promised+memory <= p.config.Budget/2
+}
+
+func (p *Pool) stockedMemory() (memory int64) {
+	for _, k := range p.kinds {
+		for _, s := range k.stock {
+			memory += s.memory
+		}
+	}
+	return memory
+}
+
+func (p *Pool) stock(k *kind) {
+	s := &stocked{memory: p.footprint + k.size, usable: k.spec.Warm.Awaited()}
+	k.starting++
+	p.warming++
+	p.memory += s.memory
+	p.tasks.Go(func() {
+		ctx, cancel := context.WithTimeout(p.ctx, vmm.Scale(startTimeout))
+		defer cancel()
+		plain := k.spec
+		plain.Warm = ""
+		var err error
+		if s.Sandbox, err = p.backend.Start(ctx, plain); err == nil {
+			err = s.Warm(ctx, k.spec.Warm)
+		}
+		p.update(func() {
+			k.starting--
+			switch {
+			case s.Sandbox == nil:
+				p.memory -= s.memory
+				k.retryAt = p.config.Now().Add(retryAfter)
+			case p.ctx.Err() != nil || p.kinds[k.spec] != k:
+				p.destroy(s.Sandbox, s.memory)
+			default:
+				k.stock = append(k.stock, s)
+			}
+		})
+		var size int64
+		if err == nil {
+			err, size = s.AwaitWarm(ctx, ""), s.Memory()
+		}
+		p.update(func() {
+			p.warming--
+			if !slices.Contains(k.stock, s) {
+				return // it is in use, or gone
+			}
+			if s.usable = true; err != nil {
+				// It serves as a plain one.
+				k.retryAt = p.config.Now().Add(p.config.IdleAfter)
+				p.config.Log.Warn("a warm start failed, so programs start cold", "error", err)
+			}
+			k.size = max(size-p.footprint, vmm.MB)
+			p.memory += p.footprint + k.size - s.memory
+			s.memory = p.footprint + k.size
+		})
+	})
+}
+
+// tendKinds shrinks the kinds that demand has left, and all when memory is tight.
+func (p *Pool) tendKinds() {
+	now := p.config.Now()
+	for _, k := range p.kinds {
+		if now.Sub(k.lastUse) > kindLife*p.config.IdleAfter {
+			p.forget(k)
+		} else if now.Sub(k.lastMiss) > p.config.IdleAfter && k.want > 1 {
+			k.want--
+			p.trimKind(k, k.want)
+		}
+	}
+	if p.leaving == 0 && p.tight() {
+		p.dropWarm()
+	}
+}
+
+// dropWarm gives up one warm sandbox of the largest kind, if there is any.
+func (p *Pool) dropWarm() bool {
+	var largest *kind
+	for _, k := range p.kinds {
+		if len(k.stock) > 0 && (largest == nil || k.size > largest.size) {
+			largest = k
+		}
+	}
+	if largest != nil {
+		p.trimKind(largest, len(largest.stock)-1)
+	}
+	return largest != nil
+}
+
+func (p *Pool) forget(k *kind) {
+	p.trimKind(k, 0)
+	delete(p.kinds, k.spec)
+}
+
+func (p *Pool) trimKind(k *kind, keep int) {
+	for len(k.stock) > keep {
+		last := k.stock[len(k.stock)-1]
+		k.stock = k.stock[:len(k.stock)-1]
+		p.destroy(last.Sandbox, last.memory)
+	}
+}
+
+func (p *Pool) dropDeadWarm() {
+	for _, k := range p.kinds {
+		k.stock = slices.DeleteFunc(k.stock, func(s *stocked) bool {
+			select {
+			case <-s.Done():
+				p.destroy(s.Sandbox, s.memory)
+				return true
+			default:
+				return false
+			}
+		})
+	}
+}
+
+func (p *Pool) tight() bool { return p.memory > p.config.Budget/4*3 }
+
+// Tight reports whether memory is short enough for standbys to be given up.
+func (p *Pool) Tight() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.tight()
+}
+
+// KeepWarm has the sandbox keep just the standbys of w for its next command, or
+// none if memory cannot be spared. It works in the background.
+func (l *Lease) KeepWarm(w vmm.Warmth) {
+	p := l.pool
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if _, held := p.leases[l]; !held {
+		return
+	}
+	var promised int64
+	var k *kind
+	if w != "" {
+		spec := l.request.Spec
+		spec.Warm = w
+		if k, _ = p.kindOf(spec); p.canSpare(k.size) {
+			promised = k.size
+		} else {
+			w = ""
+		}
+	}
+	p.promised += promised
+	before, done := l.warming, make(chan struct{})
+	l.warming = done
+	p.tasks.Go(func() {
+		if before != nil {
+			<-before
+		}
+		had := l.Memory()
+		// A failure leaves the next command to start cold.
+		err := l.Cool(p.ctx, w)
+		close(done)
+		if err == nil && w != "" {
+			err = l.AwaitWarm(p.ctx, "")
+		}
+		used := l.Memory()
+		p.update(func() {
+			p.promised -= promised
+			if p.note(l, used); err == nil && w != "" && k.size == guessedSize {
+				k.size = max(used-had, used/2)
+			}
+		})
+	})
+}
