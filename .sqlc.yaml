@@ -95,6 +95,10 @@ sql:
     gen: {go: {package: query, out: classroom/sso/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/status
+    gen: {go: {package: query, out: classroom/status/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/submission
     gen: {go: {package: query, out: classroom/submission/internal/query, omit_unused_structs: true}}
   - engine: sqlite

@@ -54,8 +54,9 @@ func table(c Config) []door.Route {
 	histories := replay.New(c.DB, c.Courses, c.Submissions)
 	marked := marks.New(c.DB, c.Courses, c.Submissions)
 	return slices.Concat(
-		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Live: c.Live, Grader: c.Grader, Pool: c.Pool}),
-		console.Routes(c.Courses, c.Grader, c.Live, c.DB.Now),
+		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Live: c.Live, Grader: c.Grader, Pool: c.Pool, DB: c.DB, Stopping: c.stopping}),
+		c.meter.Routes(),
+		console.Routes(c.Courses, c.Grader, c.Live, c.Pool, c.DB.Now),
 		library.Routes(authoring.New(c.DB, c.Courses, c.Grader), c.Courses, c.Grader),
 		embed.Routes(embedding.New(c.DB, c.Courses, c.Grader), framer, c.ClassURL),
 		jobe.Routes(jobe.Config{Accounts: c.Accounts, Grader: c.Grader, Clock: c.DB.Clock(), Allowed: c.JobeAllowed}),
@@ -95,7 +96,7 @@ func table(c Config) []door.Route {
 			Assignments:  assignment.New(c.DB, c.Courses),
 			Accounts:     c.Accounts, Courses: c.Courses, Submissions: c.Submissions,
 			Regrades: c.Regrades, Comments: comment.New(c.DB), Marking: marked, Terms: terms, Live: c.Live, History: c.History,
-			Grader: c.Grader, Pool: c.Pool, Isolation: c.Isolation, ClassURL: c.ClassURL,
+			Grader: c.Grader, Status: c.status(), ClassURL: c.ClassURL,
 		}),
 	)
 }
@@ -107,5 +108,6 @@ func doorConfig(c Config) door.Config {
 		Clock:     c.DB.Clock(),
 		Log:       c.Log,
 		ErrorPage: pages.ShowError,
+		OnAnswer:  c.meter.Answered,
 	}
 }

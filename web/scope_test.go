@@ -28,6 +28,7 @@ var opened = map[account.Scope][]string{
 		"GET /people", "GET /people/sections", "GET /people/:id", "GET /audit",
 		"GET /gradebook", "GET /gradebook/students/:id", "GET /gradebook/exercises/:slug",
 		"GET /gradebook/export/grades", "GET /gradebook/export/submissions",
+		"GET /metrics",
 	},
 }
 

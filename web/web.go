@@ -23,12 +23,14 @@ import (
 	"sparkler/classroom/live"
 	"sparkler/classroom/regrade"
 	"sparkler/classroom/replay"
+	"sparkler/classroom/status"
 	"sparkler/classroom/submission"
 	"sparkler/grader"
 	"sparkler/vmm"
 	"sparkler/vmm/pool"
 	"sparkler/web/door"
 	"sparkler/web/lti"
+	"sparkler/web/metrics"
 	"sparkler/web/openid"
 )
 
@@ -71,15 +73,30 @@ type Config struct {
 	History replay.Retention
 	// Proxies are the reverse proxies whose X-Forwarded headers are believed.
 	Proxies []netip.Prefix
+	// Version is shown to administrators.
+	Version string
+	// StopGrace is how long grading in progress gets to finish when the server stops.
+	StopGrace time.Duration
+
+	meter    *metrics.Meter
+	stopping <-chan struct{}
 }
 
-// Serve answers requests on listener until ctx ends. Then it closes the
-// WebSockets, gives other requests a few seconds, and returns nil.
+func (c Config) status() status.Source {
+	return status.Source{DB: c.DB, Pool: c.Pool, Isolation: c.Isolation, Version: c.Version}
+}
+
+// Serve answers requests on listener until ctx ends. It goes on, though no longer
+// healthy, while Submissions finishes what it has in hand. Then it closes that
+// queue and the WebSockets, gives other requests a few seconds, and returns nil.
 func Serve(ctx context.Context, listener net.Listener, config Config) error {
+	config.meter, config.stopping = metrics.New(config.status()), ctx.Done()
 	entrance, err := door.New(doorConfig(config), table(config))
 	if err != nil {
 		return err
 	}
+	config.meter.CountSockets(entrance.Sockets)
+	config.Submissions.Watch(config.meter.Graded)
 	handler, err := compress(entrance)
 	if err != nil {
 		return err
@@ -105,6 +122,11 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	case <-ctx.Done():
 	}
 
+	config.Log.Info("stopping; a second signal ends it at once", "grace", config.StopGrace.String())
+	grace, endGrace := context.WithTimeout(requests, config.StopGrace)
+	defer endGrace()
+	// This also answers the long polls that would delay the stop.
+	config.Submissions.Drain(grace)
 	entrance.Close()
 	drain, cancel := context.WithTimeout(requests, maxDrainTime)
 	defer cancel()

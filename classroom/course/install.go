@@ -30,6 +30,7 @@ const firstBuiltinPosition = 1_000_000
 // otherwise any that are no longer given leave the list, unless they are assigned.
 // Changed content becomes a new version, and no version or work is ever removed. What staff
 // have edited or archived stays so; an edit gives way only when its source changes too.
+// On a full disk it returns db.ErrFull, along with the course if an earlier start made that.
 func (c *Catalog) Install(ctx context.Context, own []*exercises.Exercise) (Course, error) {
 	builtin, err := exercises.Builtin()
 	if err != nil {
@@ -49,6 +50,11 @@ func (c *Catalog) Install(ctx context.Context, own []*exercises.Exercise) (Cours
 		}
 		return in.replace(ctx, fromBuiltin, firstBuiltinPosition, builtin)
 	})
+	if errors.Is(err, db.ErrFull) {
+		if _, missing := query.New(c.db).FindBuiltinCourse(ctx); missing != nil {
+			return Course{}, err
+		}
+	}
 	return course, err
 }
 

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	_ "github.com/mattn/go-sqlite3" // The driver.
@@ -48,6 +49,8 @@ type DB struct {
 	closing chan struct{}
 	stopped chan struct{}
 	close   func() error
+	// freeAtRefusal is the disk's free room when the latest write found too little, or nil.
+	freeAtRefusal atomic.Pointer[int64]
 }
 
 // Open opens the data folder dir for a server, making it if need be. It fails
@@ -74,6 +77,9 @@ func open(ctx context.Context, dir string, serving bool) (_ *DB, err error) {
 	defer func() {
 		if err != nil {
 			_ = d.release()
+		}
+		if isFullDisk(err) {
+			err = fmt.Errorf("the disk of %s is full: make room, and start again (%w)", dir, err)
 		}
 	}()
 	path := filepath.Join(dir, fileName)

@@ -3,12 +3,9 @@ package db
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"runtime/debug"
 	"time"
-
-	"github.com/mattn/go-sqlite3"
 
 	"sparkler/classroom"
 )
@@ -70,6 +67,9 @@ func (d *DB) writeBatches(ctx context.Context) {
 					w.err = err
 				}
 				w.err = explainFullDisk(w.err)
+			}
+			d.noteCommit(batch)
+			for _, w := range batch {
 				close(w.done)
 			}
 		}
@@ -127,18 +127,6 @@ func (w *write) run(tx *Tx) (err error) {
 		}
 	}()
 	return w.change(tx)
-}
-
-func isFullDisk(err error) bool {
-	failure, ok := errors.AsType[sqlite3.Error](err)
-	return ok && failure.Code == sqlite3.ErrFull
-}
-
-func explainFullDisk(err error) error {
-	if isFullDisk(err) {
-		return classroom.Errorf(classroom.Unavailable, "The server's disk is full, so this was not saved. Tell whoever runs the server.")
-	}
-	return err
 }
 
 // Tx is one write's view of the database, with the methods that sqlc's code

@@ -63,7 +63,7 @@ func (h *Hub) watched(personID, exerciseID int64, staff []account.Person) {
 func (h *Hub) Tried(ctx context.Context, who account.Person, exercise course.Exercise, result grader.Result) {
 	whole, err := h.courses.Version(ctx, exercise.VersionID)
 	if err != nil {
-		h.log.Error("cannot record a try", "error", err)
+		h.log.ErrorContext(ctx, "cannot record a try", "error", err)
 		return
 	}
 	// Staff are told the hidden tests' verdicts too, which no record may hold.
@@ -84,7 +84,7 @@ func (h *Hub) Tried(ctx context.Context, who account.Person, exercise course.Exe
 func (h *Hub) Graded(ctx context.Context, g submission.News) {
 	whole, err := h.courses.Version(ctx, g.VersionID)
 	if err != nil {
-		h.log.Error("cannot show a result to a live class", "error", err)
+		h.log.ErrorContext(ctx, "cannot show a result to a live class", "error", err)
 		return
 	}
 	e := tested(place{g.PersonID, g.ExerciseID}, submitted, h.db.Now(), whole, g.Result)
@@ -128,7 +128,7 @@ func (h *Hub) happen(ctx context.Context, e event, began time.Time, summary stri
 		})
 	}
 	if err != nil {
-		h.log.Error("cannot record a run or a try", "error", err)
+		h.log.ErrorContext(ctx, "cannot record a run or a try", "error", err)
 	}
 	h.giveHint(ctx, e)
 }

@@ -45,7 +45,7 @@ func (h *Hub) giveHint(ctx context.Context, e event) {
 		return
 	}
 	if err := h.give(ctx, recipient{e.place, e.Mistake}); err != nil && !errors.Is(err, sql.ErrNoRows) {
-		h.log.Error("cannot give a kept hint", "error", err)
+		h.log.ErrorContext(ctx, "cannot give a kept hint", "error", err)
 	}
 }
 

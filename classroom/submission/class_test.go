@@ -87,7 +87,7 @@ func newClass(t *testing.T, sizes pool.Config) *class {
 	t.Cleanup(c.pool.Close)
 	c.config = submission.Config{
 		DB: d, Courses: course.New(d), Grader: grader.New(grader.Config{Pool: c.pool, Toolchains: tools}),
-		Log: slog.New(slog.NewTextHandler(&c.logged, nil)),
+		Log: slog.New(slog.NewTextHandler(&c.logged, &slog.HandlerOptions{Level: slog.LevelWarn})),
 	}
 	code, people := must(c.config.Courses.Install(ctx, []*exercises.Exercise{echo("echo", "b"), echo("again", "b")})).Code, account.New(d)
 	c.sam = must(people.Join(ctx, account.Credentials{Code: code, Name: "Sam", Password: "correct horse"})).Person

@@ -106,6 +106,10 @@ func (q *Queue) tried(ctx context.Context, who account.Person, exercise course.E
 		result.Hints = allowedHints(terms, result.Hints)
 		return q.openHint(ctx, tx, attempt{who.ID, exercise.ID, len(whole.Hints), files, result})
 	})
+	if errors.Is(err, db.ErrFull) {
+		// The verdicts are worth having without a hint. Its terms may not have been read.
+		result.Hints, err = []string{}, nil
+	}
 	return result.ForStudent(), err
 }
 

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"sparkler/classroom/course"
@@ -49,6 +50,13 @@ type Queue struct {
 	changed chan struct{}
 	stop    context.CancelFunc
 	stopped chan struct{}
+
+	// draining ends when no more grading is to be started.
+	draining context.Context
+	drain    context.CancelFunc
+	line     atomic.Pointer[line]
+	observe  atomic.Pointer[func(Timing)]
+	requests requests
 }
 
 // Start returns a Queue that grades until Close, beginning with what an earlier run left ungraded.
@@ -58,6 +66,7 @@ func Start(config Config) *Queue {
 		db: config.DB, courses: config.Courses, grader: config.Grader, log: config.Log, onGraded: config.OnGraded,
 		changed: make(chan struct{}, 1), stop: stop, stopped: make(chan struct{}),
 	}
+	q.draining, q.drain = context.WithCancel(ctx)
 	go q.dispatch(ctx, workersPerCore*runtime.GOMAXPROCS(0))
 	return q
 }
@@ -88,6 +97,7 @@ func (q *Queue) dispatch(ctx context.Context, workers int) {
 			q.log.Error("cannot read the grading queue", "error", err)
 		}
 		next, pending := turns.next(heads, q.db.Now())
+		q.publish(turns, next)
 		if pending || err != nil {
 			again = time.After(pause)
 		}
@@ -102,7 +112,9 @@ func (q *Queue) dispatch(ctx context.Context, workers int) {
 			turns.finish(person)
 		case <-q.changed:
 		case <-again:
-		case <-ctx.Done():
+		case <-q.draining.Done():
+		}
+		if q.draining.Err() != nil {
 			for range len(turns.busy) {
 				<-finished
 			}
@@ -119,6 +131,8 @@ type turns struct {
 	busy    map[int64]bool
 	tickets map[int64]int
 	issued  int
+	// behind are those whom next had no worker for, in order.
+	behind []query.ListQueueHeadsRow
 }
 
 func newTurns(workers int) *turns {
@@ -150,7 +164,8 @@ func (t *turns) next(heads []query.ListQueueHeadsRow, now time.Time) (start []qu
 		}
 		return cmp.Compare(t.tickets[a.PersonID], t.tickets[b.PersonID])
 	})
-	start = start[:min(len(start), t.workers-len(t.busy))]
+	free := min(len(start), t.workers-len(t.busy))
+	start, t.behind = start[:free], start[free:]
 	for _, head := range start {
 		t.busy[head.PersonID] = true
 		delete(t.tickets, head.PersonID)

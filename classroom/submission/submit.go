@@ -64,12 +64,15 @@ func (q *Queue) Submit(ctx context.Context, who account.Person, courseID int64, 
 		if err := q.checkRoom(ctx, write, who, exercise.Language); err != nil {
 			return err
 		}
-		id, err = write.CreateSubmission(ctx, row)
+		if id, err = write.CreateSubmission(ctx, row); err == nil {
+			q.requests.note(ctx, id)
+		}
 		return err
 	})
 	if err != nil {
 		return Submission{}, err
 	}
+	q.log.InfoContext(ctx, "submitted", "submission", id, "person", who.ID, "exercise", exercise.ID)
 	q.wake()
 	return q.Get(ctx, who, id)
 }

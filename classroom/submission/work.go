@@ -27,11 +27,13 @@ func (q *Queue) work(ctx context.Context, id int64) {
 		return
 	}
 	author := account.Person{ID: row.PersonID}
+	ctx, ended := q.begin(ctx, id)
 	result, err := q.grade(ctx, author.Owner(), author, row.VersionID, row.Files)
+	ended(err)
 	switch {
 	case err == nil:
 		// A finished result is worth keeping even though the server is stopping.
-		err = q.recordResult(context.WithoutCancel(ctx), id, row, result)
+		err = q.untilStored(ctx, id, func() error { return q.recordResult(context.WithoutCancel(ctx), id, row, result) })
 	case ctx.Err() == nil && !errors.Is(err, pool.ErrBusy) && !errors.Is(err, pool.ErrClosed):
 		err = q.recordFailure(ctx, id, row.Failures+1, err)
 	}
@@ -61,9 +63,9 @@ func (q *Queue) rest(ctx context.Context, id int64, cause error) {
 	if ctx.Err() != nil {
 		return
 	}
-	q.log.Warn("a submission has to wait", "submission", id, "error", cause)
+	q.log.WarnContext(ctx, "a submission has to wait", "submission", id, "error", cause)
 	select {
-	case <-ctx.Done():
+	case <-q.draining.Done():
 	case <-time.After(backOff[0]):
 	}
 }
@@ -146,7 +148,7 @@ func (q *Queue) recordFailure(ctx context.Context, id, failures int64, cause err
 	if int(failures) <= len(backOff) {
 		row.Status, row.RetryAt = string(Queued), q.db.Now().Add(backOff[failures-1]).UnixMilli()
 	}
-	q.log.Error("grading failed", "submission", id, "failures", failures, "status", row.Status, "error", cause)
+	q.log.ErrorContext(ctx, "grading failed", "submission", id, "failures", failures, "status", row.Status, "error", cause)
 	err := q.db.Write(ctx, func(tx *db.Tx) error { return query.New(tx).RecordFailure(ctx, row) })
 	if err == nil && row.Status == string(Held) {
 		q.waiters.notify(id)

@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/alecthomas/kong"
 
@@ -31,16 +29,18 @@ type exitCode int
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx := untilSignal()
 	if len(os.Args) == 1 {
 		os.Args = append(os.Args, "--help")
 	}
 	var root struct {
-		Languages string `placeholder:"DIR" help:"A folder of files that each describe a further language."`
+		Languages string           `placeholder:"DIR" help:"A folder of files that each describe a further language."`
+		Version   kong.VersionFlag `env:"-" help:"Print the version."`
 	}
 	parsed := kong.Parse(&root, append(commands,
 		kong.Name("sparkler"),
 		kong.Description("A server for teaching programming."),
+		kong.Vars{"version": versionLine()},
 		kong.DefaultEnvars("SPARKLER"),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)...)
@@ -51,7 +51,6 @@ func main() {
 	if err == nil {
 		err = parsed.Run()
 	}
-	stop()
 	if code, ok := errors.AsType[exitCode](err); ok {
 		os.Exit(int(code))
 	}

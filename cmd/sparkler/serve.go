@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"os"
 	"time"
 
 	"sparkler/classroom/account"
@@ -16,6 +14,7 @@ import (
 	"sparkler/classroom/exam"
 	"sparkler/classroom/live"
 	"sparkler/classroom/regrade"
+	"sparkler/classroom/status"
 	"sparkler/classroom/submission"
 	"sparkler/exercises"
 	"sparkler/web"
@@ -34,6 +33,8 @@ type serveCmd struct {
 	BackupEvery time.Duration `group:"Backups" default:"24h" help:"How often the server backs itself up; 0 for never."`
 	BackupKeep  int           `group:"Backups" default:"7" help:"How many of those backups are kept."`
 	BackupDir   string        `group:"Backups" placeholder:"DIR" help:"Where they go (default: backups in the data folder)."`
+	StopGrace   time.Duration `default:"20s" help:"How long grading in progress gets to finish when the server is stopped."`
+	logFlags
 	historyFlags
 	outsideFlags
 	httpsFlags
@@ -48,6 +49,9 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	}
 	if c.BackupKeep < 1 || c.BackupEvery != 0 && c.BackupEvery < time.Minute {
 		return errors.New("--backup-keep must be at least 1, and --backup-every at least 1m or else 0")
+	}
+	if c.StopGrace < 0 || c.StopGrace > time.Hour {
+		return errors.New("--stop-grace must be from 0s to 1h")
 	}
 	if err := c.checkHistory(); err != nil {
 		return err
@@ -65,7 +69,8 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 			return fmt.Errorf("cannot load the exercises in %s:\n%w", c.Exercises, err)
 		}
 	}
-	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	log, flush := c.openLog()
+	defer flush()
 	listener, err := c.openEntrance(ctx, log)
 	if err != nil {
 		return err
@@ -77,6 +82,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, database.Close()) }()
 	defer c.KeepHistory.Enforce(database, log)()
+	defer status.WatchDisk(database, log)()
 
 	boxes, err := c.open(ctx, sandboxUse{Private: []string{c.Data, c.BackupDir}, Serving: true, Log: log})
 	if err != nil {
@@ -91,10 +97,13 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	courses.SourceLimit = c.SourceLimit
 	greeting := banner{data: c.Data, own: len(own), isolation: boxes.Isolation, languages: boxes.Grader.Languages()}
 	greeting.address, greeting.classAddresses = listener.address, listener.classAddresses
-	if greeting.course, err = courses.Install(ctx, own); err != nil {
-		return err
+	if greeting.course, err = courses.Install(ctx, own); err == nil {
+		greeting.setupToken, err = accounts.NewSetupToken(ctx)
 	}
-	if greeting.setupToken, err = accounts.NewSetupToken(ctx); err != nil {
+	if errors.Is(err, db.ErrFull) && greeting.course.ID != 0 {
+		greeting.own, greeting.setupToken = 0, ""
+		log.Warn("the disk is full, so the exercises stay as they were stored; restart once there is room to load new ones")
+	} else if err != nil {
 		return err
 	}
 
@@ -106,8 +115,6 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	defer hub.Close()
 	submissions := submission.Start(submission.Config{DB: database, Courses: courses, Grader: boxes.Grader, Log: log, OnGraded: hub.Graded})
 	defer submissions.Close()
-	// Grading stops first, which also answers the long polls that would delay the stop.
-	defer context.AfterFunc(ctx, submissions.Close)()
 	regrades := regrade.Start(regrade.Config{DB: database, Courses: courses, Submissions: submissions, Log: log})
 	defer regrades.Close()
 	exams := exam.Start(exam.Config{DB: database, Courses: courses, Submissions: submissions, Log: log})
@@ -128,11 +135,16 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	if len(greeting.classAddresses) > 0 {
 		classURL = greeting.classAddresses[0]
 	}
+	log.Info("serving", "version", version(), "address", listener.address, "isolation", boxes.Isolation.Name, "detail", boxes.Isolation.Detail)
 	fmt.Print(greeting)
+	if err := tellSystemd(ctx, "READY=1"); err != nil {
+		log.Warn("cannot tell systemd that the server is ready", "error", err)
+	}
 	return web.Serve(ctx, listener, web.Config{
 		DB: database, Accounts: accounts, Courses: courses, Drafts: drafts, Live: hub, Submissions: submissions, Regrades: regrades,
 		Grader: boxes.Grader, Pool: boxes.Pool, Isolation: boxes.Isolation, Log: log, ClassURL: classURL,
 		LMSSecret: c.LMSSecret, JobeAllowed: jobeAllowed, LMS: tool, Exams: exams,
+		Version: version(), StopGrace: c.StopGrace,
 		Backups: shelf, History: c.KeepHistory, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
 	})
 }

@@ -74,9 +74,12 @@ async function refusal(response: Response): Promise<Failure> {
     return new Failure(401, "You are signed out.");
   }
   // A proxy in front of the server answers in HTML.
-  const answer: { error?: string } = await response.json().catch(() => ({}));
+  const answer: { error?: string; request_id?: string } = await response.json().catch(() => ({}));
   const message = answer.error ?? `the server answered with status ${response.status}`;
-  return new Failure(response.status, sentence(message));
+  const reference = answer.request_id
+    ? ` If you report this, quote request ${answer.request_id}.`
+    : "";
+  return new Failure(response.status, sentence(message) + reference);
 }
 
 /** The pause after a number of failures in a row, spread so that a class does not return at once. */

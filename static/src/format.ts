@@ -40,3 +40,8 @@ export function formatScore(score: number): string {
 export function count(n: number, noun: string): string {
   return `${n} ${noun}${n === 1 ? "" : "s"}`;
 }
+
+/** A place in a queue, from 1. */
+export function inLine(place: number): string {
+  return place === 1 ? "You are next in line." : `You are number ${place} in line.`;
+}

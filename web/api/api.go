@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"sparkler/classroom/course"
+	"sparkler/classroom/db"
 	"sparkler/classroom/live"
 	"sparkler/classroom/submission"
 	"sparkler/grader"
@@ -20,6 +21,9 @@ type Config struct {
 	Live        *live.Hub
 	Grader      *grader.Grader
 	Pool        *pool.Pool
+	// Stopping is closed once the server has been told to stop.
+	Stopping <-chan struct{}
+	DB       *db.DB
 }
 
 type handlers struct{ Config }

@@ -14,8 +14,14 @@ import (
 // healthPatience bounds the wait for a sandbox to start.
 const healthPatience = 5 * time.Second
 
-// health is well while a sandbox exists or one can be started. A busy server is a healthy one.
+// health is well while a sandbox exists or one can be started. A busy server
+// is a healthy one, and so is one with a full disk: it still runs code and shows what is stored.
 func (h handlers) health(c echo.Context) error {
+	select {
+	case <-h.Stopping:
+		return c.JSON(http.StatusServiceUnavailable, map[string]string{"status": "stopping"})
+	default:
+	}
 	if stats := h.Pool.Stats(); stats.Ready+stats.InUse == 0 {
 		ctx, cancel := context.WithTimeout(c.Request().Context(), vmm.Scale(healthPatience))
 		defer cancel()
@@ -24,6 +30,9 @@ func (h handlers) health(c echo.Context) error {
 			return c.JSON(http.StatusServiceUnavailable, map[string]string{"status": "unavailable"})
 		}
 		lease.Release()
+	}
+	if disk, err := h.DB.Disk(); err == nil && disk.Full {
+		return c.JSON(http.StatusOK, map[string]string{"status": "disk_full"})
 	}
 	return c.JSON(http.StatusOK, map[string]string{"status": "ok"})
 }

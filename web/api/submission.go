@@ -25,6 +25,7 @@ type receipt struct {
 	Attempt      int                 `json:"attempt"`
 	SubmittedAt  time.Time           `json:"submitted_at"`
 	Status       submission.Status   `json:"status"`
+	Place        int                 `json:"place,omitempty"`
 	Result       *grader.Result      `json:"result,omitempty"`
 	Withheld     *submission.Preview `json:"withheld,omitempty"`
 	Untested     bool                `json:"untested,omitempty"`
@@ -36,12 +37,12 @@ type receipt struct {
 	CountedScore *float64            `json:"counted_score,omitempty"`
 }
 
-func sendReceipt(c echo.Context, s submission.Submission) error {
+func (h handlers) sendReceipt(c echo.Context, s submission.Submission) error {
 	r := receipt{
 		ID: s.ID, Exercise: s.Exercise.Slug, Version: s.Version, Attempt: s.Attempt,
 		SubmittedAt: s.SubmittedAt.UTC(), Status: s.Status, Result: s.Result, Notebook: s.Notebook,
 		Withheld: s.Preview, LateDays: s.LateDays, LatePenalty: s.Penalty, Untested: s.Untested, AwaitsMark: s.Unmarked,
-		Collected: s.Collected,
+		Collected: s.Collected, Place: h.Submissions.Place(s.Receipt),
 	}
 	if (s.Result != nil || s.Untested) && !s.Unmarked {
 		r.CountedScore = &s.Counted
@@ -62,7 +63,7 @@ func (h handlers) submit(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return sendReceipt(c, s)
+	return h.sendReceipt(c, s)
 }
 
 func (h handlers) submission(c echo.Context) error {
@@ -78,5 +79,5 @@ func (h handlers) submission(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return sendReceipt(c, s)
+	return h.sendReceipt(c, s)
 }

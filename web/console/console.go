@@ -16,6 +16,7 @@ import (
 	"sparkler/classroom/course"
 	"sparkler/classroom/live"
 	"sparkler/grader"
+	"sparkler/vmm/pool"
 	"sparkler/web/door"
 )
 
@@ -23,12 +24,13 @@ type handlers struct {
 	courses *course.Catalog
 	grader  *grader.Grader
 	live    *live.Hub
+	pool    *pool.Pool
 	desks   *desks
 }
 
 // Routes returns the routes of the WebSockets.
-func Routes(courses *course.Catalog, g *grader.Grader, hub *live.Hub, now func() time.Time) []door.Route {
-	h := handlers{courses, g, hub, &desks{grader: g, now: now, all: map[string]map[string]*desk{}}}
+func Routes(courses *course.Catalog, g *grader.Grader, hub *live.Hub, p *pool.Pool, now func() time.Time) []door.Route {
+	h := handlers{courses, g, hub, p, &desks{grader: g, now: now, all: map[string]map[string]*desk{}}}
 	return []door.Route{
 		{Method: http.MethodGet, Path: "/ws/execute", Access: door.SignedIn, Handler: h.execute, MaxBody: door.ProgramBody, Keys: door.RunKeys},
 		{Method: http.MethodGet, Path: "/ws/repl", Access: door.SignedIn, Handler: h.repl, MaxBody: door.ProgramBody, Keys: door.RunKeys},

@@ -166,8 +166,10 @@ func (v *viewer) show(t *terminal, after int64) {
 		case <-ctx.Done():
 		}
 	})
+	leaveLine := v.tellPlace(ctx)
 	for {
 		text, end, err := t.output.next(ctx, after)
+		leaveLine()
 		if err != nil {
 			return
 		}

@@ -22,6 +22,7 @@ const visitKey = "door.visit"
 // visit is what the door knows of one request.
 type visit struct {
 	door    *Door
+	route   string // empty if the table has none
 	nonce   string
 	maxBody int64
 	socket  *Socket

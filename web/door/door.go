@@ -38,6 +38,8 @@ type Config struct {
 	Log   *slog.Logger
 	// ErrorPage shows an error outside /api/ and /ws/. Without it, errors there are plain text.
 	ErrorPage func(c echo.Context, status int, message string) error
+	// OnAnswer, if set, hears of each request once it is answered.
+	OnAnswer func(route string, status int, took time.Duration)
 }
 
 // Door serves a route table.
@@ -71,7 +73,7 @@ func New(config Config, routes []Route) (*Door, error) {
 	}
 	d.stopping, d.stop = context.WithCancel(context.Background())
 	d.router.HTTPErrorHandler = d.answerError
-	d.router.Pre(d.begin)
+	d.router.Pre(d.record, d.begin)
 	for _, route := range routes {
 		d.router.Add(route.Method, route.Path, d.guard(route))
 	}
@@ -105,9 +107,10 @@ func (d *Door) begin(next echo.HandlerFunc) echo.HandlerFunc {
 }
 
 func (d *Door) guard(route Route) echo.HandlerFunc {
+	name := route.String()
 	return func(c echo.Context) error {
 		v, r := visitOf(c), c.Request()
-		v.maxBody = cmp.Or(route.MaxBody, DefaultBody)
+		v.route, v.maxBody = name, cmp.Or(route.MaxBody, DefaultBody)
 		if err := d.admit(c, route); err != nil {
 			return err
 		}

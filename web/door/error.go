@@ -15,6 +15,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"sparkler/classroom"
+	"sparkler/classroom/logs"
 	"sparkler/grader"
 	"sparkler/vmm/pool"
 )
@@ -56,7 +57,7 @@ func toShow(err error) *classroom.Error {
 	if input, ok := errors.AsType[grader.InputError](err); ok {
 		return &classroom.Error{Code: classroom.Invalid, Message: input.Error()}
 	}
-	// Its own text may quote a hidden test, and goes to the log.
+	// Its own text may quote a hidden test.
 	if _, ok := errors.AsType[grader.CheckerError](err); ok {
 		return &classroom.Error{Code: classroom.Internal, Message: "This exercise's checker failed, so there is no result. It is not your fault; tell your teacher."}
 	}
@@ -71,10 +72,10 @@ func toShow(err error) *classroom.Error {
 
 // explain is Explain, and logs what is hidden from the caller. The log has the
 // route's pattern and not the address, which may hold a token.
-func (d *Door) explain(route string, err error) (int, *classroom.Error) {
+func (d *Door) explain(ctx context.Context, route string, err error) (int, *classroom.Error) {
 	status, shown := Explain(err)
 	if shown.Code == classroom.Internal {
-		d.config.Log.Error("request failed", "route", route, "error", err)
+		d.config.Log.ErrorContext(ctx, "request failed", "route", route, "error", err)
 	}
 	return status, shown
 }
@@ -84,7 +85,7 @@ func (d *Door) answerError(err error, c echo.Context) {
 	if r.Context().Err() != nil {
 		err = context.Canceled
 	}
-	status, shown := d.explain(r.Method+" "+c.Path(), err)
+	status, shown := d.explain(r.Context(), visitOf(c).route, err)
 	if c.Response().Committed || leadToExam(c, shown) {
 		return
 	}
@@ -96,12 +97,12 @@ func (d *Door) answerError(err error, c echo.Context) {
 	case strings.HasPrefix(r.URL.Path, "/jobe/"):
 		_ = c.JSON(status, shown.Message)
 	case r.URL.Path == "/lms/submit":
-		_ = c.JSON(status, map[string]string{"error": shown.Message, "code": string(shown.Code)})
-	case strings.HasPrefix(r.URL.Path, "/api/"), strings.HasPrefix(r.URL.Path, "/ws/"):
+		_ = c.JSON(status, errorBody(r.Context(), "error", shown))
+	case strings.HasPrefix(r.URL.Path, "/api/"), strings.HasPrefix(r.URL.Path, "/ws/"), r.URL.Path == "/metrics":
 		if status == http.StatusUnauthorized {
 			c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
 		}
-		_ = c.JSON(status, map[string]string{"error": shown.Message, "code": string(shown.Code)})
+		_ = c.JSON(status, errorBody(r.Context(), "error", shown))
 	case status == http.StatusUnauthorized:
 		_ = redirectToSignIn(c)
 	case d.config.ErrorPage != nil:
@@ -109,6 +110,15 @@ func (d *Door) answerError(err error, c echo.Context) {
 	default:
 		_ = c.String(status, shown.Message+"\n")
 	}
+}
+
+// errorBody names the request where the cause is in the log alone.
+func errorBody(ctx context.Context, messageKey string, shown *classroom.Error) map[string]string {
+	body := map[string]string{messageKey: shown.Message, "code": string(shown.Code)}
+	if shown.Code == classroom.Internal {
+		body["request_id"] = logs.Request(ctx)
+	}
+	return body
 }
 
 func redirectToSignIn(c echo.Context) error {

@@ -38,7 +38,6 @@ const (
 type Socket struct {
 	conn  *websocket.Conn
 	visit *visit
-	route string
 
 	ctx     context.Context
 	cancel  context.CancelFunc
@@ -57,14 +56,14 @@ func Upgrade(c echo.Context) (*Socket, error) {
 		CheckOrigin:      func(*http.Request) bool { return true }, // The door has checked it.
 		Error:            func(http.ResponseWriter, *http.Request, int, error) {},
 	}
-	conn, err := upgrader.Upgrade(c.Response(), r, nil)
+	conn, err := upgrader.Upgrade(c.Response(), r, http.Header{echo.HeaderXRequestID: {RequestID(c)}})
 	if err != nil {
 		v.door.leave(v)
 		return nil, classroom.Errorf(classroom.Invalid, "This address takes only WebSocket connections (%v).", err)
 	}
 	c.Response().Committed = true
 
-	s := &Socket{conn: conn, visit: v, route: c.Path(), tended: make(chan struct{})}
+	s := &Socket{conn: conn, visit: v, tended: make(chan struct{})}
 	s.ctx, s.cancel = context.WithCancel(context.WithoutCancel(r.Context()))
 	conn.SetReadLimit(maxDiscarded)
 	conn.SetPongHandler(func(string) error { return conn.SetReadDeadline(time.Now().Add(maxSilence)) })
@@ -227,6 +226,8 @@ func (s *Socket) SendError(err error) {
 	if s.ctx.Err() != nil {
 		return
 	}
-	_, shown := s.visit.door.explain(s.route, err)
-	_ = s.Send(map[string]string{"type": "error", "message": shown.Message, "code": string(shown.Code)})
+	_, shown := s.visit.door.explain(s.ctx, s.visit.route, err)
+	body := errorBody(s.ctx, "message", shown)
+	body["type"] = "error"
+	_ = s.Send(body)
 }

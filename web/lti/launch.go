@@ -82,7 +82,7 @@ func (t *Tool) Verify(ctx context.Context, form url.Values, sameBrowser bool) (l
 	}
 	launch, err := t.open(ctx, p, l, form.Get("id_token"))
 	if err != nil && classroom.CodeOf(err) != classroom.Internal {
-		t.log.Warn("a launch was refused", "platform", p.Name, "reason", err)
+		t.log.WarnContext(ctx, "a launch was refused", "platform", p.Name, "reason", err)
 	}
 	return launch, err
 }

@@ -5,13 +5,14 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"sparkler/web/door"
 	"sparkler/web/internal/page"
 )
 
 // ShowError answers with an error page. It is for door.Config.ErrorPage, and
 // reads nothing from the database, which may be what failed.
 func ShowError(c echo.Context, status int, message string) error {
-	return page.Render(c, status, errorPage(errorTitle(status), message))
+	return page.Render(c, status, errorPage(errorTitle(status), message, door.RequestID(c)))
 }
 
 func errorTitle(status int) string {

@@ -17,12 +17,11 @@ import (
 	"sparkler/classroom/marking"
 	"sparkler/classroom/regrade"
 	"sparkler/classroom/replay"
+	"sparkler/classroom/status"
 	"sparkler/classroom/submission"
 	"sparkler/classroom/term"
 	"sparkler/grader"
 	"sparkler/static"
-	"sparkler/vmm"
-	"sparkler/vmm/pool"
 	"sparkler/web/door"
 	"sparkler/web/internal/page"
 )
@@ -40,8 +39,7 @@ type Config struct {
 	Terms       *term.Store
 	Live        *live.Hub
 	Grader      *grader.Grader
-	Pool        *pool.Pool
-	Isolation   vmm.Isolation
+	Status      status.Source
 	// ClassURL is the server's address as other computers reach it, or empty.
 	// Staff are shown it when they themselves came in through loopback.
 	ClassURL string

@@ -4,6 +4,7 @@ package webtest
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net"
 	"sync"
@@ -16,6 +17,7 @@ import (
 	"sparkler/classroom/draft"
 	"sparkler/classroom/exam"
 	"sparkler/classroom/live"
+	"sparkler/classroom/logs"
 	"sparkler/classroom/regrade"
 	"sparkler/classroom/submission"
 	"sparkler/exercises"
@@ -47,15 +49,22 @@ type Server struct {
 // Start starts a server whose course has the given exercises ahead of the built-in ones.
 func Start(t testing.TB, own ...*exercises.Exercise) *Server {
 	t.Helper()
+	return StartWith(t, pool.Config{Warm: 1}, own...)
+}
+
+// StartWith is Start with a pool of other sizes.
+func StartWith(t testing.TB, sizes pool.Config, own ...*exercises.Exercise) *Server {
+	t.Helper()
 	tools := toolchains()
 	backend := sandboxtest.Backend(t, tools.Paths()...)
 	if backend.Isolation().Name == "firecracker" {
 		tools = grader.ImageToolchains()
 	}
 	s := &Server{t: t, dir: t.TempDir(), own: own}
-	s.Log = slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	s.Log = logs.New(t.Output(), logs.Options{Level: slog.LevelWarn})
 	s.Isolation = backend.Isolation()
-	s.Pool = pool.New(backend, pool.Config{Warm: 1, Log: s.Log})
+	sizes.Log = s.Log
+	s.Pool = pool.New(backend, sizes)
 	t.Cleanup(s.Pool.Close)
 	s.Sessions = session.New(s.Pool, session.Config{})
 	t.Cleanup(s.Sessions.Close)
@@ -76,10 +85,11 @@ func (s *Server) start(address string) {
 	s.DB, err = db.Open(ctx, s.dir)
 	s.must(err)
 	s.Accounts, s.Courses = account.New(s.DB), course.New(s.DB)
-	s.Course, err = s.Courses.Install(ctx, s.own)
-	s.must(err)
-	s.SetupToken, err = s.Accounts.NewSetupToken(ctx)
-	s.must(err)
+	if s.Course, err = s.Courses.Install(ctx, s.own); !errors.Is(err, db.ErrFull) {
+		s.must(err)
+		s.SetupToken, err = s.Accounts.NewSetupToken(ctx)
+		s.must(err)
+	}
 	s.Drafts = draft.New(s.DB, s.Courses)
 	s.Live, err = live.Start(ctx, live.Config{DB: s.DB, Courses: s.Courses, Drafts: s.Drafts, Log: s.Log})
 	s.must(err)
@@ -95,7 +105,6 @@ func (s *Server) start(address string) {
 	s.stop = sync.OnceFunc(func() {
 		s.Exams.Close()
 		s.Regrades.Close()
-		s.Submissions.Close()
 		cancel()
 		s.must(<-served)
 		s.Live.Close()
@@ -113,6 +122,13 @@ func (s *Server) Restart() {
 	s.t.Helper()
 	s.Stop()
 	s.start(s.URL[len("http://"):])
+}
+
+// RestartIn is Restart with another data folder.
+func (s *Server) RestartIn(dir string) {
+	s.t.Helper()
+	s.dir = dir
+	s.Restart()
 }
 
 func (s *Server) must(err error) {

@@ -27,6 +27,7 @@ export interface Changes {
 
 export type Message =
   | { type: "idle" | "started" | "moved" }
+  | { type: "waiting"; place: number }
   | { type: "attached"; end: number }
   | { type: "output"; content: string; end: number }
   | ({ type: "files" } & Changes)

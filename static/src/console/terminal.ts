@@ -1,6 +1,7 @@
 // One process in the sandbox and the panel that shows it: Run, the REPL or the shell.
 import { explain, sentence } from "../api.ts";
 import { h } from "../dom.ts";
+import { inLine } from "../format.ts";
 import type { Emulator } from "./emulator.ts";
 import type { Changes, Ending, Message, Mode } from "./messages.ts";
 import { TerminalName } from "./name.ts";
@@ -155,6 +156,7 @@ export class Terminal {
     else if (this.state === "starting")
       return; // The rest is about the process before.
     else if (message.type === "output") this.show(message.content, message.end);
+    else if (message.type === "waiting") this.wait(message.place);
     else if (message.type === "attached") this.resume(message.end);
     else if (message.type === "complete") this.finish(() => this.options.onEnd(message));
     else if (message.type === "cancelled") {
@@ -163,6 +165,11 @@ export class Terminal {
       this.name.renew();
       this.finish(() => this.say("This has moved to another tab."));
     } else if (this.state === "lost") this.giveUp();
+  }
+
+  private wait(place: number): void {
+    if (place) this.say(`The server is busy. ${inLine(place)}`);
+    else this.panel.note();
   }
 
   private show(text: string, end: number): void {

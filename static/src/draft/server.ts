@@ -115,6 +115,6 @@ export class Server {
     if (code === "in_exam") throw new Failure("offline", error);
     if ([400, 403, 413, 422].includes(status))
       throw new Failure("refused", error, code, acceptable);
-    throw new Failure("offline", error);
+    throw new Failure("offline", error, code);
   }
 }

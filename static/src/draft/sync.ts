@@ -8,8 +8,9 @@ import { Replica } from "./replica.ts";
 import { type Answer, Failure, Server } from "./server.ts";
 import { type Leftover, Shelf, type Store } from "./shelf.ts";
 
-/** "disconnected" is offline with nothing unsent. */
-export type SaveState = "saved" | "saving" | "disconnected" | "offline" | "signed-out" | "refused";
+/** "disconnected" is offline with nothing unsent. "unavailable" is a server that answers but cannot save. */
+export type SaveState =
+  "saved" | "saving" | "disconnected" | "offline" | "unavailable" | "signed-out" | "refused";
 
 const saveDelayMs = 400;
 /** On the socket an edit goes at once, unless a batch went less than this long ago. */
@@ -351,6 +352,7 @@ export class Sync {
     const progress = this.#replica.pending.length > 0 ? "saving" : "saved";
     let state: SaveState = reason === "diverged" ? "offline" : (reason ?? progress);
     if (reason === "offline" && progress === "saved" && this.#replica.draft) state = "disconnected";
+    if (state === "offline" && this.#failure?.code === "unavailable") state = "unavailable";
     const risk = this.atRisk
       ? "This browser cannot keep your unsaved changes, so leave this tab open."
       : "";

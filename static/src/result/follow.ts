@@ -1,7 +1,7 @@
 // Shows a submission from its receipt to its result.
 import { explain, type Failure, persist } from "../api.ts";
 import { announce, type Child, fill, h, notice } from "../dom.ts";
-import { count, formatPoints, formatScore, formatTime } from "../format.ts";
+import { count, formatPoints, formatScore, formatTime, inLine } from "../format.ts";
 import { ranNotebook } from "./notebook.ts";
 import { headline, renderResult, renderWithheld, withheldHeadline } from "./result.ts";
 import type { Submission } from "./types.ts";
@@ -13,6 +13,18 @@ const HELD =
 
 const UNTESTED = "Handed in. This exercise has no tests: it is marked by hand.";
 const AWAITS_MARK = "This is the tests’ score. The grade also depends on a mark given by hand.";
+
+/** What a submission in the queue is waiting for. */
+function waiting({ place }: Submission): HTMLElement {
+  return working(place ? `${inLine(place)} It is handed in, so you need not wait.` : "Grading…");
+}
+
+/** The back of a long line asks less often than its front. */
+function pollSeconds({ place }: Submission, first: boolean): number {
+  if (place) return Math.min(10, 1 + Math.ceil(place / 25));
+  // A receipt can be sent before its submission has been given a place.
+  return first ? 1 : POLL_SECONDS;
+}
 
 export function working(text: string): HTMLElement {
   return h("p", { class: "working" }, text);
@@ -80,9 +92,9 @@ export async function follow(
   const setback = (failure: Failure) =>
     show(working(`${failure.message} The submission is safe, and its result will appear here.`));
   try {
-    while (!latest || latest.status === "queued") {
-      show(working(latest ? "Grading…" : "Loading the result…"));
-      const url = `/api/submissions/${id}?wait=${latest ? POLL_SECONDS : 0}`;
+    for (let first = true; !latest || latest.status === "queued"; first = false) {
+      show(latest ? waiting(latest) : working("Loading the result…"));
+      const url = `/api/submissions/${id}?wait=${latest ? pollSeconds(latest, first) : 0}`;
       latest = await persist<Submission>(url, { signal }, setback);
     }
     show(...outcome(latest));

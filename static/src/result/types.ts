@@ -115,6 +115,8 @@ export interface Submission {
   id: number;
   attempt: number;
   submitted_at: string;
+  /** Its place in the queue, until its grading starts. */
+  place?: number;
   status: "queued" | "graded" | "held";
   result?: Result;
   withheld?: Withheld;

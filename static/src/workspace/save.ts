@@ -8,6 +8,7 @@ const looks: Record<SaveState, { tone: string; label: string }> = {
   saving: { tone: "plain", label: "Saving…" },
   disconnected: { tone: "warn", label: "✓ Saved, but offline" },
   offline: { tone: "warn", label: "Not saved: offline" },
+  unavailable: { tone: "warn", label: "Not saved yet" },
   "signed-out": { tone: "warn", label: "Not saved: signed out" },
   refused: { tone: "bad", label: "Not saved" },
 };
@@ -15,6 +16,7 @@ const looks: Record<SaveState, { tone: string; label: string }> = {
 const advice: Partial<Record<SaveState, string>> = {
   disconnected: "All your work is saved. You can keep working: saving resumes by itself.",
   offline: "You can keep working: saving resumes by itself.",
+  unavailable: "Your text is still here. You can keep working: saving resumes by itself.",
   refused: "Your text is still here, and saving resumes once this is mended.",
 };
 

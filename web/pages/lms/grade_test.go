@@ -207,6 +207,20 @@ func TestAGradeThatIsRefusedIsExplainedAndTriedAgain(t *testing.T) {
 	}
 }
 
+func TestAnOperatorSeesUndeliveredGrades(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, ltitest.Moodle)
+	_, a := s.connect("one", "exercise:echo", ada)
+	s.intercept("/scores", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
+	s.submit(s.launch(a, ada), "echo", right)
+	s.flush(0)
+	for path, want := range map[string]string{"/admin": "the LMS is owed 1 grade", "/metrics": "sparkler_grades_undelivered 1\n"} {
+		if got := s.admin.Get(path).Body; !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %q", path, got, want)
+		}
+	}
+}
+
 func TestOneScoreThatBreaksThePlatformHoldsUpNoOther(t *testing.T) {
 	t.Parallel()
 	s := newSchool(t, ltitest.Moodle)

@@ -238,6 +238,15 @@ for (const fault of ["full", "blocked"]) {
   );
 }
 
+scenario("a full disk is named, and the edit is saved once there is room", async (tab, browser) => {
+  const body = JSON.stringify({ error: "The server's disk is full.", code: "unavailable" });
+  tab.network = async () => new Response(body, { status: 503 });
+  tab.type("a");
+  assert.deepEqual([await tab.flush(), browser.store.length], ["unavailable", 1]);
+  tab.network = online;
+  assert.equal(await tab.flush(), "saved");
+});
+
 scenario("a captive portal's page is no acknowledgement", async (tab, browser) => {
   const portal: Network = async () => new Response("<h1>Welcome</h1>");
   tab.network = portal;

@@ -1,0 +1,2 @@
+/*! Third-party licences: licenses.txt */
+import{c as r,d as t}from"./chunk-IMEGUVZ2.js";function a(o,s){let e=t("warn","History could not be fetched. Reload the page when the server can be reached: your work is kept.");e.setAttribute("role","alert"),o.addMenuItem("History\u2026",()=>{e.remove(),import("./dialog-T27LPCR5.js").then(({openHistory:i})=>i(o,s),()=>r("save-trouble").after(e))})}export{a};

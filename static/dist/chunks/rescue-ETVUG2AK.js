@@ -1,2 +1,0 @@
-/*! Third-party licences: licenses.txt */
-import{b as r,c as o,f as t}from"./chunk-2KOUPTXV.js";import"./chunk-NIZEECLE.js";import"./chunk-4AOSFXLJ.js";import"./chunk-5E3ZUELU.js";import"./chunk-ONSFWSKZ.js";import"./chunk-UB5DPSVK.js";async function v(f){for(let i of f)for(let e of new t(()=>localStorage,i,"").leftovers()){let s=new r(e.url,(c,n)=>fetch(c,n));await o(s,e.replica).then(e.discard,()=>{})}}export{v as rescue};

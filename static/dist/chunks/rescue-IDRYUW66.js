@@ -1,0 +1,2 @@
+/*! Third-party licences: licenses.txt */
+import{b as r,c as o,f as t}from"./chunk-YM6DIFO6.js";import"./chunk-NIZEECLE.js";import"./chunk-4AOSFXLJ.js";import"./chunk-IM7HGCXL.js";import"./chunk-ONSFWSKZ.js";import"./chunk-UB5DPSVK.js";async function v(f){for(let i of f)for(let e of new t(()=>localStorage,i,"").leftovers()){let s=new r(e.url,(c,n)=>fetch(c,n));await o(s,e.replica).then(e.discard,()=>{})}}export{v as rescue};
