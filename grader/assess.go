@@ -72,7 +72,7 @@ func (j *judge) report(test exercises.Test, a attempt) TestResult {
 		ExpectedOutput: excerpt(test.ExpectedOutput, j.room),
 		Stderr:         excerpt(a.stderr, j.room),
 		Message:        a.outcome.Message,
-		ExitCode:       a.outcome.ExitCode, CPUTime: a.outcome.CPUTime, MemoryUsed: a.outcome.MemoryUsed,
+		ExitCode:       a.outcome.ExitCode, CPUTime: a.outcome.CPUTime, MemoryUsed: a.outcome.MemoryUsed, Warm: a.outcome.Warm,
 
 		Comparison: j.compareOf(test).Describe(), Code: excerpt(test.Code(), j.room), Arguments: excerpt(test.Arguments(), j.room),
 		Files: shownFiles(test, a.files, j.room), StaffMessage: excerpt(a.ruling.forStaff, j.room),

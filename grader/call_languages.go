@@ -11,7 +11,7 @@ import (
 var callers = map[string]*caller{
 	"python": {
 		recipe:  recipe{language: "python", files: []string{"call/call.py"}},
-		harness: func(l *library, _ string) harness { return l.script(l.tools.program, harnessDir+"/call.py") },
+		harness: func(l *library, _ string) harness { return l.script(l.tools.program, pythonCaller) },
 	},
 	"javascript": {
 		recipe: recipe{language: "javascript", files: []string{"call/call.cjs"}},

@@ -33,6 +33,7 @@ var python = &language{
 	repl: func(t toolchain, _ int64) []string {
 		return []string{t.program, "-u", "-B", "-c", pythonREPL}
 	},
+	standby:     pythonStandby,
 	prompt:      pythonPrompt,
 	outOfMemory: regexp.MustCompile(`(?m)^[\w.]*MemoryError\b.*\s*\z`).MatchString,
 }

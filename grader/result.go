@@ -119,6 +119,8 @@ type TestResult struct {
 	CPUTime float64 `json:"cpu_time,omitempty"`
 	// MemoryUsed is the peak, in bytes.
 	MemoryUsed int64 `json:"memory_used,omitempty"`
+	// Warm says that a process started ahead of need ran the program.
+	Warm bool `json:"-"`
 	// Steppable says that the test failed and that Trace can follow it.
 	Steppable bool `json:"steppable,omitempty"`
 }

@@ -73,6 +73,8 @@ func (g *Grader) startTrial(ctx context.Context, owner string, priority pool.Pri
 	}
 	if len(job.Tests) > 0 && kindOf(job.Tests[0]) == programKind {
 		b.expect(commandFor(b, vmm.Piped, job.Tests[0]))
+	} else if len(job.Tests) > 0 && job.Tests[0].Call != nil && l == python {
+		b.expect(vmm.Command{Args: []string{b.tools.program, pythonCaller}, Env: b.env, Limits: b.limits, Isolated: true})
 	}
 	spec := b.spec()
 	if slices.ContainsFunc(job.Tests, func(test exercises.Test) bool { return kindOf(test) != programKind }) {

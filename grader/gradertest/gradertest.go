@@ -25,12 +25,17 @@ func New(t testing.TB) *grader.Grader {
 // pool or the sessions.
 func Config(t testing.TB) grader.Config {
 	t.Helper()
+	return configWith(t, pool.Config{})
+}
+
+func configWith(t testing.TB, c pool.Config) grader.Config {
+	t.Helper()
 	tools := hostToolchains()
 	backend := sandboxtest.Backend(t, tools.Paths()...)
 	if backend.Isolation().Name == "firecracker" {
 		tools = grader.ImageToolchains()
 	}
-	sandboxes := pool.New(backend, pool.Config{})
+	sandboxes := pool.New(backend, c)
 	t.Cleanup(sandboxes.Close)
 	sessions := session.New(sandboxes, session.Config{})
 	t.Cleanup(sessions.Close)

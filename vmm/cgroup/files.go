@@ -88,22 +88,31 @@ func open(dir *os.File, name string, flags int) (*os.File, error) {
 	return os.NewFile(uintptr(n), filepath.Join(dir.Name(), name)), nil
 }
 
+// read returns the start of a file. It and write do without an os.File, since
+// each process takes a dozen of them.
 func read(dir *os.File, name string) ([]byte, error) {
-	file, err := open(dir, name, unix.O_RDONLY)
-	if err != nil {
-		return nil, fmt.Errorf("read cgroup file %s: %w", name, err)
+	file, err := unix.Openat(fd(dir), name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err == nil {
+		defer func() { _ = unix.Close(file) }()
+		var n int
+		text := make([]byte, 1024)
+		if n, err = unix.Read(file, text); err == nil {
+			return text[:n], nil
+		}
 	}
-	defer func() { _ = file.Close() }()
-	return io.ReadAll(file)
+	return nil, fmt.Errorf("read cgroup file %s: %w", name, err)
 }
 
 func write(dir *os.File, name, value string) error {
-	file, err := open(dir, name, unix.O_WRONLY)
+	file, err := unix.Openat(fd(dir), name, unix.O_WRONLY|unix.O_CLOEXEC, 0)
+	if err == nil {
+		_, err = unix.Write(file, []byte(value))
+		_ = unix.Close(file)
+	}
 	if err != nil {
 		return fmt.Errorf("write cgroup file %s: %w", name, err)
 	}
-	_, err = file.WriteString(value)
-	return errors.Join(err, file.Close())
+	return nil
 }
 
 func fd(file *os.File) int { return int(file.Fd()) }

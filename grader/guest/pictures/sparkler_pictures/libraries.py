@@ -30,9 +30,13 @@ def _with_few_fonts(execute: Execute, module: ModuleType) -> None:
     os.walk = short_walk  # type: ignore[assignment]
     # With no PATH there is no fc-list, which would list them all and miss its settings.
     search, os.environ["PATH"] = os.environ.get("PATH", ""), os.devnull
+    # It would say that it is building the list, but only on a busy server.
+    log = __import__("logging").getLogger(module.__name__)
+    log.disabled = True
     try:
         execute(module)
     finally:
+        log.disabled = False
         os.walk, os.environ["PATH"] = walk, search
 
 
