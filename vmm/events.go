@@ -41,6 +41,8 @@ func (p *Process) follow(ctx context.Context) (Exit, error) {
 				overtime = true
 				err = p.Signal(ctx, syscall.SIGKILL)
 			}
+		case wire.EventPaused:
+			return Exit{}, ErrPaused
 		case wire.EventExit:
 			return p.finish(payload, overtime)
 		default:

@@ -45,6 +45,9 @@ type Command struct {
 	// Collect names up to 256 files to fetch when the process has ended, which
 	// is the only way to those of an Isolated one.
 	Collect []*Collected
+	// Lasting lets the process survive a Pause.
+	Lasting bool
+	attach  uint32
 }
 
 // Collected is a file that a process may leave in its WorkDir.
@@ -61,6 +64,7 @@ type Collected struct {
 type Process struct {
 	sandbox *Sandbox
 	stream  *wire.Stream
+	id      uint32
 	command Command
 	silence *time.Timer
 	done    chan struct{}
@@ -109,11 +113,11 @@ func (s *Sandbox) Start(ctx context.Context, command Command) (*Process, error) 
 		return nil, err
 	}
 	var err error
-	p.stream, err = s.open(ctx, wire.Request{Start: &wire.Start{
+	p.stream, err = s.open(ctx, p.request(wire.Request{Start: &wire.Start{
 		Args: command.Args, Env: command.Env, Limits: command.Limits, Isolated: command.Isolated,
 		Last: command.Last, Input: command.Input, Terminal: command.Terminal, HostClock: s.machine.CPU != nil, Collect: collect,
 		Returns: command.Returns, Warm: command.Warm.name(), Message: command.Message,
-	}}, awaitReply)
+	}}), p.awaitStart)
 	if err != nil {
 		return nil, err
 	}
@@ -183,7 +187,7 @@ func (p *Process) Renew(ctx context.Context) error {
 }
 
 func (p *Process) control(ctx context.Context, control wire.Control) error {
-	control.Process = p.stream.ID()
+	control.Process = p.id
 	return p.sandbox.call(ctx, wire.Request{Control: &control}, awaitReply)
 }
 

@@ -24,6 +24,7 @@ type Sandbox struct {
 	machine Machine
 	conn    *wire.Conn
 	destroy func() error
+	ports   ports
 	// measuring keeps the machine from being destroyed while it is measured.
 	measuring sync.RWMutex
 	// parents has the names of the warm parents that the agent is known to have been sent.
@@ -105,6 +106,9 @@ var errSilent = fmt.Errorf("%w: its agent does not answer", ErrGone)
 
 // explain replaces the error of a broken stream with what broke it.
 func (s *Sandbox) explain(ctx context.Context, err error) error {
+	if errors.Is(err, ErrPaused) {
+		return err
+	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

@@ -38,6 +38,9 @@ type Spec struct {
 	Memory int64
 	// Warm lists standbys that had better be waiting there. The pool sees to that, and not the back end.
 	Warm Warmth `json:",omitempty"`
+	// Building makes the root writable, and has programs take themselves for root.
+	// Such a sandbox is for one step of a template's build, and comes from no pool.
+	Building bool
 }
 
 // SpecFor returns the spec of a sandbox that can run a process under limits.
@@ -69,6 +72,8 @@ type Machine struct {
 	CPU func() (time.Duration, error)
 	// Yield, if not nil, gives the machine the least share of a contended CPU.
 	Yield func()
+	// Pause, if not nil, finds room for a snapshot, calls hangUp and takes it.
+	Pause func(ctx context.Context, hangUp func()) (handle string, err error)
 }
 
 // Finding is one line of a host check.

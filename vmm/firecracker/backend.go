@@ -16,6 +16,7 @@ import (
 	"sparkler/vmm"
 	"sparkler/vmm/firecracker/internal/control"
 	"sparkler/vmm/firecracker/internal/vmdir"
+	"sparkler/vmm/rootfs"
 )
 
 // DefaultDir is where root keeps the programs, the image and the launcher's socket.
@@ -35,6 +36,8 @@ type Config struct {
 	// Warm lists commands that a template runs before its snapshot, so that what
 	// they read is in every sandbox's page cache. What they write is discarded.
 	Warm [][]string
+	// Roots holds the custom templates. It may be nil.
+	Roots *rootfs.Store
 	// Recall makes New fail at once where a guest has failed to boot and neither
 	// the host nor the image has changed since.
 	Recall bool
@@ -91,17 +94,22 @@ func (b *Backend) Start(ctx context.Context, spec vmm.Spec) (*vmm.Sandbox, error
 }
 
 func (b *Backend) start(ctx context.Context, spec vmm.Spec) (*vmm.Sandbox, *machine, error) {
-	if spec = b.Fit(spec); spec.Template != "" {
-		return nil, nil, fmt.Errorf("the launcher has image %s, not %q", b.status.Image, spec.Template)
-	}
-	size, err := sizeFor(spec.Memory)
+	r, err := b.recipeFor(spec)
 	if err != nil {
 		return nil, nil, err
 	}
-	template := control.Template{MemoryMB: size, Warmth: warmth(b.config.Warm)}
+	if spec.Building {
+		m, err := b.boot(ctx, r)
+		if err != nil {
+			return nil, nil, err
+		}
+		sandbox, err := m.connect(ctx, m.stop)
+		return sandbox, m, err
+	}
+	template := r.template
 	m, err := launch(ctx, b.config.dir(), control.Restore, template)
 	if errors.Is(err, errNoTemplate) {
-		if err = b.awaitTemplate(ctx, template); err == nil {
+		if err = b.awaitTemplate(ctx, r); err == nil {
 			m, err = launch(ctx, b.config.dir(), control.Restore, template)
 		}
 	}
@@ -117,8 +125,8 @@ func (b *Backend) Fit(spec vmm.Spec) vmm.Spec {
 	if spec.Template == b.status.Image {
 		spec.Template = ""
 	}
-	if size, err := sizeFor(spec.Memory); err == nil {
-		spec.Memory = room(size)
+	if r, err := b.recipeFor(spec); err == nil {
+		spec.Memory = room(r.template.MemoryMB) - r.root.Size
 	}
 	return spec
 }

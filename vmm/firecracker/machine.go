@@ -29,6 +29,7 @@ var errNoTemplate = errors.New("the launcher has no usable snapshot of the templ
 // machine is a microVM as the server sees it: it lives as long as conn.
 type machine struct {
 	agent      net.Conn
+	template   control.Template
 	unfiltered bool
 
 	mu   sync.Mutex // keeps each reply with its request
@@ -66,13 +67,17 @@ func describe(ctx context.Context, dir vmdir.Dir) (control.Status, error) {
 
 // launch has the launcher boot or restore a template.
 func launch(ctx context.Context, dir vmdir.Dir, op control.Op, template control.Template) (*machine, error) {
+	return launchAs(ctx, dir, control.Request{Op: op, Template: template})
+}
+
+func launchAs(ctx context.Context, dir vmdir.Dir, request control.Request) (*machine, error) {
 	ctx, cancel := context.WithTimeout(ctx, control.StartTime()+vmm.Scale(answerTime))
 	defer cancel()
 	conn, err := dial(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	reply, agent, err := conn.Call(ctx, control.Request{Op: op, Template: template})
+	reply, agent, err := conn.Call(ctx, request)
 	switch {
 	case err != nil:
 	case reply.Missing:
@@ -82,7 +87,7 @@ func launch(ctx context.Context, dir vmdir.Dir, op control.Op, template control.
 	case agent == nil:
 		err = errors.New("the launcher's socket to the agent did not arrive: too many open files?")
 	default:
-		return &machine{conn: conn, agent: agent, unfiltered: reply.Unfiltered}, nil
+		return &machine{conn: conn, agent: agent, template: request.Template, unfiltered: reply.Unfiltered}, nil
 	}
 	_ = conn.Close()
 	return nil, err
@@ -95,6 +100,8 @@ func (m *machine) connect(ctx context.Context, destroy func() error) (*vmm.Sandb
 	sandbox, err := vmm.Connect(ctx, vmm.Machine{
 		Conn:    m.agent,
 		Destroy: destroy,
+		Pause:   m.pause,
+		Yield:   func() { _, _ = m.call(context.WithoutCancel(ctx), control.Yield, 0) },
 		Memory: func() int64 {
 			reply, _ := m.call(context.WithoutCancel(ctx), control.Measure, 0)
 			return reply.Usage.Memory

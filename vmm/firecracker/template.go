@@ -26,7 +26,8 @@ func warmth(commands [][]string) [16]byte {
 	return [16]byte(sum[:16])
 }
 
-func (b *Backend) awaitTemplate(ctx context.Context, template control.Template) error {
+func (b *Backend) awaitTemplate(ctx context.Context, r recipe) error {
+	template := r.template
 	b.mu.Lock()
 	if b.life.Err() != nil {
 		b.mu.Unlock()
@@ -37,7 +38,7 @@ func (b *Backend) awaitTemplate(ctx context.Context, template control.Template) 
 		attempt = &making{done: make(chan struct{})}
 		b.making[template] = attempt
 		b.makers.Go(func() {
-			attempt.err = b.makeTemplate(b.life, template)
+			attempt.err = b.makeTemplate(b.life, r)
 			b.mu.Lock()
 			delete(b.making, template)
 			b.mu.Unlock()
@@ -53,10 +54,10 @@ func (b *Backend) awaitTemplate(ctx context.Context, template control.Template) 
 	}
 }
 
-func (b *Backend) makeTemplate(ctx context.Context, template control.Template) error {
-	began := time.Now()
+func (b *Backend) makeTemplate(ctx context.Context, r recipe) error {
+	template, began := r.template, time.Now()
 	b.config.Log.Info("booting a microVM template", "memory_mb", template.MemoryMB)
-	m, err := launch(ctx, b.config.dir(), control.Boot, template)
+	m, err := b.boot(ctx, r)
 	if err != nil {
 		return err
 	}
@@ -65,7 +66,7 @@ func (b *Backend) makeTemplate(ctx context.Context, template control.Template) e
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(b.warm(ctx, sandbox), sandbox.Close()); err != nil {
+	if err := errors.Join(b.warm(ctx, sandbox, r.warm), sandbox.Close()); err != nil {
 		return m.fail(err)
 	}
 	if _, err := m.call(ctx, control.Snapshot, control.SnapshotTime(template)); err != nil {
@@ -75,8 +76,8 @@ func (b *Backend) makeTemplate(ctx context.Context, template control.Template) e
 	return m.conn.Close()
 }
 
-func (b *Backend) warm(ctx context.Context, sandbox *vmm.Sandbox) error {
-	for _, args := range b.config.Warm {
+func (b *Backend) warm(ctx context.Context, sandbox *vmm.Sandbox, commands [][]string) error {
+	for _, args := range commands {
 		exit, err := sandbox.Run(ctx, vmm.Command{Args: args, Limits: warmLimits, Isolated: true}, nil)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("warm the template with %q: %w", args, err)

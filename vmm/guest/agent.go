@@ -21,6 +21,7 @@ type agent struct {
 	build   string
 	cgroups *cgroup.Group // nil where the host has none to give
 	folders map[string]*os.Root
+	keeper  keeper
 	// greeted, if set, acts on each Hello.
 	greeted func(*wire.Hello) error
 	// writing keeps a fork from inheriting a file that is open for writing,
@@ -47,8 +48,9 @@ func newAgent(build string, cgroups *cgroup.Group) (*agent, error) {
 
 // serve answers one connection's requests, and returns when it has ended and
 // its processes are dead.
-func (a *agent) serve(transport io.ReadWriteCloser) {
-	conn := wire.NewConn(transport, wire.Guest)
+func (a *agent) serve(transport io.ReadWriteCloser) { a.answer(wire.NewConn(transport, wire.Guest)) }
+
+func (a *agent) answer(conn *wire.Conn) {
 	defer conn.Close()
 	var handlers sync.WaitGroup
 	defer handlers.Wait()
@@ -75,6 +77,16 @@ func (a *agent) handle(stream *wire.Stream) error {
 	var answer wire.Reply
 	var err error
 	switch {
+	case r.Lasting:
+		return a.keeper.start(a, stream, r)
+	case r.Attach != 0:
+		return a.keeper.attach(stream, r.Attach)
+	case r.Detach:
+		a.keeper.detachAll()
+	case r.Listen != nil:
+		return listen(stream, r.Listen)
+	case r.Changes:
+		return building.sendChanges(stream)
 	case r.Start != nil:
 		return a.start(stream, r.Start)
 	case r.Read != nil:

@@ -7,8 +7,6 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
-
-	"sparkler/vmm/wire"
 )
 
 const (
@@ -21,7 +19,7 @@ const (
 
 // becomeStudent gives the agent the programs' user id, so that each can use the
 // other's files. Its capabilities stay, and are what keeps programs out of it.
-func becomeStudent() error {
+func becomeStudent(id int) error {
 	if _, _, errno := syscall.AllThreadsSyscall(unix.SYS_PRCTL, unix.PR_SET_SECUREBITS, secureNoSetuidFixup, 0); errno != 0 {
 		return fmt.Errorf("keep capabilities: %w", errno)
 	}
@@ -32,8 +30,8 @@ func becomeStudent() error {
 		}
 	}
 	if err := errors.Join(
-		syscall.Setresgid(wire.UID, wire.UID, wire.UID),
-		syscall.Setresuid(wire.UID, wire.UID, wire.UID),
+		syscall.Setresgid(id, id, id),
+		syscall.Setresuid(id, id, id),
 		unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0),
 	); err != nil {
 		return fmt.Errorf("change user: %w", err)

@@ -39,29 +39,32 @@ func ServeJail(build, config string) error {
 		}
 	}
 	// The host speaks once it has mapped the agent's user.
-	for {
-		if _, err := unix.Poll([]unix.PollFd{{Fd: connectionFD, Events: unix.POLLIN}}, -1); !errors.Is(err, unix.EINTR) {
-			break
-		}
+	if err := unix.SetNonblock(connectionFD, true); err != nil {
+		return err
+	}
+	host := os.NewFile(connectionFD, "host")
+	template, err := awaitLayer(host)
+	if err != nil {
+		return err
 	}
 	// When the host runs out of memory, a sandbox goes before the server.
 	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)
-	if err := enterRoot(jail); err != nil {
+	if err := enterRoot(jail, template); err != nil {
+		return err
+	}
+	if err := template.apply(jail.Hide); err != nil {
 		return err
 	}
 	a, err := newAgent(build, group)
 	if err != nil {
 		return err
 	}
-	if err := unix.SetNonblock(connectionFD, true); err != nil {
-		return err
-	}
-	a.serve(os.NewFile(connectionFD, "host"))
+	a.serve(host)
 	return nil
 }
 
 // enterRoot replaces the host's file system with the sandbox's.
-func enterRoot(jail wire.Jail) error {
+func enterRoot(jail wire.Jail, template *layer) error {
 	if err := mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
 		return err
 	}
@@ -79,7 +82,7 @@ func enterRoot(jail wire.Jail) error {
 		}
 		shown = append(shown, t)
 	}
-	if err := becomeStudent(); err != nil {
+	if err := errors.Join(template.hold(), becomeStudent(template.user())); err != nil {
 		return err
 	}
 	const root = "/dev" // any folder that every host has will do

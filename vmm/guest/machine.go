@@ -21,14 +21,9 @@ func ServeMachine(build string) error {
 	}
 	group := &cgroup.Group{Layout: cgroup.Layout{V2: true}, Dirs: []*os.File{cgroups}}
 	// A warm parent clones its children into their groups with no right but its user's.
-	if err := errors.Join(group.Split(), group.Delegate(wire.UID), hideMachine(), becomeStudent()); err != nil {
+	if err := errors.Join(group.Split(), group.Delegate(wire.UID), hideMachine()); err != nil {
 		return err
 	}
-	a, err := newAgent(build, group)
-	if err != nil {
-		return err
-	}
-	a.greeted = wake
 	listener, err := unix.Socket(unix.AF_VSOCK, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err == nil {
 		err = errors.Join(unix.Bind(listener, &unix.SockaddrVM{CID: unix.VMADDR_CID_ANY, Port: wire.VsockPort}), unix.Listen(listener, 4))
@@ -36,14 +31,38 @@ func ServeMachine(build string) error {
 	if err != nil {
 		return fmt.Errorf("listen on vsock: %w", err)
 	}
+	// The first connection decides on the root.
+	host, err := acceptHost(listener)
+	if err != nil {
+		return err
+	}
+	template, err := awaitLayer(host)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(becomeStudent(template.user()), template.apply(nil)); err != nil {
+		return err
+	}
+	a, err := newAgent(build, group)
+	if err != nil {
+		return err
+	}
+	a.greeted = wake
+	for ; err == nil; host, err = acceptHost(listener) {
+		// The kernel may be slow to report that the connection before is dead.
+		go a.serve(host)
+	}
+	return err
+}
+
+func acceptHost(listener int) (*os.File, error) {
 	for {
 		fd, _, err := unix.Accept4(listener, unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK)
 		switch {
 		case err == nil:
-			// The kernel may be slow to report that the connection before is dead.
-			go a.serve(os.NewFile(uintptr(fd), "host"))
+			return os.NewFile(uintptr(fd), "host"), nil
 		case !errors.Is(err, unix.EINTR) && !errors.Is(err, unix.ECONNABORTED):
-			return fmt.Errorf("accept on vsock: %w", err)
+			return nil, fmt.Errorf("accept on vsock: %w", err)
 		}
 	}
 }

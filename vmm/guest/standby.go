@@ -74,7 +74,9 @@ func (a *agent) keep(w *wire.Warm) ([]*standby, error) {
 			if err := json.Unmarshal(text, &b.Standby); err != nil || len(b.Args) == 0 {
 				return nil, errors.Join(errors.New("a standby needs a program"), err)
 			}
-			if b.Forks {
+			if b.Forks && customRoot {
+				continue // a parent holds capabilities, and a template decides what it would run
+			} else if b.Forks {
 				b.slot = a.newSlot(enterAsParent)
 			} else {
 				b.slot, a.next = a.upcoming(), nil

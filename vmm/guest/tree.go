@@ -15,7 +15,7 @@ import (
 
 // workspace lists wire.Workspace, unless the root has no such folder to mount it on.
 func workspace() []string {
-	if info, err := os.Lstat(wire.Workspace); err != nil || !info.IsDir() {
+	if info, err := os.Lstat(wire.Workspace); err != nil || !info.IsDir() || building != nil {
 		return nil
 	}
 	return []string{wire.Workspace}

@@ -20,6 +20,7 @@ import (
 
 	"sparkler/vmm"
 	"sparkler/vmm/cgroup"
+	"sparkler/vmm/rootfs"
 	"sparkler/vmm/wire"
 )
 
@@ -41,6 +42,8 @@ type Config struct {
 	Paths []string
 	// Hide lists folders that appear empty even where they lie within those.
 	Hide []string
+	// Roots holds the templates. It may be nil.
+	Roots *rootfs.Store
 	// Agent is the path of sparkler-agent. The default is vmm.AgentPath.
 	Agent string
 	// NoCgroups limits programs the way a host without cgroups does.
@@ -51,6 +54,7 @@ type Config struct {
 type Backend struct {
 	agent    string
 	root     wire.Jail
+	config   Config
 	users    hostUsers
 	cgroups  *cgroup.Claim
 	noCgroup error // why cgroups is nil
@@ -60,7 +64,7 @@ type Backend struct {
 // New removes what crashed servers left behind and proves, by running a program
 // in one, that this host can make jails. If it cannot, the error says what to change.
 func New(c Config) (*Backend, error) {
-	b := &Backend{agent: c.Agent, users: findHostUsers(), noCgroup: errors.New("they are turned off")}
+	b := &Backend{agent: c.Agent, config: c, users: findHostUsers(), noCgroup: errors.New("they are turned off")}
 	var err error
 	if b.agent == "" {
 		if b.agent, err = vmm.AgentPath(); err != nil {
@@ -99,15 +103,18 @@ func (b *Backend) prove() error {
 	return errors.Join(err, sandbox.Close())
 }
 
-// Fit returns the zero spec: a jail serves any limits, which are set for each process.
-func (b *Backend) Fit(vmm.Spec) vmm.Spec { return vmm.Spec{} }
+// Fit keeps the template alone: a jail serves any limits, which are set for each process.
+func (b *Backend) Fit(spec vmm.Spec) vmm.Spec { return vmm.Spec{Template: spec.Template} }
 
 // Start starts a jail.
-func (b *Backend) Start(ctx context.Context, _ vmm.Spec) (*vmm.Sandbox, error) {
-	j := &jail{}
-	conn, err := b.launch(j, b.started.Add(1))
+func (b *Backend) Start(ctx context.Context, spec vmm.Spec) (*vmm.Sandbox, error) {
+	j := &jail{root: b.root, user: wire.UID}
+	conn, err := b.launchFrom(ctx, j, spec)
 	if err != nil {
-		return nil, errors.Join(err, j.destroy())
+		if err = errors.Join(err, j.destroy()); len(j.said) > 0 {
+			err = errors.New(strings.TrimSpace(string(j.said)))
+		}
+		return nil, err
 	}
 	sandbox, err := vmm.Connect(ctx, vmm.Machine{Conn: conn, Destroy: j.destroy, Memory: j.memory, Yield: j.yield})
 	if said := strings.TrimSpace(string(j.said)); err != nil && said != "" {
@@ -127,7 +134,7 @@ func (b *Backend) launch(j *jail, number uint64) (*os.File, error) {
 		AmbientCaps: agentCapabilities,
 		Setsid:      true, // away from the server's terminal and its Ctrl-C
 	}
-	root := b.root
+	root := j.root
 	var cgroupDirs []*os.File
 	if b.cgroups != nil {
 		if err := j.makeCgroup(b.cgroups.Group, strconv.FormatUint(number, 10), uid); err != nil {
@@ -156,7 +163,7 @@ func (b *Backend) launch(j *jail, number uint64) (*os.File, error) {
 	if err := j.agent.Start(); err != nil {
 		return nil, errors.Join(fmt.Errorf("make namespaces: %w", err), ours.Close())
 	}
-	if err := b.users.mapInto(j.agent.Process.Pid, uid, gid); err != nil {
+	if err := b.users.mapInto(j.agent.Process.Pid, j.user, uid, gid); err != nil {
 		return nil, errors.Join(fmt.Errorf("map the sandbox's user: %w", err), ours.Close())
 	}
 	return ours, nil

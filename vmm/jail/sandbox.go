@@ -9,12 +9,16 @@ import (
 	"strings"
 
 	"sparkler/vmm/cgroup"
+	"sparkler/vmm/wire"
 )
 
 // jail is what one sandbox has on the host. Its mounts live in its namespaces,
 // and its agent exits when the connection closes, so a crashed server leaves
 // only empty cgroups.
 type jail struct {
+	root       wire.Jail
+	user       int      // the programs' id, as they see it
+	template   *os.File // keeps the template's folder from being swept
 	agent      *exec.Cmd
 	said       lastWords
 	group      *cgroup.Group
@@ -46,6 +50,7 @@ func (j *jail) destroy() (err error) {
 		_ = j.agent.Process.Kill()
 		_ = j.agent.Wait() // its status is always "killed" or an error that it has printed
 	}
+	_ = j.template.Close()
 	for _, group := range []*cgroup.Group{j.agentGroup, j.group} {
 		if group != nil {
 			err = errors.Join(err, group.Remove())

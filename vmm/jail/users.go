@@ -6,8 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"strings"
-
-	"sparkler/vmm/wire"
 )
 
 const (
@@ -57,8 +55,8 @@ func (u hostUsers) pick(number uint64) (uid, gid int) {
 	return id, id
 }
 
-// mapInto makes uid and gid the programs' ids in a process's new user namespace.
-func (u hostUsers) mapInto(pid, uid, gid int) error {
+// mapInto gives uid and gid the number inside in a process's new user namespace.
+func (u hostUsers) mapInto(pid, inside, uid, gid int) error {
 	write := func(name, text string) error {
 		return os.WriteFile(fmt.Sprintf("/proc/%d/%s", pid, name), []byte(text), 0)
 	}
@@ -67,5 +65,5 @@ func (u hostUsers) mapInto(pid, uid, gid int) error {
 			return err
 		}
 	}
-	return errors.Join(write("uid_map", fmt.Sprintln(wire.UID, uid, 1)), write("gid_map", fmt.Sprintln(wire.UID, gid, 1)))
+	return errors.Join(write("uid_map", fmt.Sprintln(inside, uid, 1)), write("gid_map", fmt.Sprintln(inside, gid, 1)))
 }

@@ -16,12 +16,19 @@ import (
 	"sparkler/vmm/firecracker"
 	"sparkler/vmm/jail"
 	"sparkler/vmm/pool"
+	"sparkler/vmm/rootfs"
 )
 
 // Backend returns a back end that is closed with the test. A jail shows hostPaths.
 func Backend(t testing.TB, hostPaths ...string) vmm.Backend {
 	t.Helper()
-	backend, err := newBackend(t, hostPaths)
+	return BackendOn(t, nil, hostPaths...)
+}
+
+// BackendOn is Backend with a store of templates.
+func BackendOn(t testing.TB, roots *rootfs.Store, hostPaths ...string) vmm.Backend {
+	t.Helper()
+	backend, err := newBackend(t, roots, hostPaths)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,11 +40,21 @@ func Backend(t testing.TB, hostPaths ...string) vmm.Backend {
 	return backend
 }
 
-func newBackend(t testing.TB, hostPaths []string) (vmm.Backend, error) {
+func newBackend(t testing.TB, roots *rootfs.Store, hostPaths []string) (vmm.Backend, error) {
 	if os.Getenv("SPARKLER_TEST_ISOLATION") == "firecracker" {
-		return firecracker.New(t.Context(), firecracker.Config{Dir: os.Getenv("SPARKLER_VM_DIR")})
+		return firecracker.New(t.Context(), firecracker.Config{Dir: os.Getenv("SPARKLER_VM_DIR"), Roots: roots})
 	}
-	return jail.New(jail.Config{Paths: hostPaths, Agent: Agent(t)})
+	return jail.New(jail.Config{Paths: hostPaths, Roots: roots, Agent: Agent(t)})
+}
+
+// Roots returns an empty store of templates.
+func Roots(t testing.TB) *rootfs.Store {
+	t.Helper()
+	roots, err := rootfs.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return roots
 }
 
 // Pool returns a pool on Backend that is closed with the test.

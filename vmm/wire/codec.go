@@ -24,6 +24,7 @@ const (
 	EventExit     // an Exit as JSON; the last event
 	EventFile     // an index into Start.Collect as one byte, and the next part of that file
 	EventClosed   // the process has closed its standard output and runs on
+	EventPaused   // a Lasting process is detached; the last event on this stream
 )
 
 // WriteMessage sends one message in one Write.

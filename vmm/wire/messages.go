@@ -24,6 +24,13 @@ type Request struct {
 	Start   *Start   `json:",omitempty"`
 	Control *Control `json:",omitempty"`
 	Warm    *Warm    `json:",omitempty"`
+	Listen  *Listen  `json:",omitempty"`
+	// Changes asks for the Items that programs have changed in the root of a build.
+	Changes bool `json:",omitempty"`
+	// Lasting goes with Start. Detach ends the stream of each such process with
+	// EventPaused and lets it run on, and Attach gives one a new stream.
+	Lasting, Detach bool   `json:",omitempty"`
+	Attach          uint32 `json:",omitempty"`
 }
 
 // Reply answers a Request. An empty Error means success.
@@ -33,6 +40,8 @@ type Reply struct {
 	Missing bool `json:",omitempty"`
 	// Build answers Hello.
 	Build string `json:",omitempty"`
+	// Process answers a Lasting start and Attach, with the number that Control takes.
+	Process uint32 `json:",omitempty"`
 	// Size answers Read: that many bytes follow.
 	Size int64 `json:",omitempty"`
 }

@@ -88,14 +88,14 @@ func (a *api) boot(ctx context.Context, memoryMB int) error {
 	return plain(err)
 }
 
-// snapshot pauses the guest for good and writes it to the jail's files.
-func (a *api) snapshot(ctx context.Context) error {
+// snapshot pauses the guest for good and writes it to the jail's files, whose names have the prefix.
+func (a *api) snapshot(ctx context.Context, prefix string) error {
 	_, err := a.ops.PatchVM(operations.NewPatchVMParamsWithContext(ctx).WithBody(&models.VM{State: new(models.VMStatePaused)}))
 	if err != nil {
 		return plain(err)
 	}
 	_, err = a.ops.CreateSnapshot(operations.NewCreateSnapshotParamsWithContext(ctx).
-		WithBody(&models.SnapshotCreateParams{MemFilePath: new("/" + memoryFile), SnapshotPath: new("/" + stateFile)}))
+		WithBody(&models.SnapshotCreateParams{MemFilePath: new("/" + prefix + memoryFile), SnapshotPath: new("/" + prefix + stateFile)}))
 	return plain(err)
 }
 

@@ -66,6 +66,19 @@ func (c cgroups) settings(memory int64) []string {
 	return []string{fmt.Sprint("memory.limit_in_bytes=", memory), "cpu.shares=512", "cpuacct.usage=0", threads}
 }
 
+// set changes one of a machine's settings, which has another name in each version.
+func (c cgroups) set(id, v2, v1 string, value any) error {
+	path := filepath.Join(cgroupRoot, c.parent, id, v2)
+	if c.version == 1 {
+		controller, _, _ := strings.Cut(v1, ".")
+		path = filepath.Join(cgroupRoot, controller, c.parent, id, v1)
+	}
+	return os.WriteFile(path, fmt.Append(nil, value), 0)
+}
+
+// yield gives a machine a sliver of the usual share of a contended CPU.
+func (c cgroups) yield(id string) { _ = c.set(id, "cpu.weight", "cpu.shares", 2) }
+
 // usage leaves out cached files, which hold the snapshot that all copies share.
 func (c cgroups) usage(id string) (control.Usage, error) {
 	if c.version == 2 {

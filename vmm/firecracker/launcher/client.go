@@ -80,9 +80,15 @@ func (c *client) converse(ctx context.Context) error {
 		return c.conn.Answer(control.Reply{Status: control.Status{
 			Firecracker: c.host.Firecracker, Image: c.host.Image, Cgroups: c.cgroups.version, NoBoot: c.host.noBoot(),
 		}}, nil)
-	case control.Boot, control.Restore:
+	case control.Boot, control.Restore, control.Resume, control.Forget:
 		if !slices.Contains(control.Sizes, request.Template.MemoryMB) {
 			return fmt.Errorf("a microVM's memory is one of %v MB, not %d", control.Sizes, request.Template.MemoryMB)
+		}
+		if request.Op == control.Forget {
+			if err := c.paused.forget(pausedKey(c.uid, request.Template.MemoryMB, request.Handle)); err != nil {
+				return err
+			}
+			return c.conn.Answer(control.Reply{}, nil)
 		}
 		return c.own(ctx, request)
 	default:
@@ -93,6 +99,9 @@ func (c *client) converse(ctx context.Context) error {
 // own keeps a microVM for as long as the client wants it.
 func (c *client) own(ctx context.Context, start control.Request) error {
 	m := &machine{launcher: c.launcher, template: start.Template, key: snapshotKey(c.uid, start.Template)}
+	if start.Op == control.Resume {
+		m.key = pausedKey(c.uid, start.Template.MemoryMB, start.Handle)
+	}
 	defer func() {
 		if err := m.remove(); err != nil {
 			c.log.Error("cannot remove a microVM", "id", m.id, "error", err)
@@ -122,6 +131,21 @@ func (c *client) own(ctx context.Context, start control.Request) error {
 				return err
 			}
 			return c.conn.Answer(control.Reply{}, nil)
+		case request.Op == control.Yield:
+			c.cgroups.yield(m.id)
+			err = c.conn.Answer(control.Reply{}, nil)
+		case request.Op == control.Reserve && start.Op != control.Boot:
+			var reply control.Reply
+			if err := m.reserve(); err != nil {
+				reply.Error = err.Error()
+			}
+			err = c.conn.Answer(reply, nil)
+		case request.Op == control.Pause && m.reserved:
+			handle, err := m.keepPaused(ctx, c.uid)
+			if err = errors.Join(err, m.remove()); err != nil {
+				return err
+			}
+			return c.conn.Answer(control.Reply{Handle: handle}, nil)
 		case request.Op == control.Stop:
 			crashed := m.process.ended()
 			if err := m.remove(); err != nil {

@@ -41,6 +41,8 @@ type Config struct {
 	Machines int
 	// FirstUID begins the user and group IDs of the microVMs, one each. Nobody else may have those.
 	FirstUID int
+	// PausedMB bounds the disk that paused microVMs take. With 0, none can be paused.
+	PausedMB int
 	// Log may be nil.
 	Log *slog.Logger
 }
@@ -51,6 +53,7 @@ type launcher struct {
 	host      *host
 	cgroups   cgroups
 	snapshots *snapshots
+	paused    *paused
 	// uids holds the free user IDs. Taking one is the right to start a microVM.
 	uids    chan int
 	booting chan struct{}
@@ -58,7 +61,7 @@ type launcher struct {
 }
 
 // Run serves requests until ctx ends. It removes whatever an earlier launcher
-// left behind, and leaves nothing itself but snapshots.
+// left behind, and leaves nothing itself but snapshots and paused microVMs.
 func Run(ctx context.Context, config Config) (err error) {
 	if os.Geteuid() != 0 {
 		return errors.New("the launcher must run as root, because Firecracker's jailer must")
@@ -92,6 +95,9 @@ func Run(ctx context.Context, config Config) (err error) {
 		return err
 	}
 	if l.snapshots, err = openSnapshots(l.dir, l.host.key); err != nil {
+		return err
+	}
+	if l.paused, err = openPaused(l.dir, l.host.key, config.PausedMB); err != nil {
 		return err
 	}
 	listener, err := listen(l.dir)

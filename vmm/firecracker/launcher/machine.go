@@ -38,9 +38,11 @@ type machine struct {
 	id      string
 	uid     int
 	jail    string
-	staging string // where a booted guest's snapshot is written
-	process *process
-	api     *api
+	staging string // where the guest's snapshot is written
+	// reserved says that staging counts against the disk for paused microVMs.
+	reserved bool
+	process  *process
+	api      *api
 	// undo holds the reverse of each step taken so far.
 	undo []func() error
 }
@@ -49,8 +51,11 @@ type machine struct {
 func (m *machine) start(ctx context.Context, op control.Op) (*net.UnixConn, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, control.StartTime(), fmt.Errorf("%w within %s", errSilent, control.StartTime()))
 	defer cancel()
-	if op == control.Restore {
+	switch op {
+	case control.Restore:
 		return m.restore(ctx)
+	case control.Resume:
+		return m.resume(ctx)
 	}
 	return m.boot(ctx)
 }
@@ -105,11 +110,8 @@ func (m *machine) restore(ctx context.Context) (*net.UnixConn, error) {
 	if err := m.snapshots.use(m.key, func(dir string) error { return m.link(dir, memoryFile, stateFile) }); err != nil {
 		return nil, err
 	}
-	if err := m.link(m.dir.Run(), rootFile); err != nil {
+	if err := m.spawnEmpty(ctx); err != nil {
 		return nil, err
-	}
-	if err := m.spawn(ctx, bounds{memory: int64(m.template.MemoryMB) * vmm.MB, fileSize: vmm.MB}); err != nil {
-		return nil, m.explain(ctx, "start Firecracker", err)
 	}
 	if err := m.api.restore(ctx); err != nil {
 		err = m.explain(ctx, "restore a microVM", err)
@@ -123,12 +125,20 @@ func (m *machine) restore(ctx context.Context) (*net.UnixConn, error) {
 	return agent, m.explain(ctx, "restore a microVM", err)
 }
 
+// spawnEmpty starts a Firecracker that is to load a snapshot.
+func (m *machine) spawnEmpty(ctx context.Context) error {
+	if err := m.link(m.dir.Run(), rootFile); err != nil {
+		return err
+	}
+	return m.explain(ctx, "start Firecracker", m.spawn(ctx, bounds{memory: int64(m.template.MemoryMB) * vmm.MB, fileSize: vmm.MB}))
+}
+
 // snapshot keeps a booted guest as a template, and ends it.
 func (m *machine) snapshot(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, control.SnapshotTime(m.template))
 	defer cancel()
 	m.settle(ctx)
-	if err := m.api.snapshot(ctx); err != nil {
+	if err := m.api.snapshot(ctx, ""); err != nil {
 		return m.explain(ctx, "snapshot a microVM", err)
 	}
 	// Nothing that could still write the files may be alive when they become root's.

@@ -14,7 +14,7 @@ import (
 )
 
 // maxSnapshots bounds the disk that templates take: each is as large as its guest's memory.
-const maxSnapshots = 8
+const maxSnapshots = 16
 
 var errNoSnapshot = errors.New("no snapshot")
 
@@ -31,21 +31,26 @@ func snapshotKey(uid int, template control.Template) string { return digest(uid,
 // openSnapshots removes the snapshots that were made for another identity.
 func openSnapshots(dir vmdir.Dir, hostKey string) (*snapshots, error) {
 	s := &snapshots{dir: filepath.Join(dir.Snapshots(), hostKey)}
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
-		return nil, err
+	return s, keepOnly(dir.Snapshots(), hostKey)
+}
+
+// keepOnly makes the folder name within dir, and removes all else there.
+func keepOnly(dir, name string) error {
+	if err := os.MkdirAll(filepath.Join(dir, name), 0o700); err != nil {
+		return err
 	}
-	entries, err := os.ReadDir(dir.Snapshots())
+	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, entry := range entries {
-		if entry.Name() != hostKey {
-			if err := os.RemoveAll(filepath.Join(dir.Snapshots(), entry.Name())); err != nil {
-				return nil, err
+		if entry.Name() != name {
+			if err := os.RemoveAll(filepath.Join(dir, entry.Name())); err != nil {
+				return err
 			}
 		}
 	}
-	return s, vmdir.RootOnly(dir.Snapshots())
+	return vmdir.RootOnly(dir)
 }
 
 // stage makes the empty files that a machine of user uid can write a snapshot
@@ -63,13 +68,21 @@ func stage(dir string, uid int) error {
 	return nil
 }
 
-// keep makes staged files the template of key, in place of the least recently used if the store is full.
-func (s *snapshots) keep(key, staging string) error {
+// seal makes staged files root's.
+func seal(staging string) error {
 	for _, name := range []string{memoryFile, stateFile} {
 		path := filepath.Join(staging, name)
 		if err := errors.Join(os.Chown(path, os.Geteuid(), os.Getegid()), os.Chmod(path, 0o444)); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// keep makes staged files the template of key, in place of the least recently used if the store is full.
+func (s *snapshots) keep(key, staging string) error {
+	if err := seal(staging); err != nil {
+		return err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

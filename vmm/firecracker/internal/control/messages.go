@@ -1,8 +1,8 @@
 // Package control is the protocol between a server and the launcher, both ends.
 //
 // A connection carries one JSON message per packet, and the launcher answers
-// each request with one reply. The first request is Describe, Restore or Boot.
-// The last two tie a microVM to the connection: their reply carries a socket to
+// each request with one reply. The first request is Describe, Forget,
+// Restore, Resume or Boot. The last three tie a microVM to the connection: their reply carries a socket to
 // its agent, further requests act on it, and it ends when the connection does.
 // No request holds a path, a command or an argument.
 package control
@@ -26,6 +26,16 @@ const (
 	Boot Op = "boot"
 	// Snapshot keeps a guest that Boot started as its template, and stops it.
 	Snapshot Op = "snapshot"
+	// Reserve finds room for the snapshot of a Pause. If there is none, the microVM runs on.
+	Reserve Op = "reserve"
+	// Pause keeps a microVM under a new Handle, and stops it. It follows Reserve.
+	Pause Op = "pause"
+	// Resume starts a paused microVM again, once.
+	Resume Op = "resume"
+	// Forget deletes a paused microVM.
+	Forget Op = "forget"
+	// Yield gives the microVM the least share of a contended CPU.
+	Yield Op = "yield"
 	// Measure asks for the microVM's Usage.
 	Measure Op = "measure"
 	// Stop is answered once nothing is left of the microVM.
@@ -47,7 +57,12 @@ func SnapshotTime(t Template) time.Duration {
 type Request struct {
 	Op       Op
 	Template Template `json:",omitzero"`
+	// Handle goes with Resume and Forget, beside the Template's MemoryMB.
+	Handle Handle `json:",omitzero"`
 }
+
+// Handle names a paused microVM to the user who paused it, and to nobody else.
+type Handle [16]byte
 
 // Template tells one user's snapshots apart.
 type Template struct {
@@ -61,6 +76,8 @@ type Reply struct {
 	Error string `json:",omitempty"`
 	// Missing marks an Error of Restore as "boot the template first".
 	Missing bool `json:",omitempty"`
+	// Handle answers Pause.
+	Handle Handle `json:",omitzero"`
 	// Unfiltered says that the started Firecracker has no seccomp filter, or an empty one.
 	Unfiltered bool   `json:",omitempty"`
 	Status     Status `json:",omitzero"`

@@ -45,6 +45,9 @@ func (d Dir) NoBoot() string { return d.join("no-boot.json") }
 // Snapshots returns the folder of the templates' snapshots.
 func (d Dir) Snapshots() string { return d.join("snapshots") }
 
+// Paused returns the folder of the paused microVMs.
+func (d Dir) Paused() string { return d.join("paused") }
+
 // Run returns the folder of everything that ends with the launcher.
 func (d Dir) Run() string { return d.join("run") }
 
@@ -61,7 +64,7 @@ func (d Dir) join(names ...string) string {
 // Stranger returns the name of something in the folder that is no part of it, if there is any.
 func (d Dir) Stranger() (string, error) {
 	entries, err := os.ReadDir(string(d))
-	own := []string{d.join("bin"), d.Image(), d.Image() + ".building", d.Users(), d.Socket(), d.Lock(), d.NoBoot(), d.Snapshots(), d.Run(), d.join("lost+found")}
+	own := []string{d.join("bin"), d.Image(), d.Image() + ".building", d.Users(), d.Socket(), d.Lock(), d.NoBoot(), d.Snapshots(), d.Paused(), d.Run(), d.join("lost+found")}
 	for _, entry := range entries {
 		if !slices.Contains(own, d.join(entry.Name())) && !strings.HasPrefix(entry.Name(), newPrefix) {
 			return entry.Name(), nil
