@@ -13,6 +13,7 @@ var _ = register("bench", "Measure this machine with a server of its own.", &ben
 
 type benchCmd struct {
 	Speed benchSpeedCmd `cmd:"" default:"withargs" help:"Time runs and grading against the bare commands, and a peer. This is the default."`
+	Exam  benchExamCmd  `cmd:"" help:"Simulate a timed exam. It fails on any error, and if anything is lost."`
 	Class benchClassCmd `cmd:"" help:"Simulate a live class. It fails if an edit is lost."`
 }
 
@@ -28,7 +29,16 @@ func (f benchFlags) program(settings ...string) (bench.Program, error) {
 	return bench.Program{Path: self, Env: append(env, settings...), Log: os.Stderr}, err
 }
 
-func flagWithin[T int | float64](flag string, value, least, most T) error {
+// conclude prints a report's last line. A missed target fails only if strict.
+func conclude(report *bench.Report, strict bool) error {
+	fmt.Printf("\n%v\n", report)
+	if report.Broken > 0 || strict && report.Missed > 0 {
+		return exitCode(1)
+	}
+	return nil
+}
+
+func flagWithin[T int | int64 | float64](flag string, value, least, most T) error {
 	if value >= least && value <= most {
 		return nil
 	}

@@ -62,11 +62,7 @@ func (c *benchSpeedCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\n%v\n", report)
-	if report.Broken > 0 || c.Strict && report.Missed > 0 {
-		return exitCode(1)
-	}
-	return nil
+	return conclude(report, c.Strict)
 }
 
 func (c *benchSpeedCmd) openBackend(ctx context.Context) (vmm.Backend, error) {

@@ -16,6 +16,7 @@ import (
 var _ = register("doctor", "Say what this host can do, and how to mend what it cannot.", &doctorCmd{})
 
 type doctorCmd struct {
+	Estimate []string `enum:"python,javascript,java,cpp,c,none" default:"python,javascript,java,cpp,c" placeholder:"LANGUAGE" help:"The languages for which to estimate the class that this host holds, or none (default: ${default})."`
 	vmDirFlag
 }
 
@@ -30,13 +31,14 @@ func (c *doctorCmd) Run(ctx context.Context) error {
 	switch {
 	case !slices.ContainsFunc(microVMs, func(f vmm.Finding) bool { return !f.OK }):
 		fmt.Println("Code will run in Firecracker microVMs, with the languages of their image.")
+		return c.estimateClass(ctx, "firecracker", grader.ImageToolchains().Languages())
 	case jailWorks:
 		fmt.Println("Code will run in the jail.")
+		return c.estimateClass(ctx, "jail", toolchains.Languages())
 	default:
 		fmt.Println("No code can run on this host until microVMs or the jail are mended.")
 		return exitCode(1)
 	}
-	return nil
 }
 
 func checkJail(toolchains grader.Toolchains) (findings []vmm.Finding, works bool) {

@@ -112,7 +112,7 @@ type grant struct {
 // New starts to fill a pool. The back end stays the caller's to close.
 func New(backend vmm.Backend, c Config) *Pool {
 	c.Spec = backend.Fit(c.Spec)
-	c.Budget = cmp.Or(c.Budget, hostMemory()/2)
+	c.Budget = cmp.Or(c.Budget, DefaultBudget())
 	c.Cores = cmp.Or(c.Cores, runtime.GOMAXPROCS(0))
 	c.PerOwner = cmp.Or(c.PerOwner, max(16, 4*c.Cores))
 	c.MaxWait = cmp.Or(c.MaxWait, vmm.Scale(30*time.Second))

@@ -67,10 +67,12 @@ func (m *meter) remove() (err error) {
 	return errors.Join(err, m.claim.Release())
 }
 
-// wholeCPU is the time that the server and its sandboxes have used. It is not
-// known without a cgroup, nor for microVMs, which are the launcher's.
+// inCgroup reports whether the meter holds the sandboxes too. MicroVMs are the launcher's.
+func (s *Server) inCgroup() bool { return s.meter != nil && s.isolation != microVMs }
+
+// wholeCPU is the time that the server and its sandboxes have used.
 func (s *Server) wholeCPU() (_ time.Duration, known bool) {
-	if s.meter == nil || s.isolation == microVMs {
+	if !s.inCgroup() {
 		return 0, false
 	}
 	usage, err := s.meter.group.Usage()

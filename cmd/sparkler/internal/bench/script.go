@@ -31,12 +31,17 @@ type script struct {
 	at []time.Duration
 }
 
-func newScript(student int, length time.Duration) (s script) {
-	random := rand.New(rand.NewPCG(uint64(student), 0))
+func newScript(student int, length time.Duration) script {
 	text := program
 	if i := student % (2 * len(slips)); i < len(slips) {
 		text = strings.Replace(text, slips[i][0], slips[i][1], 1)
 	}
+	return typing(student, text, length)
+}
+
+// typing is the text over and over, with typos, for so long.
+func typing(student int, text string, length time.Duration) (s script) {
+	random := rand.New(rand.NewPCG(uint64(student), 0))
 	count := int(length / keyEvery)
 	for len(s.keys) < count {
 		for _, key := range text {
@@ -69,4 +74,19 @@ func (s script) text(keys int) string {
 		}
 	}
 	return string(text)
+}
+
+// notes are what a student in an exam types below their program, as comments, so that it runs at any moment.
+var notes = []string{"Read both numbers from one line.", "Neither is negative, so the sum can’t be either.", "It fits in an int: I tried the largest."}
+
+func newNotes(student int, comment string, length time.Duration) script {
+	s := typing(student, comment+" "+strings.Join(notes, "\n"+comment+" ")+"\n", length)
+	// The last line must not stop short of being a comment.
+	for {
+		text := s.text(len(s.keys))
+		if last := text[strings.LastIndexByte(text, '\n')+1:]; last == "" || strings.HasPrefix(last, comment) {
+			return s
+		}
+		s.keys, s.at = s.keys[:len(s.keys)-1], s.at[:len(s.at)-1]
+	}
 }

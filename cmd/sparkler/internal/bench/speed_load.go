@@ -15,32 +15,6 @@ const (
 	loadedRunTarget, scaleTarget = 3, 1.2
 )
 
-// tally counts outcomes from many goroutines, and keeps the first bad one.
-type tally struct {
-	mu        sync.Mutex
-	good, bad int
-	first     error
-}
-
-func (t *tally) add(err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if err == nil {
-		t.good++
-		return
-	}
-	t.bad++
-	t.first = cmp.Or(t.first, err)
-}
-
-// print promises that there were so many outcomes, all good.
-func (t *tally) print(report *Report, want int, what string) {
-	report.promise(t.good == want && t.bad == 0, "%d of %d %s", t.good, want, what)
-	if t.first != nil {
-		report.line("", "the first failure: %v", t.first)
-	}
-}
-
 // gradeMixed has the next student hand in a right program or, for every fifth i, a flawed one, and checks each verdict.
 func (c *campus) gradeMixed(ctx context.Context, i int) error {
 	e := sumExercise(python)
