@@ -56,8 +56,9 @@ queries: $(TOOLS)/sqlc
 	$(TOOLS)/sqlc generate -f .sqlc.yaml
 	@$(SQL_SUM) > .sqlc.sum
 
-bench: needs $(NODE_MODULES) build ## Measure runs, grading, the gradebook and a live class (see docs/performance.md)
+bench: needs $(NODE_MODULES) build ## Measure runs, grading, an exam, a live class and the gradebook (see docs/performance.md)
 	bin/sparkler bench --strict $(ARGS)
+	bin/sparkler bench exam
 	bin/sparkler bench class
 	cd static && node --import tsx bench/wall.ts
 	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 30m ./classroom/gradebook ./cmd/sparkler

@@ -24,7 +24,8 @@ type benchSpeedCmd struct {
 	Block       float64 `group:"Sizes" default:"3" help:"Seconds for which a block begins new submissions."`
 	Submissions int     `group:"Sizes" default:"500" help:"Submissions for load and limit. scale has ten times as many, and hostile a fifth."`
 	AtOnce      int     `group:"Sizes" default:"100" help:"How many of them wait at a time."`
-	Heavy       int     `group:"Sizes" default:"200" help:"How often limit grades the program that uses 60% of its time."`
+	Heavy       int     `group:"Sizes" default:"200" help:"How often limit grades its heavy program."`
+	Share       float64 `group:"Sizes" default:"60" help:"The percentage of its time limit that this program uses."`
 	TimeLimit   float64 `group:"Sizes" default:"0.5" help:"That program's seconds of CPU, and those of the hostile ones."`
 	Hostile     int     `group:"Sizes" default:"20" help:"Hostile students."`
 	benchFlags
@@ -44,7 +45,7 @@ func (c *benchSpeedCmd) Validate() error {
 	return errors.Join(
 		flagWithin("samples", c.Samples, 0, 10_000), flagWithin("rounds", c.Rounds, 1, 100), flagWithin("block", c.Block, 0.01, 600),
 		flagWithin("submissions", c.Submissions, 1, 100_000), flagWithin("at-once", c.AtOnce, 1, 500), flagWithin("heavy", c.Heavy, 1, 10_000),
-		flagWithin("time-limit", c.TimeLimit, 0.05, 10), flagWithin("hostile", c.Hostile, 1, 100),
+		flagWithin("share", c.Share, 10, 100), flagWithin("time-limit", c.TimeLimit, 0.05, 10), flagWithin("hostile", c.Hostile, 1, 100),
 	)
 }
 
@@ -56,7 +57,7 @@ func (c *benchSpeedCmd) Run(ctx context.Context) error {
 	speed := bench.Speed{
 		Program: program, Rows: c.Rows, Peer: c.Peer, Toolchain: grader.FindToolchains(ctx).Program, Open: c.openBackend,
 		Samples: c.Samples, Rounds: c.Rounds, Block: seconds(c.Block), Submissions: c.Submissions, AtOnce: c.AtOnce,
-		Heavy: c.Heavy, TimeLimit: c.TimeLimit, Hostile: c.Hostile,
+		Heavy: c.Heavy, Share: c.Share / 100, TimeLimit: c.TimeLimit, Hostile: c.Hostile,
 	}
 	report, err := speed.Run(ctx, os.Stdout)
 	if err != nil {

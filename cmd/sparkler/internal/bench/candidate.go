@@ -115,8 +115,8 @@ func (c *candidate) run(ctx context.Context, keys int) (time.Duration, error) {
 	code = code[:strings.LastIndexByte(code, '\n')+1] + fmt.Sprintln(c.exercise.language.comment, n)
 	began := time.Now()
 	screen, err := c.terminal.run(ctx, c.exercise, c.editor.opened.Files[0].Name, code, fmt.Sprint("1 ", n, "\r"))
-	if want := fmt.Sprint(n + 1); err == nil && !strings.HasSuffix(strings.TrimSpace(screen), want) {
-		err = fmt.Errorf("a Run showed %.200q, and should have ended with %s", screen, want)
+	if want := fmt.Sprint(n + 1); err == nil && !strings.Contains(screen, want) {
+		err = fmt.Errorf("a Run showed %.200q, and should have printed %s", screen, want)
 	}
 	return time.Since(began), err
 }

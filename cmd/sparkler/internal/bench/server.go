@@ -36,7 +36,10 @@ const microVMs = "firecracker"
 
 // sandboxSettings are the only ones of the caller's that the server gets. The
 // others may be those of a real server, with its address and its backups.
-var sandboxSettings = []string{"SPARKLER_AGENT", "SPARKLER_ISOLATION", "SPARKLER_VM_DIR", "SPARKLER_POOL_SIZE", "SPARKLER_MEMORY_BUDGET", "SPARKLER_TIME_SCALE"}
+var sandboxSettings = []string{
+	"SPARKLER_AGENT", "SPARKLER_ISOLATION", "SPARKLER_VM_DIR", "SPARKLER_POOL_SIZE", "SPARKLER_MEMORY_BUDGET",
+	"SPARKLER_TIME_SCALE", "SPARKLER_NO_WARM_STARTS",
+}
 
 var (
 	addressPattern   = regexp.MustCompile(`running at http://(\S+)`)

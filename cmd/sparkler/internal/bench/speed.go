@@ -30,9 +30,9 @@ type Speed struct {
 	Block  time.Duration
 	// Submissions are handed in AtOnce at a time, and then ten times as many.
 	Submissions, AtOnce int
-	// Heavy is how often a program that uses 60% of TimeLimit, in seconds, is graded.
-	Heavy     int
-	TimeLimit float64
+	// Heavy is how often a program is graded that uses a Share, up to 1, of TimeLimit, in seconds.
+	Heavy            int
+	Share, TimeLimit float64
 	// Hostile is how many students misbehave.
 	Hostile int
 

@@ -39,7 +39,7 @@ func attack(ctx context.Context, student *browser, e exercise, kind int) error {
 func measureHostile(ctx context.Context, s *Speed) error {
 	others := max(s.Submissions/5, 1)
 	s.report.heading("hostile: %d students run and submit fork bombs, memory hogs and output floods, while %d others are graded", s.Hostile, others)
-	h := newHeavy(s.TimeLimit)
+	h := s.newHeavy()
 	return onCampus(ctx, s.Program, serverOptions{exercises: []exercise{sumExercise(python), h.exercise}}, func(c *campus) error {
 		if err := h.calibrate(ctx, c); err != nil {
 			return err
@@ -54,10 +54,12 @@ func measureHostile(ctx context.Context, s *Speed) error {
 		go func() {
 			attacking <- together(ctx, len(hostile), upTo(len(hostile)), func(ctx context.Context, i int) error {
 				for turn := i; turn == i || calm.Err() == nil; turn++ {
-					// A second for each of its two parts keeps within a person's rate.
 					next := time.Now().Add(2 * time.Second)
 					stopped.add(attack(ctx, hostile[i], h.exercise, turn))
-					sleep(calm, time.Until(next))
+					// A second for each of its two parts keeps within a person's rate.
+					if 2*(turn-i) >= runBurst {
+						sleep(calm, time.Until(next))
+					}
 				}
 				return nil
 			})

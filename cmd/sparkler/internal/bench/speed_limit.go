@@ -11,26 +11,28 @@ import (
 )
 
 const (
-	// A heavy program uses this share of its time limit on an idle server, give or take the tolerance.
-	heavyShare, heavyTolerance = 0.6, 0.03
-	calibrations, timings      = 8, 3
+	// heavyTolerance is how far a heavy program's share of its time limit may be from the aim.
+	heavyTolerance        = 0.03
+	calibrations, timings = 8, 3
 )
 
 // heavy is a program that does a fixed amount of work, and never looks at a clock.
 type heavy struct {
 	exercise exercise
 	steps    int
-	// share is of the time limit, as it was last measured.
-	share float64
+	// These are shares of the time limit on an idle server: the one wanted, and the last measured.
+	aim, share float64
 }
 
-func newHeavy(timeLimit float64) *heavy {
-	return &heavy{exercise: exercise{id: "bench-heavy", language: python, tests: sumTests[:1], timeLimit: timeLimit}, steps: 100_000}
+func (s *Speed) newHeavy() *heavy {
+	return &heavy{exercise: exercise{id: "bench-heavy", language: python, tests: sumTests[:1], timeLimit: s.TimeLimit}, aim: s.Share, steps: 100_000}
 }
 
 func (h *heavy) program() string {
 	return strings.Replace(rightProgram("heavy"), "STEPS", strconv.Itoa(h.steps), 1)
 }
+
+func (h *heavy) onAim() bool { return math.Abs(h.share-h.aim) <= heavyTolerance }
 
 // calibrate finds the number of steps, by the CPU time that the server itself reports.
 func (h *heavy) calibrate(ctx context.Context, c *campus) error {
@@ -47,10 +49,10 @@ func (h *heavy) calibrate(ctx context.Context, c *campus) error {
 			}
 			shares = append(shares, r.CPUTime/limit)
 		}
-		if h.share = rank(shares, 50); math.Abs(h.share-heavyShare) <= heavyTolerance || left == 1 {
+		if h.share = rank(shares, 50); h.onAim() || left == 1 {
 			return nil
 		}
-		h.steps = int(float64(h.steps) * min(heavyShare/h.share, 100))
+		h.steps = int(float64(h.steps) * min(h.aim/h.share, 100))
 	}
 }
 
@@ -63,13 +65,14 @@ func (h *heavy) grade(ctx context.Context, c *campus) error {
 }
 
 func measureLimit(ctx context.Context, s *Speed) error {
-	s.report.heading("limit: a program that uses 60%% of its %v s, graded %d times among %d other submissions, %d at a time", s.TimeLimit, s.Heavy, s.Submissions, s.AtOnce)
-	h := newHeavy(s.TimeLimit)
+	s.report.heading("limit: a program that uses %.0f%% of its %v s, graded %d times among %d other submissions, %d at a time",
+		100*s.Share, s.TimeLimit, s.Heavy, s.Submissions, s.AtOnce)
+	h := s.newHeavy()
 	return onCampus(ctx, s.Program, serverOptions{exercises: []exercise{sumExercise(python), h.exercise}}, func(c *campus) error {
 		if err := h.calibrate(ctx, c); err != nil {
 			return err
 		}
-		s.report.target(math.Abs(h.share-heavyShare) <= heavyTolerance, "%d steps use %.0f%% of the limit on the idle server; the aim is 57 to 63%%", h.steps, 100*h.share)
+		s.report.target(h.onAim(), "%d steps use %.0f%% of the limit on the idle server; the aim is within %.0f points", h.steps, 100*h.share, 100*heavyTolerance)
 		if c.isolation == microVMs {
 			if err := c.fillWithVMs(ctx, s); err != nil {
 				return err

@@ -20,8 +20,6 @@ const gradeWithin = time.Hour
 // ran is the answer to a Run.
 type ran struct {
 	grader.RunResult
-	// Warm says that a warm path served it.
-	Warm bool `json:"warm"`
 	took time.Duration
 }
 
