@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"sparkler/exercises"
@@ -42,8 +43,9 @@ type build struct {
 	limits   vmm.Limits
 	pictures bool
 	// cold turns warm starts off, and expected lists the standbys that b will ask for.
-	cold     bool
-	expected vmm.Warmth
+	cold        bool
+	expected    vmm.Warmth
+	lastStandby *atomic.Pointer[madeStandby]
 
 	// The language's plan adds to files and sets the rest.
 	files   []vmm.File
@@ -76,7 +78,7 @@ func (g *Grader) plan(p Program) (*build, error) {
 		return nil, InputError(err.Error())
 	}
 	b := &build{language: l, tools: tools, stdbuf: g.config.Toolchains.stdbuf, main: p.mainFile(l), limits: g.limits(p.Limits), pictures: p.Pictures}
-	b.cold = g.config.Cold
+	b.cold, b.lastStandby = g.config.Cold, new(atomic.Pointer[madeStandby])
 	for _, f := range p.Files {
 		if IsSource(l.id, f.Name) {
 			// javac refuses a byte-order mark.

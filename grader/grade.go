@@ -197,6 +197,7 @@ func commandFor(b *build, mode vmm.Input, test exercises.Test) vmm.Command {
 // execute runs b once, and leaves its output to be judged.
 func (j *judge) execute(ctx context.Context, b *build, mode vmm.Input, test exercises.Test) (attempt, error) {
 	cmd := b.warmed(commandFor(b, mode, test))
+	cmd.Last = j.trial != nil && j.trial.isAtLastTest()
 	for range starvedTries {
 		talk, stderr := &dialogue{}, &clipped{max: maxErrorText}
 		cmd.Stdout, cmd.Stderr = &talk.output, stderr

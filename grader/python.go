@@ -22,7 +22,10 @@ var python = &language{
 		}
 		// The library is named as well, for a prefix that is too wide to show whole.
 		library, _ := filepath.Glob(filepath.Join(filepath.Dir(program), "../lib/*python3*"))
-		return toolchain{program: program, version: askVersion(program, "-V"), paths: slices.Concat(h.folder(program), library, matplotlibSettings(program))}, true
+		return toolchain{
+			program: program, version: askVersion(program, "-V"), compiledHold: compileHold(program),
+			paths: slices.Concat(h.folder(program), library, matplotlibSettings(program)),
+		}, true
 	},
 	plan: func(b *build) {
 		files, env := pythonSupport(b.pictures)

@@ -1,19 +1,26 @@
 package grader
 
 import (
+	"context"
 	_ "embed"
+	"encoding/hex"
 	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"sparkler/exercises"
 	"sparkler/vmm"
 )
 
-//go:embed guest/warm/usercustomize.py
-var pythonHold string
+var (
+	//go:embed guest/warm/usercustomize.py
+	pythonHold string
+	//go:embed guest/warm/compile.py
+	pythonCompiler string
+)
 
 // pythonGuard ends a standby that would not load pythonHold, and so would run its script unasked.
 const pythonGuard = "\nsys.modules['site'].ENABLE_USER_SITE or sys.modules['os']._exit(1)\n"
@@ -53,17 +60,55 @@ func pythonStandby(b *build, cmd vmm.Command) (vmm.Warmth, []byte) {
 		Args: cmd.Args[:script+1], Env: cmd.Env, Stack: cmd.Limits.Stack, Terminal: cmd.Terminal != nil, Await: true,
 		Forks: cmd.Isolated || cmd.Terminal != nil && len(libraries) > 0,
 	}
+	orders := append([]string{"alone"}, libraries...)
+	if standby.Forks {
+		orders[0] = "parent"
+	}
+	// The tests of a job ask for the same one again and again.
+	key := fmt.Sprintf("%#v %q", standby, orders)
+	if last := b.lastStandby.Load(); last != nil && last.key == key {
+		return last.warmth, message
+	}
+	standby.Files = pythonStandbyFiles(b.tools, orders)
+	made := &madeStandby{key, standby.Warmth()}
+	b.lastStandby.Store(made)
+	return made.warmth, message
+}
+
+type madeStandby struct {
+	key    string
+	warmth vmm.Warmth
+}
+
+func pythonStandbyFiles(t toolchain, orders []string) []vmm.File {
+	files := []vmm.File{
+		{Path: pythonSiteDir + "/orders", Data: []byte(strings.Join(orders, " "))},
+		{Path: pythonSiteDir + "/usercustomize.py", Data: []byte(pythonHold)},
+	}
+	if t.compiledHold != nil {
+		files = append(files, t.compiledHold()...)
+	}
 	for _, file := range pythonSiteFiles() {
 		if path.Base(file.Path) == "sitecustomize.py" {
-			file.Data = slices.Concat(file.Data, []byte(pythonGuard))
-		} else if len(libraries) == 0 {
-			continue
+			files = append(files, vmm.File{Path: file.Path, Data: slices.Concat(file.Data, []byte(pythonGuard))})
+		} else if len(orders) > 1 {
+			files = append(files, file)
 		}
-		standby.Files = append(standby.Files, file)
 	}
-	call := fmt.Sprintf("stand_by(forks=%s, libraries=%q.split())\n", map[bool]string{true: "True", false: "False"}[standby.Forks], strings.Join(libraries, " "))
-	standby.Files = append(standby.Files, vmm.File{Path: pythonSiteDir + "/usercustomize.py", Data: []byte(pythonHold + call)})
-	return standby.Warmth(), message
+	return files
+}
+
+// compileHold has the host's Python compile pythonHold once, which would be a
+// tenth of each standby's start. Another version of Python passes the file by.
+func compileHold(program string) func() []vmm.File {
+	return sync.OnceValue(func() []vmm.File {
+		tag, digits, _ := strings.Cut(ask(context.Background(), program, "-I", "-S", "-c", pythonCompiler, pythonHold), " ")
+		data, err := hex.DecodeString(digits)
+		if err != nil || len(data) == 0 {
+			return nil
+		}
+		return []vmm.File{{Path: pythonSiteDir + "/__pycache__/usercustomize." + tag + ".pyc", Data: data}}
+	})
 }
 
 // exitWords name the means by which a program could tell that its interpreter's exit was cut short.
@@ -128,4 +173,23 @@ lines:
 		libraries = []string{"numpy"}
 	}
 	return libraries
+}
+
+// CommonStandbys lists the standbys that the usual Python programs ask for, to be kept in a snapshot.
+func (g *Grader) CommonStandbys() (standbys []vmm.Warmth) {
+	plan := func(code string, pictures bool) *build {
+		b, _ := g.plan(Program{Language: python.id, Files: []exercises.File{{Name: exercises.MainFile(python.id), Content: code}}, Pictures: pictures})
+		return b
+	}
+	plain, shown, data := plan("", false), plan("", true), plan("import pandas, matplotlib.pyplot", true)
+	if plain == nil || plain.cold {
+		return nil
+	}
+	for _, cmd := range []vmm.Command{
+		plain.warmed(plain.command(vmm.Piped)), plain.warmed(commandFor(plain, vmm.Piped, exercises.Test{})),
+		shown.warmed(shown.consoleCommand(true)), data.warmed(data.consoleCommand(true)),
+	} {
+		standbys = append(standbys, cmd.Warm)
+	}
+	return standbys
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"sparkler/vmm"
 )
 
 // The package managers for which there are install commands.
@@ -44,6 +46,8 @@ type toolchain struct {
 	debian []string
 	// library is set for a Go whose standard library is not compiled.
 	library *goLibrary
+	// compiledHold is set for the host's Python. See compileHold.
+	compiledHold func() []vmm.File
 }
 
 func known(version string) func() string { return func() string { return version } }

@@ -159,6 +159,13 @@ func (t *trial) record(i int, r TestResult) {
 	t.cutOff = t.cutOff || t.runsOutOfPatience(r)
 }
 
+// isAtLastTest reports whether just one test has yet to be recorded.
+func (t *trial) isAtLastTest() bool {
+	unrun := func(r TestResult) bool { return r.Verdict == "" }
+	first := slices.IndexFunc(t.results, unrun)
+	return first >= 0 && !slices.ContainsFunc(t.results[first+1:], unrun)
+}
+
 // twin returns the place of a test in another group that has just the same run behind it, or -1.
 func (t *trial) twin(i int) int {
 	test := t.job.Tests[i]

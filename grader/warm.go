@@ -7,7 +7,7 @@ import (
 
 // warmed returns cmd with the standby that its language has for it, if any.
 func (b *build) warmed(cmd vmm.Command) vmm.Command {
-	if !b.cold && b.language.standby != nil {
+	if !b.cold && b.language != nil && b.language.standby != nil {
 		cmd.Warm, cmd.Message = b.language.standby(b, cmd)
 	}
 	return cmd

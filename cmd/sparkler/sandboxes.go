@@ -77,7 +77,8 @@ func (f sandboxFlags) open(ctx context.Context, use sandboxUse) (*sandboxes, err
 func (f sandboxFlags) openBackend(ctx context.Context, use sandboxUse) (vmm.Backend, grader.Toolchains, error) {
 	if f.Isolation != "jail" {
 		toolchains := grader.ImageToolchains()
-		backend, err := firecracker.New(ctx, firecracker.Config{Dir: f.VMDir, Warm: imageWarmers, Recall: f.Isolation == "auto", Log: use.Log})
+		standbys := grader.New(grader.Config{Toolchains: toolchains, Cold: f.NoWarmStarts}).CommonStandbys()
+		backend, err := firecracker.New(ctx, firecracker.Config{Dir: f.VMDir, Warm: imageWarmers, Standbys: standbys, Recall: f.Isolation == "auto", Log: use.Log})
 		switch {
 		case err == nil:
 			if img, err := image.Open(firecracker.ImageDir(f.VMDir)); err == nil {

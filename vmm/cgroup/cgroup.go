@@ -28,12 +28,29 @@ type Group struct {
 	// parents and name locate a group that this process made and will remove.
 	parents []*os.File
 	name    string
+	// borrowed, if not nil, is the one of Dirs that is its parent's own.
+	borrowed *os.File
 }
 
 // Child makes a group below g.
-func (g *Group) Child(name string) (*Group, error) {
-	child := &Group{Layout: g.Layout, parents: g.Dirs, name: name}
+func (g *Group) Child(name string) (*Group, error) { return g.child(name, nil) }
+
+// Leaf is Child for a group that needs no share of the CPU of its own. Where v1
+// keeps those shares apart from the rest, one folder less is made.
+func (g *Group) Leaf(name string) (*Group, error) {
+	if l := g.Layout; l.CPU != l.Memory && l.CPU != l.Pids && l.CPU != l.CPUAcct {
+		return g.child(name, g.Dirs[l.CPU])
+	}
+	return g.Child(name)
+}
+
+func (g *Group) child(name string, borrowed *os.File) (*Group, error) {
+	child := &Group{Layout: g.Layout, parents: g.Dirs, name: name, borrowed: borrowed}
 	for _, parent := range g.Dirs {
+		if parent == borrowed {
+			child.Dirs = append(child.Dirs, parent)
+			continue
+		}
 		dir, err := makeDir(parent, name)
 		if err != nil {
 			return nil, errors.Join(fmt.Errorf("make a cgroup in %s: %w", parent.Name(), err), child.Remove())
@@ -53,9 +70,9 @@ func (g *Group) Split() error {
 
 // Delegate lets another user make groups below g and move processes among them.
 func (g *Group) Delegate(id int) error {
-	names := []string{"."}
+	names := []string{".", "tasks"}
 	if g.Layout.V2 {
-		names = append(names, "cgroup.procs")
+		names[1] = "cgroup.procs"
 	}
 	for _, dir := range g.Dirs {
 		for _, name := range names {

@@ -16,10 +16,12 @@ const removeTimeout = 10 * time.Second
 
 // Remove deletes g and the groups below it. Their processes must be dead or dying.
 func (g *Group) Remove() (err error) {
-	for _, parent := range g.parents[:len(g.Dirs)] {
-		err = errors.Join(err, removeWhenEmpty(parent, g.name))
+	for i, dir := range g.Dirs {
+		if dir != g.borrowed {
+			err = errors.Join(err, removeWhenEmpty(g.parents[i], g.name))
+			_ = dir.Close()
+		}
 	}
-	closeAll(g.Dirs)
 	return err
 }
 

@@ -3,6 +3,7 @@ package conformance
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"sparkler/vmm"
 )
@@ -78,5 +79,73 @@ func TestAStandbyTakesTheCommandsLimitsAndTerminal(t *testing.T) {
 		c := b.warmly(standby, "stty size")
 		c.Terminal, c.Returns = &vmm.Window{Rows: 7, Cols: 9}, true
 		b.prints(c, "7 9\r\n")
+	})
+}
+
+// forked has a child of a warm parent run the code of a Python command. Started cold, it fails.
+func forked(t *testing.T, c vmm.Command) vmm.Command {
+	c.Warm = vmm.Standby{Args: pythonFile(t, "parent.py").Args, Forks: true, Terminal: c.Terminal != nil}.Warmth()
+	c.Args, c.Message = []string{"false"}, []byte(c.Args[len(c.Args)-1])
+	return c
+}
+
+func TestAWarmProcessIsAsConfinedAsAColdOne(t *testing.T) {
+	const circumstances = `import os, resource
+print(os.getpid(), os.getppid(), os.getsid(0), os.getresuid(), os.getcwd(), os.listdir("/proc/self/fd"), [p for p in os.listdir("/proc") if p.isdigit()])
+print([line for line in open("/proc/self/status") if line.startswith(("Cap", "NoNewPrivs", "Seccomp:", "SigBlk"))])
+print(open("/proc/self/cgroup").read(), [resource.getrlimit(limit) for limit in range(16)])
+print(sorted((line.split()[1], line.split()[3][:2]) for line in open("/proc/self/mounts")))`
+	each(t, func(t *testing.T, b box) {
+		standby := waiter("")
+		standby.Isolated = true
+		for _, c := range []vmm.Command{python(circumstances), pythonFile(t, "privileges.py"), pythonFile(t, "marks.py")} {
+			cold := b.run(isolated(c), "")
+			if cold.Code != 0 || cold.Warm {
+				t.Fatalf("the cold start: got %+v", cold)
+			}
+			for range 2 {
+				b.prints(isolated(forked(t, c)), cold.stdout)
+			}
+			b.write(vmm.File{Path: "/build/code", Data: []byte(c.Args[len(c.Args)-1])})
+			b.prints(b.warmly(standby, `exec python3 -ISu -c "$(cat /build/code)"`), cold.stdout)
+		}
+	})
+}
+
+func TestAParentSeesNoFilesAndIsOutOfItsChildrensReach(t *testing.T) {
+	each(t, func(t *testing.T, b box) {
+		b.write(vmm.File{Path: "/work/a"}, vmm.File{Path: "/tmp/b"}, vmm.File{Path: "/build/c"}, vmm.File{Path: "/data/d"})
+		b.prints(forked(t, python(`print(seen, mounted, os.listdir()); seen.append("mark")`)), "[] False ['a']\n")
+		b.run(forked(t, python(`os.system("kill -KILL -1"); os.kill(0, 9)`)), "")
+		b.prints(forked(t, python(`print(seen, ctypes.CDLL(None).setns(0, 0), syscall(435, 0, 0, 0, 0, 0))`)), "[] -1 -1\n")
+
+		c := python(`print(os.isatty(0), os.tcgetpgrp(0), input())`)
+		c.Terminal, c.Input = &vmm.Window{Rows: 1, Cols: 1}, vmm.Typed
+		if got := b.run(forked(t, c), "typed\n"); got.stdout != "typed\nTrue 2 typed\n" || !got.Warm {
+			t.Errorf("on a terminal: got %+v", got)
+		}
+	})
+}
+
+func TestAForkedProcessHasLimitsAndUsageOfItsOwn(t *testing.T) {
+	each(t, func(t *testing.T, b box) {
+		b.hits(limited(forked(t, python(`x = b"x" * (200 << 20); input()`)), vmm.Limits{Memory: 32 * vmm.MB}), vmm.MemoryLimit)
+		spin := b.hits(limited(forked(t, python("while True: pass")), vmm.Limits{CPU: 100 * time.Millisecond}), vmm.CPULimit)
+		large := b.run(forked(t, python(`x = b"x" * (40 << 20)`)), "")
+		small := b.run(forked(t, python("pass")), "")
+		if !small.Warm || small.CPU >= spin.CPU || large.Memory < 40*vmm.MB || small.Memory > 20*vmm.MB {
+			t.Errorf("got %+v after %+v and %+v", small.Exit, spin.Exit, large.Exit)
+		}
+	})
+}
+
+func TestACommandStartsColdWhenItsParentHasDied(t *testing.T) {
+	each(t, func(_ *testing.T, b box) {
+		// It says hello, and ends when it is asked for a child.
+		c := sh("echo cold")
+		c.Warm = vmm.Standby{Forks: true, Args: python(`import os; os.write(3, b"\1" * 40); os.read(3, 1)`).Args}.Warmth()
+		for range 2 {
+			b.prints(c, "cold\n")
+		}
 	})
 }

@@ -38,6 +38,9 @@ type Config struct {
 	Warm [][]string
 	// Roots holds the custom templates. It may be nil.
 	Roots *rootfs.Store
+	// Standbys wait in the snapshot, so that every sandbox has them and shares their memory.
+	// Each must take fresh random numbers once it has its message.
+	Standbys []vmm.Warmth
 	// Recall makes New fail at once where a guest has failed to boot and neither
 	// the host nor the image has changed since.
 	Recall bool

@@ -15,6 +15,7 @@ import (
 type recipe struct {
 	template control.Template
 	warm     [][]string
+	standbys []vmm.Warmth
 	custom   bool
 	root     rootfs.Root
 	// spare is the room for what a build writes.
@@ -22,7 +23,7 @@ type recipe struct {
 }
 
 func (b *Backend) recipeFor(spec vmm.Spec) (r recipe, err error) {
-	r.warm, r.template.Warmth = b.config.Warm, warmth(b.config.Warm)
+	r.warm, r.standbys, r.template.Warmth = b.config.Warm, b.config.Standbys, warmth(b.config.Warm, b.config.Standbys...)
 	if spec.Template == b.status.Image {
 		spec.Template = ""
 	}
@@ -30,7 +31,7 @@ func (b *Backend) recipeFor(spec vmm.Spec) (r recipe, err error) {
 		if r.root, err = b.config.Roots.Load(spec.Template); err != nil {
 			return r, fmt.Errorf("a template is the launcher's image %s or a stored version, not %q: %w", b.status.Image, spec.Template, err)
 		}
-		if r.root.Whole {
+		if r.standbys = nil; r.root.Whole {
 			r.warm = nil
 		}
 		r.template.Warmth = warmth(append([][]string{{spec.Template}}, r.warm...))

@@ -21,8 +21,8 @@ type making struct {
 	err  error
 }
 
-func warmth(commands [][]string) [16]byte {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", commands))
+func warmth(commands [][]string, standbys ...vmm.Warmth) [16]byte {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q%s", commands, standbys))
 	return [16]byte(sum[:16])
 }
 
@@ -66,7 +66,7 @@ func (b *Backend) makeTemplate(ctx context.Context, r recipe) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(b.warm(ctx, sandbox, r.warm), sandbox.Close()); err != nil {
+	if err := errors.Join(b.standBy(ctx, sandbox, r.standbys), b.warm(ctx, sandbox, r.warm), sandbox.Close()); err != nil {
 		return m.fail(err)
 	}
 	if _, err := m.call(ctx, control.Snapshot, control.SnapshotTime(template)); err != nil {
@@ -74,6 +74,23 @@ func (b *Backend) makeTemplate(ctx context.Context, r recipe) error {
 	}
 	b.config.Log.Info("the microVM template is ready", "memory_mb", template.MemoryMB, "took", time.Since(began).Round(time.Millisecond))
 	return m.conn.Close()
+}
+
+// standBy leaves those of the standbys running that work in this root.
+func (b *Backend) standBy(ctx context.Context, sandbox *vmm.Sandbox, standbys []vmm.Warmth) error {
+	var kept vmm.Warmth
+	for _, standby := range standbys {
+		err := sandbox.AwaitWarm(ctx, standby)
+		if err == nil {
+			kept += standby
+			continue
+		}
+		b.config.Log.Info("a standby is left out of the microVM template", "reason", err)
+		if err := sandbox.Cool(ctx, kept); err != nil {
+			return fmt.Errorf("warm the template: %w", err)
+		}
+	}
+	return nil
 }
 
 func (b *Backend) warm(ctx context.Context, sandbox *vmm.Sandbox, commands [][]string) error {

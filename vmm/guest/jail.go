@@ -55,6 +55,7 @@ func ServeJail(build, config string) error {
 	if err := template.apply(jail.Hide); err != nil {
 		return err
 	}
+	calmMonitor()
 	a, err := newAgent(build, group)
 	if err != nil {
 		return err

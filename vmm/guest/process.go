@@ -100,6 +100,7 @@ func (p *process) supervise() {
 	helpers.Go(p.feed)
 	helpers.Go(p.watch)
 
+	awaitExit(p.pid)
 	status, usage, err := reap(p.pid)
 	p.mu.Lock()
 	p.pid = 0

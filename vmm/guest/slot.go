@@ -39,7 +39,7 @@ func (a *agent) newSlot(enter func(*slot, *agent) error) *slot {
 		runtime.LockOSThread() // never unlocked, so the thread ends with the goroutine
 		defer s.close()
 		if s.err = enter(s, a); s.err == nil && a.cgroups != nil {
-			if s.group, s.err = a.cgroups.Child(name); s.err == nil {
+			if s.group, s.err = a.cgroups.Leaf(name); s.err == nil {
 				s.entrances, s.err = s.group.Entrances()
 			}
 		}
@@ -166,6 +166,23 @@ func (s *slot) close() {
 	closeFiles(append(s.entrances, s.proc)...)
 	if s.group != nil {
 		_ = s.group.Remove() // the host removes what is left with the sandbox
+	}
+}
+
+// awaitExit waits for a child to end without blocking in the kernel, which would
+// keep the agent's other work waiting for the runtime's monitor.
+func awaitExit(pid int) {
+	fd, err := unix.PidfdOpen(pid, unix.PIDFD_NONBLOCK)
+	if err != nil {
+		return
+	}
+	file := os.NewFile(uintptr(fd), "process")
+	defer func() { _ = file.Close() }()
+	if raw, err := file.SyscallConn(); err == nil {
+		_ = raw.Read(func(uintptr) bool {
+			var info unix.Siginfo
+			return unix.Waitid(unix.P_PID, pid, &info, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil) != nil || info.Signo != 0
+		})
 	}
 }
 

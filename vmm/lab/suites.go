@@ -38,6 +38,7 @@ var suites = []suite{
 	{name: "jail-root", packages: jailPackages, isolation: "jail"},
 	{name: "jail-user", packages: jailPackages, isolation: "jail", user: ordinaryUser, delegated: true},
 	{name: "course", packages: []string{"grader"}, only: "^TestBuiltinCourse$", isolation: "firecracker", user: ordinaryUser, launcher: true},
+	{name: "warm", packages: []string{"grader"}, only: "^TestCopiesOfASnapshot", isolation: "firecracker", user: ordinaryUser, launcher: true},
 	{name: "bench", command: strings.Fields(smallBench), isolation: "firecracker", user: ordinaryUser, launcher: true},
 }
 

@@ -1,8 +1,8 @@
 """Holds Python at the end of its start-up, until there is a program to run.
 
-Only a standby finds this module, with a last line that calls stand_by. When that
-returns, the interpreter goes on to run its script in the usual way, so the
-program has no frame of ours beneath it. docs/warm-starts.md has the protocol.
+Only a standby finds this module. When its import is over, the interpreter goes on
+to run its script in the usual way, so the program has no frame of ours beneath it.
+docs/warm-starts.md has the protocol.
 """
 
 import os
@@ -96,6 +96,8 @@ class Shortcut:
 
     def ran_to_its_end(self) -> bool:
         """Python takes two names back from a script that ends, but not after SystemExit."""
+        if sys.version_info >= (3, 13, 6):  # later ones may take them back in any case
+            return False
         names = vars(self.main)
         ran = type(names["__loader__"]).__name__ == "SourceFileLoader"
         ended = "__file__" not in names and "__cached__" not in names
@@ -175,7 +177,9 @@ def parent() -> "Callable[[], None]":
     os._exit(1)
 
 
-def wait(forks: bool, libraries: "list[str]") -> None:
+def stand_by() -> None:
+    with open(os.path.dirname(__file__) + "/orders", "rb", 0) as file:
+        role, *libraries = file.read().decode().split()
     finder = loaded["_frozen_importlib_external"].PathFinder
     if finder.find_spec(__name__, sys.path[1:]) or would_start_otherwise():
         os._exit(1)
@@ -185,7 +189,9 @@ def wait(forks: bool, libraries: "list[str]") -> None:
         __import__(name)
     sys.meta_path.remove(Witness)  # type: ignore[arg-type]
     sys.path_importer_cache[os.path.dirname(__file__)].invalidate_caches()  # type: ignore[attr-defined]
-    serve = parent() if forks else lambda: os.write(ANSWER, b".")
+    serve = parent() if role == "parent" else lambda: os.write(ANSWER, b".")
+    # Python would ask each path hook whether the script is a folder or an archive.
+    sys.path_importer_cache[os.path.join(os.getcwd(), sys.argv[0])] = None
     shortcut.modules = len(loaded) - 1
     shortcut.gc.freeze()
     serve()
@@ -206,10 +212,9 @@ def wait(forks: bool, libraries: "list[str]") -> None:
     os.closerange(MESSAGE, ANSWER + 1)
 
 
-def stand_by(*, forks: bool, libraries: "list[str]") -> None:
-    try:
-        wait(forks, libraries)
-    except BaseException:  # noqa: BLE001
-        # Python would report it and run the script.
-        os._exit(1)
-    raise ModuleNotFoundError(name=__name__)
+try:
+    stand_by()
+except BaseException:  # noqa: BLE001
+    # Python would report it and run the script.
+    os._exit(1)
+raise ModuleNotFoundError(name=__name__)
