@@ -46,6 +46,9 @@ type Grader struct {
 	// kitSlots holds a *kitSlot for each *recipe that has been asked for.
 	kitSlots sync.Map
 
+	kernelOnce   sync.Once
+	kernelWarmth vmm.Warmth
+
 	config   Config
 	checkers checkers
 	// inputs and answers keep what generators and solutions gave, which is the same for many submissions.

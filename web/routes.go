@@ -23,6 +23,7 @@ import (
 	"sparkler/web/door"
 	"sparkler/web/drafts"
 	"sparkler/web/embed"
+	"sparkler/web/hopx"
 	"sparkler/web/internal/page"
 	"sparkler/web/jobe"
 	"sparkler/web/live"
@@ -64,6 +65,7 @@ func table(c Config) []door.Route {
 			inbox.New(inbox.Config{DB: c.DB, Accounts: c.Accounts, Courses: c.Courses, Submissions: c.Submissions, Secret: c.LMSSecret}),
 			framer, c.ClassURL,
 		),
+		hopx.Routes(hopx.Config{Sandboxes: c.Sandboxes, Version: c.Version, Heartbeat: c.Heartbeat}),
 		drafts.Routes(c.Drafts),
 		live.Routes(c.Live),
 		wall.Routes(c.Live, framer, c.ClassURL),

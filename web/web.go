@@ -23,6 +23,7 @@ import (
 	"sparkler/classroom/live"
 	"sparkler/classroom/regrade"
 	"sparkler/classroom/replay"
+	"sparkler/classroom/sandbox"
 	"sparkler/classroom/status"
 	"sparkler/classroom/submission"
 	"sparkler/grader"
@@ -69,6 +70,10 @@ type Config struct {
 	OIDC    openid.Config
 	LMS     *lti.Tool
 	Backups *backup.Shelf
+	// Sandboxes are those that are lent to other systems.
+	Sandboxes *sandbox.Fleet
+	// Heartbeat is how long their streams stay silent, if not the default.
+	Heartbeat time.Duration
 	// History is how long edits and runs are kept.
 	History replay.Retention
 	// Proxies are the reverse proxies whose X-Forwarded headers are believed.

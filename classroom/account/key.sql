@@ -28,3 +28,10 @@ RETURNING name, person_id;
 
 -- name: CountAsStaff :one
 SELECT count(*) FROM staff WHERE person_id = @person_id;
+
+-- name: FindKeyByID :one
+SELECT api_key.id, api_key.name, api_key.scope, api_key.created_at, api_key.used_at,
+    person.id AS owner_id, person.name AS owner_name, person.admin,
+    (SELECT count(*) FROM staff WHERE staff.person_id = person.id) AS owner_is_staff
+FROM api_key JOIN person ON person.id = api_key.person_id
+WHERE api_key.id = @id;

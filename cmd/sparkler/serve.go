@@ -14,6 +14,7 @@ import (
 	"sparkler/classroom/exam"
 	"sparkler/classroom/live"
 	"sparkler/classroom/regrade"
+	"sparkler/classroom/sandbox"
 	"sparkler/classroom/status"
 	"sparkler/classroom/submission"
 	"sparkler/exercises"
@@ -37,6 +38,7 @@ type serveCmd struct {
 	logFlags
 	historyFlags
 	outsideFlags
+	apiFlags
 	httpsFlags
 	OIDC oidcFlags `embed:"" group:"Single sign-on"`
 	sandboxFlags
@@ -53,7 +55,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	if c.StopGrace < 0 || c.StopGrace > time.Hour {
 		return errors.New("--stop-grace must be from 0s to 1h")
 	}
-	if err := c.checkHistory(); err != nil {
+	if err := errors.Join(c.checkHistory(), c.checkAPI()); err != nil {
 		return err
 	}
 	if err := openid.Config(c.OIDC).Check(); err != nil {
@@ -120,6 +122,12 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	exams := exam.Start(exam.Config{DB: database, Courses: courses, Submissions: submissions, Log: log})
 	defer exams.Close()
 
+	lent, err := sandbox.Start(ctx, c.lending(boxes, sandbox.Config{DB: database, Accounts: accounts, Log: log}))
+	if err != nil {
+		return err
+	}
+	defer lent.Close()
+
 	shelf := backup.Start(backup.Config{DB: database, Dir: c.BackupDir, Every: c.BackupEvery, Keep: c.BackupKeep, Log: log})
 	defer shelf.Close()
 	tool := lti.Start(database, accounts, courses, log)
@@ -144,7 +152,8 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		DB: database, Accounts: accounts, Courses: courses, Drafts: drafts, Live: hub, Submissions: submissions, Regrades: regrades,
 		Grader: boxes.Grader, Pool: boxes.Pool, Isolation: boxes.Isolation, Log: log, ClassURL: classURL,
 		LMSSecret: c.LMSSecret, JobeAllowed: jobeAllowed, LMS: tool, Exams: exams,
-		Version: version(), StopGrace: c.StopGrace,
+		Sandboxes: lent,
+		Version:   version(), StopGrace: c.StopGrace,
 		Backups: shelf, History: c.KeepHistory, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
 	})
 }

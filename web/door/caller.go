@@ -30,7 +30,10 @@ type visit struct {
 	person account.Person
 	byKey  bool
 	scope  account.Scope
-	token  string
+	// findKey, if set, takes the place of looking the token up.
+	findKey func(context.Context) (account.Key, error)
+	refuse  func(echo.Context, int, *classroom.Error) error
+	token   string
 	// launched says that the token is that of a session which an LMS began.
 	launched bool
 	// computer and inExam are kept for a socket, which is checked again and again.
@@ -67,6 +70,10 @@ func (v *visit) identify(c echo.Context, route Route) (err error) {
 }
 
 func (v *visit) lookUp(ctx context.Context, asKey bool) (account.Person, account.Scope, error) {
+	if v.findKey != nil {
+		key, err := v.findKey(ctx)
+		return key.Owner, key.Scope, err
+	}
 	if asKey {
 		key, err := v.door.config.Accounts.UseKey(ctx, v.token)
 		return key.Owner, key.Scope, err

@@ -111,6 +111,7 @@ func (d *Door) guard(route Route) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		v, r := visitOf(c), c.Request()
 		v.route, v.maxBody = name, cmp.Or(route.MaxBody, DefaultBody)
+		v.refuse = route.Refuse
 		if err := d.admit(c, route); err != nil {
 			return err
 		}

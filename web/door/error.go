@@ -96,6 +96,8 @@ func (d *Door) answerError(err error, c echo.Context) {
 	switch {
 	case strings.HasPrefix(r.URL.Path, "/jobe/"):
 		_ = c.JSON(status, shown.Message)
+	case visitOf(c).refuse != nil:
+		_ = visitOf(c).refuse(c, status, shown)
 	case r.URL.Path == "/lms/submit":
 		_ = c.JSON(status, errorBody(r.Context(), "error", shown))
 	case strings.HasPrefix(r.URL.Path, "/api/"), strings.HasPrefix(r.URL.Path, "/ws/"), r.URL.Path == "/metrics":

@@ -8,6 +8,8 @@ import (
 	"fmt"
 
 	"github.com/labstack/echo/v4"
+
+	"sparkler/classroom"
 )
 
 // Access says whom a route admits. The zero value is no rule, and New refuses it.
@@ -40,6 +42,8 @@ type Route struct {
 	Handler echo.HandlerFunc
 	// MaxBody bounds the body, or each message of a WebSocket. Zero means DefaultBody.
 	MaxBody int64
+	// Refuse, if set, answers with an error in another protocol's way.
+	Refuse func(c echo.Context, status int, shown *classroom.Error) error
 	// RunsCode counts each request against the caller's allowance of runs.
 	RunsCode bool
 	// Keys opens the route to narrow API keys, or closes it to all.

@@ -42,6 +42,7 @@ type Socket struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	tended  chan struct{}
+	pongs   chan struct{}
 	writing sync.Mutex
 }
 
@@ -63,10 +64,10 @@ func Upgrade(c echo.Context) (*Socket, error) {
 	}
 	c.Response().Committed = true
 
-	s := &Socket{conn: conn, visit: v, tended: make(chan struct{})}
+	s := &Socket{conn: conn, visit: v, tended: make(chan struct{}), pongs: make(chan struct{}, 1)}
 	s.ctx, s.cancel = context.WithCancel(context.WithoutCancel(r.Context()))
 	conn.SetReadLimit(maxDiscarded)
-	conn.SetPongHandler(func(string) error { return conn.SetReadDeadline(time.Now().Add(maxSilence)) })
+	conn.SetPongHandler(s.hearPong)
 	v.socket = s
 	go s.tend()
 	return s, nil

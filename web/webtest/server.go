@@ -19,6 +19,7 @@ import (
 	"sparkler/classroom/live"
 	"sparkler/classroom/logs"
 	"sparkler/classroom/regrade"
+	"sparkler/classroom/sandbox"
 	"sparkler/classroom/submission"
 	"sparkler/exercises"
 	"sparkler/grader"
@@ -99,6 +100,8 @@ func (s *Server) start(address string) {
 
 	s.Backups = backup.Start(backup.Config{DB: s.DB, Log: s.Log})
 	s.LMS = lti.Start(s.DB, s.Accounts, s.Courses, s.Log)
+	s.Sandboxes, err = sandbox.Start(ctx, sandbox.Config{Pool: s.Pool, Grader: s.Grader, DB: s.DB, Accounts: s.Accounts, Log: s.Log})
+	s.must(err)
 
 	served := make(chan error)
 	go func(config web.Config) { served <- web.Serve(ctx, listener, config) }(s.Config)
@@ -107,6 +110,7 @@ func (s *Server) start(address string) {
 		s.Regrades.Close()
 		cancel()
 		s.must(<-served)
+		s.Sandboxes.Close()
 		s.Live.Close()
 		s.Backups.Close()
 		s.LMS.Close()

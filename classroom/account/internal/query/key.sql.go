@@ -105,6 +105,43 @@ func (q *Queries) FindKey(ctx context.Context, tokenHash []byte) (FindKeyRow, er
 	return i, err
 }
 
+const findKeyByID = `-- name: FindKeyByID :one
+SELECT api_key.id, api_key.name, api_key.scope, api_key.created_at, api_key.used_at,
+    person.id AS owner_id, person.name AS owner_name, person.admin,
+    (SELECT count(*) FROM staff WHERE staff.person_id = person.id) AS owner_is_staff
+FROM api_key JOIN person ON person.id = api_key.person_id
+WHERE api_key.id = ?1
+`
+
+type FindKeyByIDRow struct {
+	ID           int64
+	Name         string
+	Scope        string
+	CreatedAt    int64
+	UsedAt       sql.NullInt64
+	OwnerID      int64
+	OwnerName    string
+	Admin        int64
+	OwnerIsStaff int64
+}
+
+func (q *Queries) FindKeyByID(ctx context.Context, id int64) (FindKeyByIDRow, error) {
+	row := q.db.QueryRowContext(ctx, findKeyByID, id)
+	var i FindKeyByIDRow
+	err := row.Scan(
+		&i.ID,
+		&i.Name,
+		&i.Scope,
+		&i.CreatedAt,
+		&i.UsedAt,
+		&i.OwnerID,
+		&i.OwnerName,
+		&i.Admin,
+		&i.OwnerIsStaff,
+	)
+	return i, err
+}
+
 const listKeys = `-- name: ListKeys :many
 SELECT api_key.id, api_key.name, api_key.scope, api_key.created_at, api_key.used_at,
     person.id AS owner_id, person.name AS owner_name, person.admin,
