@@ -8,6 +8,7 @@ import (
 
 	"sparkler/exercises"
 	"sparkler/grader/tokens"
+	"sparkler/vmm"
 )
 
 // AddLanguages makes the languages that are described in a folder known to this
@@ -41,6 +42,7 @@ func described(file exercises.LanguageFile) *language {
 			}
 			return toolchain{program: program, version: known(""), paths: slices.Concat(h.folder(target), []string{program}, file.Paths)}, true
 		},
+		products: func(*build) []string { return []string{vmm.WorkDir + "/", vmm.BuildDir + "/", homeDir + "/"} }, compilesInPlace: true,
 		plan: func(b *build) {
 			if b.main == "" {
 				return

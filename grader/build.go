@@ -35,6 +35,8 @@ func compileLimits(run vmm.Limits) vmm.Limits {
 
 // build is a checked program with the commands that compile and start it.
 type build struct {
+	// grader is nil for a build that takes no shortcuts.
+	grader   *Grader
 	language *language
 	tools    toolchain
 	stdbuf   string
@@ -46,6 +48,8 @@ type build struct {
 	cold        bool
 	expected    vmm.Warmth
 	lastStandby *atomic.Pointer[madeStandby]
+	// awaited says that a person waits for the compiler, which has a new sandbox.
+	awaited bool
 
 	// The language's plan adds to files and sets the rest.
 	files   []vmm.File
@@ -78,7 +82,7 @@ func (g *Grader) plan(p Program) (*build, error) {
 		return nil, InputError(err.Error())
 	}
 	b := &build{language: l, tools: tools, stdbuf: g.config.Toolchains.stdbuf, main: p.mainFile(l), limits: g.limits(p.Limits), pictures: p.Pictures}
-	b.cold, b.lastStandby = g.config.Cold, new(atomic.Pointer[madeStandby])
+	b.grader, b.cold, b.lastStandby = g, g.config.Cold, new(atomic.Pointer[madeStandby])
 	for _, f := range p.Files {
 		if IsSource(l.id, f.Name) {
 			// javac refuses a byte-order mark.
@@ -154,6 +158,8 @@ type compiled struct {
 	ok bool
 	// output is fit to store and show. It holds warnings when ok is set.
 	output string
+	// warm says that a warm compiler or premade files served.
+	warm bool
 }
 
 // compileIn compiles the files that are already in sandbox, if there is need.
@@ -178,19 +184,17 @@ func (b *build) compileIn(ctx context.Context, sandbox *vmm.Sandbox) (compiled, 
 
 func (b *build) compileOnce(ctx context.Context, sandbox *vmm.Sandbox) (compiled, error) {
 	var text string
+	var warm bool
 	if b.compile != nil {
-		output := &clipped{max: maxCompileText}
-		cmd := b.warmed(b.compileCommand())
-		limits := cmd.Limits
-		cmd.Stdout, cmd.Stderr = output, output
-		exit, err := sandbox.Run(ctx, cmd, nil)
+		limits := compileLimits(b.limits)
+		exit, output, err := b.runCompiler(ctx, sandbox)
 		if err != nil {
-			return compiled{}, fmt.Errorf("compiling: %w", err)
+			return compiled{}, err
 		}
-		if exit.Starved {
+		if warm = exit.Warm; exit.Starved {
 			return compiled{}, errStarved
 		}
-		text = visible(b.locate(strings.NewReplacer(b.renamed...).Replace(output.String())))
+		text = visible(b.locate(strings.NewReplacer(b.renamed...).Replace(output)))
 		if exit.Limit != "" {
 			return compiled{output: endLine(text) + "The compiler " + limitReason(exit.Limit, limits) + ".\n"}, nil
 		}
@@ -201,7 +205,7 @@ func (b *build) compileOnce(ctx context.Context, sandbox *vmm.Sandbox) (compiled
 	if b.unrunnable != "" {
 		return compiled{output: endLine(text) + b.unrunnable + "\n"}, nil
 	}
-	return compiled{ok: true, output: text}, nil
+	return compiled{ok: true, output: text, warm: warm}, nil
 }
 
 // allFiles returns the program's files, and those that its compiler needs.

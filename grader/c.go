@@ -14,9 +14,10 @@ var c = &language{
 	id: "c", name: "C",
 	sources: []string{".c"}, headers: []string{".h"},
 	packages: map[string]string{apt: "gcc libc6-dev", dnf: "gcc", pacman: "gcc", apk: "build-base", zypper: "gcc"},
-	image:    toolchain{program: "/usr/bin/gcc", version: known("14")},
+	image:    toolchain{program: "/usr/bin/gcc", version: known("14"), linker: imageLinker},
 	find:     findGCC("gcc"),
 	plan:     func(b *build) { planNative(b, "-std=gnu17") },
+	hasten:   hastenNative, saysTheSame: nativeSaysTheSame, products: namedOutput,
 }
 
 func findGCC(name string) func(*host) (toolchain, bool) {
@@ -25,7 +26,9 @@ func findGCC(name string) func(*host) (toolchain, bool) {
 		if !ok {
 			return toolchain{}, false
 		}
-		return toolchain{program: program, version: askVersion(program, "-dumpfullversion", "-dumpversion"), paths: h.folder(program)}, true
+		t := toolchain{program: program, version: askVersion(program, "-dumpfullversion", "-dumpversion"), paths: h.folder(program)}
+		t.linker = func() []string { return findLinker(t) }
+		return t, true
 	}
 }
 
@@ -33,22 +36,27 @@ func findGCC(name string) func(*host) (toolchain, bool) {
 // optimiser turns mistakes such as a missing return into other behaviour.
 func planNative(b *build, standard string, further ...string) {
 	fast := *b
-	// It may otherwise delete a loop that never ends, or that ends only by overflow.
-	options := []string{standard, "-O2", "-fwrapv"}
-	if !b.tools.before(10, 0) {
-		options = append(options, "-fno-finite-loops")
-	}
-	fast.native(nativeProgram+"-optimised", options, further)
+	fast.native(nativeProgram+"-optimised", nativeCompiler(b.tools, standard, true), further)
 	b.optimise = &fast
-	b.native(nativeProgram, []string{standard}, further)
+	b.native(nativeProgram, nativeCompiler(b.tools, standard, false), further)
+}
+
+// nativeCompiler returns a compiler's command up to its output.
+func nativeCompiler(t toolchain, standard string, optimised bool) []string {
+	command := []string{t.program, standard}
+	if optimised {
+		// It may otherwise delete a loop that never ends, or that ends only by overflow.
+		if command = append(command, "-O2", "-fwrapv"); !t.before(10, 0) {
+			command = append(command, "-fno-finite-loops")
+		}
+	}
+	// A plain char is signed on students' machines, but not on an Arm server.
+	return append(command, "-fsigned-char", "-pipe", "-pthread", "-fmax-errors=20", "-fdiagnostics-color=never", "-iquote", ".")
 }
 
 // native compiles every source file, and those with the further extensions, into program.
-func (b *build) native(program string, options, further []string) {
-	// A plain char is signed on students' machines, but not on an Arm server.
-	b.compile = slices.Concat([]string{b.tools.program}, options, []string{
-		"-fsigned-char", "-pipe", "-pthread", "-fmax-errors=20", "-fdiagnostics-color=never", "-iquote", ".", "-o", program,
-	})
+func (b *build) native(program string, compiler, further []string) {
+	b.compile = append(compiler, "-o", program)
 	included := includedFiles(b)
 	for _, f := range b.sources {
 		isUnit := b.language.isSource(f.Name) || slices.Contains(further, path.Ext(f.Name))

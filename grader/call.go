@@ -194,7 +194,7 @@ func (c callCase) request(token string) string {
 
 // callCommand starts a harness on the request in a file.
 func (t *trial) callCommand(c callCase, h harness, request string) vmm.Command {
-	cmd := vmm.Command{Args: append(slices.Clone(h.run), request), Env: t.library.env, Limits: t.library.limits, Isolated: true}
+	cmd := t.library.hastened(vmm.Command{Args: append(slices.Clone(h.run), request), Env: t.library.env, Limits: t.library.limits, Isolated: true})
 	if c.test.TimeLimit > 0 {
 		cmd.Limits.CPU, cmd.Limits.Wall = c.test.TimeLimit, 0
 	}

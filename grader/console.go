@@ -46,6 +46,8 @@ type stage struct {
 	// seat returns a sandbox with the program's files in place.
 	seat func(context.Context) (sandbox *vmm.Sandbox, release func(), err error)
 	out  io.Writer
+	// owner is the person whose sandbox it is.
+	owner string
 	// emulated says that out leads to a terminal emulator, and not to a reader of lines.
 	emulated bool
 	// prompt says that each line typed starts the limits afresh.
@@ -68,7 +70,7 @@ func (g *Grader) StartConsole(ctx context.Context, owner, sessionName string, pr
 		return nil, err
 	}
 	seat := func(context.Context) (*vmm.Sandbox, func(), error) { return sandbox, release, nil }
-	return startConsole(ctx, b, stage{seat: seat, out: out}), nil
+	return startConsole(ctx, b, stage{seat: seat, out: out, owner: owner}), nil
 }
 
 func startConsole(ctx context.Context, b *build, s stage) *Console {
@@ -109,7 +111,7 @@ func (c *Console) run(ctx context.Context, b *build, s stage) (Outcome, error) {
 		return Outcome{}, err
 	}
 	defer release()
-	built, err := b.compileIn(ctx, sandbox)
+	built, err := b.compileApart(ctx, s.owner, sandbox)
 	if err != nil {
 		return Outcome{}, err
 	}

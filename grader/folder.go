@@ -86,7 +86,7 @@ func (f *Folder) Start(ctx context.Context, t Terminal) (*Console, error) {
 		return nil, inputErrorf("unknown mode %.40q: use run, repl or shell", t.Mode)
 	}
 	seat := func(ctx context.Context) (*vmm.Sandbox, func(), error) { return f.seat(ctx, b, t.Mode == RunMode) }
-	return startConsole(ctx, b, stage{seat: seat, out: t.Screen, emulated: true, prompt: t.Mode != RunMode, window: t.Window}), nil
+	return startConsole(ctx, b, stage{seat: seat, out: t.Screen, owner: f.owner, emulated: true, prompt: t.Mode != RunMode, window: t.Window}), nil
 }
 
 func (f *Folder) seat(ctx context.Context, b *build, isRun bool) (*vmm.Sandbox, func(), error) {

@@ -32,6 +32,7 @@ var golang = &language{
 	image:       toolchain{program: "/usr/lib/go-1.24/bin/go", version: known("1.24"), debian: []string{"golang-go"}},
 	find:        findGo,
 	plan:        planGo,
+	products:    func(*build) []string { return []string{nativeProgram} },
 	outOfMemory: regexp.MustCompile(`(?m)^fatal error: (runtime: )?(out of memory|cannot allocate memory)`).MatchString,
 }
 

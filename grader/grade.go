@@ -89,17 +89,11 @@ func (a attempt) verdict() Verdict {
 }
 
 func (j *judge) prepare(ctx context.Context) (compiled, error) {
-	if err := j.install(ctx, j.lease.Sandbox); err != nil {
-		return compiled{}, err
+	var author string
+	if j.trial != nil {
+		author = j.trial.job.Student
 	}
-	if j.compile != nil {
-		done, err := j.lease.Core(ctx)
-		if err != nil {
-			return compiled{}, err
-		}
-		defer done()
-	}
-	return j.compileIn(ctx, j.lease.Sandbox)
+	return j.installCompiled(ctx, author, j.lease.Sandbox, j.lease.Core)
 }
 
 // test runs the program on one test, on a core of its own.

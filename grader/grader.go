@@ -37,6 +37,9 @@ type Config struct {
 	TestTime time.Duration
 	// Cache, if not empty, is a folder for what is compiled once for every program, such as Catch2's main.
 	Cache string
+	// Premake has precompiled headers and the like made in the background once programs could use them.
+	// Without it only those already made are used, which suits a process that will soon end.
+	Premake bool
 	// Cold starts every program and compiler in the plain way. See docs/warm-starts.md.
 	Cold bool
 }
@@ -54,6 +57,9 @@ type Grader struct {
 	// inputs and answers keep what generators and solutions gave, which is the same for many submissions.
 	inputs  memo[[]generated]
 	answers memo[exercises.Test]
+	// products keeps compiled programs, each for its author alone.
+	products  memo[product]
+	shortcuts Shortcuts
 
 	mu           sync.Mutex
 	consoles     map[string]*seats         // by session name
@@ -63,7 +69,7 @@ type Grader struct {
 // New returns a Grader. It starts nothing.
 func New(config Config) *Grader {
 	config.TestTime = cmp.Or(max(config.TestTime, 0), DefaultTestTime)
-	return &Grader{config: config, consoles: map[string]*seats{}, interpreters: map[string][]*interpreter{}}
+	return &Grader{config: config, products: memo[product]{room: productsBytes}, consoles: map[string]*seats{}, interpreters: map[string][]*interpreter{}}
 }
 
 // InputError is the caller's fault, such as an unknown language or oversized

@@ -34,9 +34,11 @@ var java = &language{
 	packages: map[string]string{
 		apt: "default-jdk-headless", dnf: "java-devel", pacman: "jdk-openjdk", apk: "openjdk21-jdk", zypper: "java-devel",
 	},
-	image:       toolchain{program: "/usr/bin/javac", version: known("21")},
-	find:        findJDK,
-	plan:        planJava,
+	image:  toolchain{program: "/usr/bin/javac", version: known("21")},
+	find:   findJDK,
+	plan:   planJava,
+	hasten: hastenJava, standby: javaStandby, saysTheSame: javacSaysTheSame,
+	products:    func(*build) []string { return []string{javaClasses + "/"} },
 	repl:        javaREPL,
 	prompt:      javaPrompt,
 	outOfMemory: regexp.MustCompile(`(?m)^(Exception.*|Caused by: )java\.lang\.OutOfMemoryError`).MatchString,
@@ -75,7 +77,7 @@ func planJava(b *build) {
 	}
 
 	// A small young generation lets one array take most of the heap.
-	b.run = slices.Concat([]string{filepath.Join(filepath.Dir(b.tools.program), "java")}, jvmFlags, []string{
+	b.run = slices.Concat([]string{javaProgram(b.tools)}, jvmFlags, []string{
 		fmt.Sprintf("-Xmx%dm", heapMB(b.limits.Memory, jvmOverheadMB)), "-XX:NewRatio=7",
 	})
 	if b.limits.Stack > 0 {

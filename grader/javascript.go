@@ -51,6 +51,8 @@ var javascript = &language{
 	repl: func(t toolchain, memory int64) []string {
 		return []string{t.program, nodeHeap(memory), "--no-warnings", "--eval", nodeREPL, "--"}
 	},
+	hasten:      hastenNode,
+	standby:     nodeStandby,
 	prompt:      nodePrompt,
 	outOfMemory: regexp.MustCompile(`(?m)JavaScript heap out of memory|^# Fatal (process |javascript )?(OOM|out of memory)|^RangeError: Array buffer allocation failed`).MatchString,
 }

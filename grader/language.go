@@ -26,6 +26,14 @@ type language struct {
 	image toolchain
 	// plan fills in the commands of b, and any files that they need.
 	plan func(b *build)
+	// hasten, if not nil, changes a compiler's or a program's command into one that does the same sooner.
+	// saysTheSame then tells whether a compiler's result is certain to be that of the plain command.
+	hasten      func(b *build, cmd *vmm.Command)
+	saysTheSame func(b *build, fast []string, exit vmm.Exit, output string) bool
+	// products, if not nil, names all that compiling makes: one program, or folders that end in a slash.
+	products func(b *build) []string
+	// compilesInPlace says that the compiler may need any file that the editor's sandbox holds.
+	compilesInPlace bool
 	// repl returns the command of the REPL's helper, or is nil.
 	repl func(t toolchain, memory int64) []string
 	// prompt turns b into the REPL on a terminal, which first runs the files in load. It may be nil.

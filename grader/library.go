@@ -110,7 +110,8 @@ func (t *trial) compileHarness(ctx context.Context, command []string) (compiled,
 		return compiled{}, err
 	}
 	defer done()
-	step := build{compile: command, limits: t.library.limits, renamed: t.library.renamed}
+	l := t.library
+	step := build{grader: l.grader, cold: l.cold, language: l.language, tools: l.tools, sources: l.sources, compile: command, limits: l.limits, renamed: l.renamed}
 	return step.compileIn(ctx, t.lease.Sandbox)
 }
 

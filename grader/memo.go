@@ -1,6 +1,7 @@
 package grader
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"sync"
@@ -24,6 +25,7 @@ type memo[T any] struct {
 	mu         sync.Mutex
 	young, old map[memoKey]memoed[T]
 	size       int // of young
+	room       int // in place of memoBytes, unless it is 0
 }
 
 type memoed[T any] struct {
@@ -47,7 +49,7 @@ func (m *memo[T]) put(key memoKey, value T, size int) {
 	const overhead = 256
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.size += size + overhead; m.young == nil || m.size > memoBytes {
+	if m.size += size + overhead; m.young == nil || m.size > cmp.Or(m.room, memoBytes) {
 		m.young, m.old, m.size = map[memoKey]memoed[T]{}, m.young, size+overhead
 	}
 	m.young[key] = memoed[T]{value, size}

@@ -25,7 +25,7 @@ type Outcome struct {
 	CPUTime       float64 `json:"cpu_time"`
 	// MemoryUsed is the peak, in bytes.
 	MemoryUsed int64 `json:"memory_used"`
-	// Warm says that a process started ahead of need served the run.
+	// Warm says that a process started ahead of need, or a compiler with premade files, served the run.
 	Warm bool `json:"warm,omitempty"`
 }
 

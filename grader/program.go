@@ -24,6 +24,8 @@ type Program struct {
 	// Pictures says that a page shows the output, so that a Python program may
 	// put its plots, drawings and tables there as escape sequences.
 	Pictures bool `json:"-"`
+	// Author, if set, lets Run keep the compiled program for that one person. It is their name in Job.For.
+	Author string `json:"-"`
 }
 
 // NewProgram returns files as a run of the exercise, with its data and limits.

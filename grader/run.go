@@ -66,16 +66,14 @@ func (g *Grader) runOnce(ctx context.Context, owner string, program Program, std
 	if err != nil {
 		return Outcome{}, err
 	}
+	b.awaited = true
 	b.expect(b.command(input))
 	lease, err := g.take(ctx, owner, pool.Run, b)
 	if err != nil {
 		return Outcome{}, err
 	}
 	defer lease.Release()
-	if err := b.install(ctx, lease.Sandbox); err != nil {
-		return Outcome{}, err
-	}
-	built, err := b.compileIn(ctx, lease.Sandbox)
+	built, err := b.installCompiled(ctx, program.Author, lease.Sandbox, nil)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -88,6 +86,7 @@ func (g *Grader) runOnce(ctx context.Context, owner string, program Program, std
 	cmd.Stdout, cmd.Stderr = stdout, io.MultiWriter(lastWords, stderr)
 	cmd.Last = true
 	exit, err := run(lease.Sandbox, cmd)
+	exit.Warm = exit.Warm || built.warm
 	return b.ended(exit, err, lastWords)
 }
 

@@ -15,6 +15,7 @@ var rust = &language{
 	image:       toolchain{program: "/usr/bin/rustc", version: known("1.85"), debian: []string{"rustc"}},
 	find:        findRust,
 	plan:        planRust,
+	products:    namedOutput,
 	outOfMemory: regexp.MustCompile(`(?m)^memory allocation of \d+ bytes failed`).MatchString,
 }
 

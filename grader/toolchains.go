@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"sparkler/vmm"
 )
@@ -33,6 +34,10 @@ type Toolchains struct {
 	stdbuf  string               // "" where there is none
 	manager string
 	inImage bool
+	// stdbufLibrary, if not nil, returns what stdbuf preloads.
+	stdbufLibrary func() string
+	// shelf is nil where there can be no premade files.
+	shelf *shelf
 }
 
 type toolchain struct {
@@ -48,6 +53,8 @@ type toolchain struct {
 	library *goLibrary
 	// compiledHold is set for the host's Python. See compileHold.
 	compiledHold func() []vmm.File
+	// linker, if not nil, returns the options that have GCC use a faster one.
+	linker func() []string
 }
 
 func known(version string) func() string { return func() string { return version } }
@@ -61,11 +68,17 @@ func (t toolchain) before(major, minor int) bool {
 
 // FindToolchains looks for the host's toolchains, for use in a jail. It prefers
 // the system's builds, and otherwise follows PATH past any version manager.
-func FindToolchains(ctx context.Context) Toolchains { return thisHost(ctx).toolchains() }
+func FindToolchains(ctx context.Context) Toolchains {
+	t := thisHost(ctx).toolchains()
+	t.shelf = hostShelf()
+	t.stdbufLibrary = sync.OnceValue(func() string { return ask(context.Background(), t.stdbuf, "-oL", "printenv", "LD_PRELOAD") })
+	return t
+}
 
 // ImageToolchains returns the toolchains of the microVM image, which are Debian's.
 func ImageToolchains() Toolchains {
 	t := Toolchains{found: map[string]toolchain{}, stdbuf: "/usr/bin/stdbuf", manager: apt, inImage: true}
+	t.shelf, t.stdbufLibrary = &shelf{dir: imagePremade, inImage: true}, known("/usr/libexec/coreutils/libstdbuf.so")
 	for _, l := range languages {
 		t.found[l.id] = l.image
 	}
@@ -78,6 +91,21 @@ func (t Toolchains) Within(packages []string) Toolchains {
 	maps.DeleteFunc(t.found, func(_ string, found toolchain) bool {
 		return slices.ContainsFunc(found.debian, func(name string) bool { return !slices.Contains(packages, name) })
 	})
+	for id, found := range t.found {
+		if !slices.Contains(packages, imageLinkerPackage) {
+			found.linker = nil
+			t.found[id] = found
+		}
+	}
+	return t
+}
+
+// Portable returns the toolchains without the fast paths that rest on this host's own files, for sandboxes on other hosts.
+func (t Toolchains) Portable() Toolchains {
+	if t.inImage {
+		return t
+	}
+	t.shelf, t.stdbufLibrary = nil, nil
 	return t
 }
 
@@ -85,11 +113,14 @@ func (t Toolchains) Within(packages []string) Toolchains {
 func (t Toolchains) Program(language string) string { return t.found[language].program }
 
 // Paths lists what a jail must show of the host beyond the system's own
-// folders: install folders and entries of /etc, and never a home folder.
+// folders: install folders, entries of /etc and the premade files, and never a home folder.
 func (t Toolchains) Paths() []string {
 	var all, paths []string
 	for _, found := range t.found {
 		all = append(all, found.paths...)
+	}
+	if t.shelf != nil && !t.shelf.inImage {
+		all = append(all, t.shelf.dir)
 	}
 	slices.Sort(all)
 	for _, name := range all {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 
+	"sparkler/grader"
 	"sparkler/vmm/firecracker"
 	"sparkler/vmm/image"
 )
@@ -27,7 +28,7 @@ type imageBuildCmd struct {
 }
 
 func (c *imageBuildCmd) Run(ctx context.Context) error {
-	img, err := image.Build(ctx, firecracker.ImageDir(c.VMDir), image.Options{Mirrors: c.Mirror, Packages: addedPackages, Progress: os.Stderr})
+	img, err := image.Build(ctx, firecracker.ImageDir(c.VMDir), image.Options{Mirrors: c.Mirror, Packages: addedPackages, Scripts: grader.ImageScripts(), Progress: os.Stderr})
 	if errors.Is(err, fs.ErrPermission) {
 		return fmt.Errorf("%w: run this with sudo, or name another folder with --vm-dir", err)
 	} else if err != nil {

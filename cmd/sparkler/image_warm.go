@@ -1,5 +1,7 @@
 package main
 
+import "sparkler/grader"
+
 // imageWarmers use each of the image's toolchains once, so that a microVM's
 // first program finds their files in memory instead of on a compressed disk.
 var imageWarmers = [][]string{
@@ -9,4 +11,5 @@ var imageWarmers = [][]string{
 	{"sh", "-c", `echo '#include <iostream>' >a.cpp && echo 'int main() { std::cout << 1; }' >>a.cpp && g++ -O2 a.cpp && ./a.out`},
 	{"sh", "-c", `echo 'class A { public static void main(String[] a) { System.out.println("" + new java.util.Scanner(System.in)); } }' >A.java &&
 		javac -J-XX:TieredStopAtLevel=1 A.java && java A`},
+	grader.ImageWarmer(),
 }

@@ -69,7 +69,7 @@ func (f sandboxFlags) open(ctx context.Context, use sandboxUse) (*sandboxes, err
 	s.sessions = session.New(s.Pool, session.Config{})
 	s.Grader = grader.New(grader.Config{
 		Pool: s.Pool, Sessions: s.sessions, Toolchains: toolchains, Limits: limits, TestTime: seconds(f.TestTime), Cache: grader.UserCache(),
-		Cold: f.NoWarmStarts,
+		Cold: f.NoWarmStarts, Premake: use.Serving,
 	})
 	return s, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 
+	"sparkler/grader"
 	"sparkler/vmm/firecracker/setup"
 )
 
@@ -20,7 +21,7 @@ type setupCmd struct {
 
 func (c *setupCmd) Run(ctx context.Context) error {
 	return setup.Run(ctx, setup.Config{
-		Dir: c.VMDir, User: cmp.Or(c.User, os.Getenv("SUDO_USER")), Mirrors: c.Mirror, Packages: addedPackages,
+		Dir: c.VMDir, User: cmp.Or(c.User, os.Getenv("SUDO_USER")), Mirrors: c.Mirror, Packages: addedPackages, Scripts: grader.ImageScripts(),
 		ReleaseURL: c.FirecrackerURL, Service: c.Service, Out: os.Stdout,
 	})
 }

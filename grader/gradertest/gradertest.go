@@ -37,9 +37,10 @@ func configWith(t testing.TB, c pool.Config) grader.Config {
 	}
 	sandboxes := pool.New(backend, c)
 	t.Cleanup(sandboxes.Close)
+	t.Cleanup(tools.AwaitPremade) // later tests gain by it
 	sessions := session.New(sandboxes, session.Config{})
 	t.Cleanup(sessions.Close)
-	return grader.Config{Pool: sandboxes, Sessions: sessions, Toolchains: tools, Cache: grader.UserCache()}
+	return grader.Config{Pool: sandboxes, Sessions: sessions, Toolchains: tools, Cache: grader.UserCache(), Premake: true}
 }
 
 // Need skips the test unless g can run the language.

@@ -24,10 +24,13 @@ const (
 )
 
 // bootstrap has mmdebstrap install packages, and hands consume the result as a tar stream.
-func (b *builder) bootstrap(ctx context.Context, variant string, include []string, consume func(io.Reader) error) error {
+func (b *builder) bootstrap(ctx context.Context, variant string, include, scripts []string, consume func(io.Reader) error) error {
 	args := []string{
 		"--verbose", "--format=tar", "--architectures=amd64", "--variant=" + variant,
 		"--include=" + strings.Join(include, ","), "--dpkgopt=force-unsafe-io", "--", suite, "-",
+	}
+	for _, script := range slices.Backward(scripts) {
+		args = slices.Insert(args, 0, `--customize-hook=chroot "$1" /bin/sh -c '`+strings.ReplaceAll(script, "'", `'\''`)+"'")
 	}
 	if slices.Contains(include, "golang-go") {
 		args = slices.Insert(args, 0, "--customize-hook="+compileGoLibrary)

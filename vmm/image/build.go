@@ -23,7 +23,7 @@ const (
 
 // packages join Debian's essential ones in the root.
 var packages = []string{
-	"python3", "python3-numpy", "python3-pandas", "python3-matplotlib", "nodejs", "default-jdk-headless", "gcc", "g++", "libc6-dev",
+	"python3", "python3-numpy", "python3-pandas", "python3-matplotlib", "nodejs", "default-jdk-headless", "gcc", "g++", "binutils-gold", "libc6-dev",
 	"python3-pytest", "jest", "junit5", "libassertj-core-java", "libcatch2-dev", "golang-go", "rustc",
 }
 
@@ -37,6 +37,8 @@ type Options struct {
 	Mirrors []string
 	// Packages are Debian packages to install beside the usual ones.
 	Packages []string
+	// Scripts are run by the shell in the new root, once its packages are installed.
+	Scripts []string
 	// Progress gets a line for each step. It may be nil.
 	Progress io.Writer
 }
@@ -88,7 +90,7 @@ type builder struct {
 
 func (b *builder) fill(ctx context.Context, img *Image) error {
 	b.say("1/3 Kernel")
-	err := b.bootstrap(ctx, "extract", []string{kernelPackage}, func(archive io.Reader) (err error) {
+	err := b.bootstrap(ctx, "extract", []string{kernelPackage}, nil, func(archive io.Reader) (err error) {
 		img.Release, err = extractKernel(archive, img.Dir)
 		return err
 	})
@@ -96,7 +98,7 @@ func (b *builder) fill(ctx context.Context, img *Image) error {
 		return fmt.Errorf("fetch the kernel: %w", err)
 	}
 	b.say("2/3 Root file system: " + strings.Join(img.Packages, ", "))
-	err = b.bootstrap(ctx, "essential", img.Packages, func(archive io.Reader) error {
+	err = b.bootstrap(ctx, "essential", img.Packages, b.Scripts, func(archive io.Reader) error {
 		return squash(ctx, archive, img.Root())
 	})
 	if err != nil {

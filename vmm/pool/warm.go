@@ -95,11 +95,17 @@ func (p *Pool) takeReady(r Request) (sandbox *vmm.Sandbox, memory int64) {
 }
 
 // restock starts warm sandboxes. While grading has to wait, the CPU is better
-// spent on it, so only the kinds that Runs ask for are stocked then.
+// spent on it, so only the kinds that Runs ask for are stocked then. A standby that
+// does more than a cold start would is only for cores that nobody is using.
 func (p *Pool) restock() {
 	busy := len(p.line.waiting)+len(p.coreLine.waiting) > 0 || p.busyCores >= p.config.Cores
+	inUse := 0
+	for _, held := range p.held {
+		inUse += held
+	}
 	for _, k := range p.kinds {
 		for len(k.stock)+k.starting < k.want && p.warming < p.config.Cores && (k.urgent || !busy) &&
+			(k.spec.Warm.Awaited() || 2*(inUse+p.warming) < p.config.Cores) &&
 			p.canSpare(p.footprint+k.size) && p.stockedMemory()+k.size <= p.config.Budget/4 && !p.config.Now().Before(k.retryAt) {
 			p.stock(k)
 		}

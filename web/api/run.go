@@ -27,6 +27,7 @@ func (h handlers) run(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	program.Author = who.Owner()
 	result, err := h.Grader.Run(ctx, who.Owner(), program, request.Stdin)
 	if err != nil {
 		return err

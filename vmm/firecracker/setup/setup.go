@@ -28,8 +28,8 @@ type Config struct {
 	Dir string
 	// User is the name or ID of the user who will run the server. It may be empty.
 	User string
-	// Mirrors and Packages are those of image.Options.
-	Mirrors, Packages []string
+	// Mirrors, Packages and Scripts are those of image.Options.
+	Mirrors, Packages, Scripts []string
 	// ReleaseURL is another address of Firecracker's release archive. Its checksum is fixed.
 	ReleaseURL string
 	// Service makes the launcher a systemd service, where systemd runs.
@@ -164,7 +164,7 @@ func (s *setup) installImage(ctx context.Context) error {
 	img, err := image.Open(s.dir.Image())
 	if err != nil {
 		s.say("Image: building it from Debian's packages")
-		if img, err = image.Build(ctx, s.dir.Image(), image.Options{Mirrors: s.Mirrors, Packages: s.Packages, Progress: s.Out}); err != nil {
+		if img, err = image.Build(ctx, s.dir.Image(), image.Options{Mirrors: s.Mirrors, Packages: s.Packages, Scripts: s.Scripts, Progress: s.Out}); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,81 @@
+package grader
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sparkler/vmm"
+	"sparkler/vmm/wire"
+)
+
+// javaCompiler holds javac's classes as a JVM maps them, and the warm compiler. Programs keep to the JDK's
+// own archive: under another, their objects get other hash codes, and a HashSet another order.
+var javaCompiler = &premade{
+	name: "java-compiler", language: "java", since: 17, script: "archive.sh",
+	files: []string{"premade/Compiler.java", "premade/Usual.java", "premade/Small.java"},
+	words: func(t toolchain) []string { return []string{filepath.Dir(t.program)} },
+}
+
+// jvmQuickStart leaves an archive at its own address, as moving it touches all of it.
+var jvmQuickStart = []string{"-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"}
+
+// jvmLateCompiling keeps the JVM from compiling the library code that runs only while a program starts.
+// The program's own methods are compiled as early as ever.
+var jvmLateCompiling = []string{
+	"-XX:CompileCommand=quiet", "-XX:CompileCommand=CompileThresholdScaling,java/*.*,10.0",
+	"-XX:CompileCommand=CompileThresholdScaling,jdk/*.*,10.0", "-XX:CompileCommand=CompileThresholdScaling,sun/*.*,10.0",
+}
+
+func javacFlags(folder string) []string {
+	return append([]string{"-XX:SharedArchiveFile=" + folder + "/classes.jsa"}, jvmQuickStart...)
+}
+
+func javaProgram(t toolchain) string { return filepath.Join(filepath.Dir(t.program), "java") }
+
+// isPlainJavac is false for a javac that starts from JUnit's archive.
+func isPlainJavac(b *build, args []string) bool {
+	return args[0] == b.tools.program && !slices.Contains(args, "-J"+archiveOptions[0])
+}
+
+// hastenJava has javac or a program start with less work.
+func hastenJava(b *build, cmd *vmm.Command) {
+	var flags []string
+	if cmd.Args[0] == javaProgram(b.tools) && b.tools.version() != "" && !b.tools.before(javaCompiler.since, 0) {
+		flags = slices.Concat([]string{"-XX:+IgnoreUnrecognizedVMOptions"}, jvmQuickStart, jvmLateCompiling)
+	} else if isPlainJavac(b, cmd.Args) {
+		if folder := b.grader.premade(javaCompiler); folder != "" {
+			for _, flag := range javacFlags(folder) {
+				flags = append(flags, "-J"+flag)
+			}
+		}
+	}
+	cmd.Args = slices.Concat(cmd.Args[:1], flags, cmd.Args[1:])
+}
+
+// javaStandby is a compiler that has rehearsed. That costs more in all than a cold start, so it is only for a person who waits.
+func javaStandby(b *build, cmd vmm.Command) (vmm.Warmth, []byte) {
+	if !b.awaited || !isPlainJavac(b, cmd.Args) {
+		return "", nil
+	}
+	folder := b.grader.premadeIfThere(javaCompiler)
+	start := append([]string{javaProgram(b.tools), "--add-opens=java.base/java.io=ALL-UNNAMED"}, javacFlags(folder)...)
+	var rest []string
+	for _, arg := range cmd.Args[1:] {
+		if flag, ok := strings.CutPrefix(arg, "-J"); ok {
+			start = append(start, flag)
+		} else {
+			rest = append(rest, arg)
+		}
+	}
+	message := strings.Join(rest, "\x00")
+	if folder == "" || len(message) > wire.MaxMessage {
+		return "", nil
+	}
+	return vmm.Standby{Args: append(start, "-Xms32m", "-cp", folder, "Compiler", folder)}.Warmth(), []byte(message)
+}
+
+// javacSaysTheSame distrusts all but success and errors in the program.
+func javacSaysTheSame(_ *build, _ []string, exit vmm.Exit, output string) bool {
+	return exit.Code == 0 || exit.Code == 1 && strings.Contains(output, "error: ")
+}
