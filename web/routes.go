@@ -26,7 +26,9 @@ import (
 	"sparkler/web/hopx"
 	"sparkler/web/internal/page"
 	"sparkler/web/jobe"
+	"sparkler/web/judge0"
 	"sparkler/web/live"
+	"sparkler/web/openapi"
 	"sparkler/web/openid"
 	"sparkler/web/pages"
 	"sparkler/web/pages/accounts"
@@ -44,6 +46,7 @@ import (
 	replays "sparkler/web/pages/replay"
 	alike "sparkler/web/pages/similarity"
 	"sparkler/web/pages/wall"
+	"sparkler/web/piston"
 	"sparkler/web/signed"
 )
 
@@ -54,13 +57,15 @@ func table(c Config) []door.Route {
 	terms := term.New(c.DB, c.Accounts, c.Courses)
 	histories := replay.New(c.DB, c.Courses, c.Submissions)
 	marked := marks.New(c.DB, c.Courses, c.Submissions)
-	return slices.Concat(
+	routes := slices.Concat(
 		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Live: c.Live, Grader: c.Grader, Pool: c.Pool, DB: c.DB, Stopping: c.stopping}),
 		c.meter.Routes(),
 		console.Routes(c.Courses, c.Grader, c.Live, c.Pool, c.DB.Now),
 		library.Routes(authoring.New(c.DB, c.Courses, c.Grader), c.Courses, c.Grader),
 		embed.Routes(embedding.New(c.DB, c.Courses, c.Grader), framer, c.ClassURL),
 		jobe.Routes(jobe.Config{Accounts: c.Accounts, Grader: c.Grader, Clock: c.DB.Clock(), Allowed: c.JobeAllowed}),
+		judge0.Routes(judge0.Config{Grader: c.Grader, Cores: c.Pool.Stats().Cores, Keyless: c.Judge0Keyless, Guard: c.Guard, Clock: c.DB.Clock(), Log: c.Log}),
+		piston.Routes(c.Grader, c.PistonKeyless),
 		signed.Routes(
 			inbox.New(inbox.Config{DB: c.DB, Accounts: c.Accounts, Courses: c.Courses, Submissions: c.Submissions, Secret: c.LMSSecret}),
 			framer, c.ClassURL,
@@ -101,6 +106,7 @@ func table(c Config) []door.Route {
 			Grader: c.Grader, Status: c.status(), ClassURL: c.ClassURL,
 		}),
 	)
+	return append(routes, openapi.Routes(routes, framer)...)
 }
 
 func doorConfig(c Config) door.Config {

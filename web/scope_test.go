@@ -67,7 +67,7 @@ func TestEveryRouteAdmitsOnlyTheScopesStatedForIt(t *testing.T) {
 			} else {
 				reached++
 			}
-			request, got := httptest.NewRequestWithContext(t.Context(), route.Method, route.Path, nil), httptest.NewRecorder()
+			request, got := httptest.NewRequestWithContext(t.Context(), route.Method, strings.Replace(route.Path, ":uuid", someUUID, 1), nil), httptest.NewRecorder()
 			request.Header = key.Header
 			if entrance.ServeHTTP(got, request); got.Code != status || status == http.StatusOK && got.Body.String() != name {
 				t.Errorf("%s with a key for %q: got %d %q, want %d as %q", route, scope, got.Code, got.Body, status, name)

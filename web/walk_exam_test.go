@@ -113,8 +113,12 @@ func (m *midExam) check(t *testing.T, route door.Route) {
 	if route.InExam == door.Anywhere || needed != (route.InExam == door.Seated) {
 		t.Errorf("%s: its row and the lists in walk_exam_test.go differ on whether it is open during an exam", route)
 	}
+	client := m.seated
+	if route.Protocol != nil {
+		client = m.key
+	}
 	for _, r := range rules[route.String()] {
-		asked, got := fmt.Sprintf("%s %s as %s", route.Method, r.path, examinee), m.ask(route, r, m.seated)
+		asked, got := fmt.Sprintf("%s %s as %s", route.Method, r.path, examinee), m.ask(route, r, client)
 		m.inspect(t, asked, examinee, got)
 		// A request that names no exercise, such as for a terminal, is about the exam as much as any.
 		general := needed && slices.Contains(r.admits, outsider)

@@ -52,6 +52,8 @@ type walk struct {
 	ids     *strings.Replacer
 	// shown has the secrets that were sent to somebody who may see them.
 	shown map[string]bool
+	// document is the OpenAPI document as the server sends it, once it has been fetched.
+	document *document
 }
 
 // newWalk starts a server where the student has submitted programs that try to
@@ -173,6 +175,7 @@ func (w *walk) check(t *testing.T, route door.Route, r rule, who caller) {
 		t.Errorf("%s: got %d %.200s, want admitted = %v", asked, got.Status, got.Body, want)
 	}
 	w.inspect(t, asked, who, got)
+	w.conform(t, route, asked, got)
 }
 
 func TestNoOtherSiteCanUseTheCookie(t *testing.T) {
@@ -183,9 +186,13 @@ func TestNoOtherSiteCanUseTheCookie(t *testing.T) {
 		if (route.Method == http.MethodGet || route.Method == http.MethodHead) && !strings.HasPrefix(route.Path, "/ws/") {
 			continue
 		}
+		want := http.StatusForbidden
+		if route.Protocol != nil {
+			want = http.StatusUnauthorized // It does not look at the cookie.
+		}
 		for _, r := range rules[route.String()] {
-			if got := w.ask(route, r, lured); got.Status != http.StatusForbidden {
-				t.Errorf("%s: got %d, want 403", route, got.Status)
+			if got := w.ask(route, r, lured); got.Status != want {
+				t.Errorf("%s: got %d, want %d", route, got.Status, want)
 			}
 		}
 	}

@@ -28,6 +28,7 @@ import (
 	"sparkler/classroom/submission"
 	"sparkler/grader"
 	"sparkler/vmm"
+	"sparkler/vmm/network"
 	"sparkler/vmm/pool"
 	"sparkler/web/door"
 	"sparkler/web/lti"
@@ -66,6 +67,10 @@ type Config struct {
 	LMSSecret string
 	// JobeAllowed are the addresses that may use Jobe's API without a key.
 	JobeAllowed []netip.Prefix
+	// Judge0Keyless and PistonKeyless are the same for their APIs.
+	Judge0Keyless, PistonKeyless door.Keyless
+	// Guard dials the addresses that callers name.
+	Guard network.Guard
 	// OIDC is the provider of single sign-on, if there is one.
 	OIDC    openid.Config
 	LMS     *lti.Tool

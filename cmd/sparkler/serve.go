@@ -65,6 +65,10 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	judge0Keyless, pistonKeyless, err := c.keyless()
+	if err != nil {
+		return err
+	}
 	var own []*exercises.Exercise
 	if c.Exercises != "" {
 		if own, err = exercises.LoadAll(c.Exercises); err != nil {
@@ -154,6 +158,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		LMSSecret: c.LMSSecret, JobeAllowed: jobeAllowed, LMS: tool, Exams: exams,
 		Sandboxes: lent,
 		Version:   version(), StopGrace: c.StopGrace,
+		Judge0Keyless: judge0Keyless, PistonKeyless: pistonKeyless,
 		Backups: shelf, History: c.KeepHistory, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
 	})
 }

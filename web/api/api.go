@@ -1,5 +1,5 @@
 // Package api serves the JSON routes that programs and the pages share. The
-// rules are those of the packages it calls, and docs/api.md is the reference.
+// rules are those of the packages it calls, and package openapi describes them.
 package api
 
 import (
@@ -32,14 +32,14 @@ type handlers struct{ Config }
 func Routes(config Config) []door.Route {
 	h := handlers{config}
 	return []door.Route{
-		{Method: http.MethodGet, Path: "/healthz", Access: door.Public, Handler: h.health, InExam: door.Anywhere},
-		{Method: http.MethodHead, Path: "/healthz", Access: door.Public, Handler: h.health, InExam: door.Anywhere},
-		{Method: http.MethodGet, Path: "/api/languages", Access: door.SignedIn, Handler: h.languages, Keys: door.RunKeys | door.ReadKeys},
-		{Method: http.MethodPost, Path: "/api/run", Access: door.SignedIn, Handler: h.run, MaxBody: door.ProgramBody, RunsCode: true, Keys: door.RunKeys},
-		{Method: http.MethodPost, Path: "/api/trace", Access: door.SignedIn, Handler: h.trace, MaxBody: door.ProgramBody, RunsCode: true, InExam: door.Seated},
-		{Method: http.MethodPost, Path: "/api/exercises/:id/check", Access: door.SignedIn, Handler: h.check, MaxBody: door.ProgramBody, RunsCode: true, InExam: door.Seated},
-		{Method: http.MethodPost, Path: "/api/exercises/:id/submissions", Access: door.SignedIn, Handler: h.submit, MaxBody: door.ProgramBody, RunsCode: true, InExam: door.Seated},
-		{Method: http.MethodGet, Path: "/api/exercises/:id/hints", Access: door.SignedIn, Handler: h.hints},
-		{Method: http.MethodGet, Path: "/api/submissions/:id", Access: door.SignedIn, Handler: h.submission, Keys: door.ReadKeys, InExam: door.Seated},
+		{Method: http.MethodGet, Path: "/healthz", Access: door.Public, JSON: door.Gives(h.health), InExam: door.Anywhere},
+		{Method: http.MethodHead, Path: "/healthz", Access: door.Public, JSON: door.Gives(h.health), InExam: door.Anywhere},
+		{Method: http.MethodGet, Path: "/api/languages", Access: door.SignedIn, JSON: door.Gives(h.languages), Keys: door.RunKeys | door.ReadKeys},
+		{Method: http.MethodPost, Path: "/api/run", Access: door.SignedIn, JSON: door.Takes(h.run), MaxBody: door.ProgramBody, RunsCode: true, Keys: door.RunKeys},
+		{Method: http.MethodPost, Path: "/api/trace", Access: door.SignedIn, JSON: door.Takes(h.trace), MaxBody: door.ProgramBody, RunsCode: true, InExam: door.Seated},
+		{Method: http.MethodPost, Path: "/api/exercises/:id/check", Access: door.SignedIn, JSON: door.Takes(h.check), MaxBody: door.ProgramBody, RunsCode: true, InExam: door.Seated},
+		{Method: http.MethodPost, Path: "/api/exercises/:id/submissions", Access: door.SignedIn, JSON: door.Takes(h.submit), MaxBody: door.ProgramBody, RunsCode: true, InExam: door.Seated},
+		{Method: http.MethodGet, Path: "/api/exercises/:id/hints", Access: door.SignedIn, JSON: door.Gives(h.hints)},
+		{Method: http.MethodGet, Path: "/api/submissions/:id", Access: door.SignedIn, JSON: door.Gives(h.submission), Keys: door.ReadKeys, InExam: door.Seated},
 	}
 }

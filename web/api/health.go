@@ -14,12 +14,23 @@ import (
 // healthPatience bounds the wait for a sandbox to start.
 const healthPatience = 5 * time.Second
 
+type health struct {
+	Status string `json:"status"`
+}
+
+func (h health) HTTPStatus() int {
+	if h.Status == "unavailable" || h.Status == "stopping" {
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusOK
+}
+
 // health is well while a sandbox exists or one can be started. A busy server
 // is a healthy one, and so is one with a full disk: it still runs code and shows what is stored.
-func (h handlers) health(c echo.Context) error {
+func (h handlers) health(c echo.Context) (health, error) {
 	select {
 	case <-h.Stopping:
-		return c.JSON(http.StatusServiceUnavailable, map[string]string{"status": "stopping"})
+		return health{"stopping"}, nil
 	default:
 	}
 	if stats := h.Pool.Stats(); stats.Ready+stats.InUse == 0 {
@@ -27,12 +38,12 @@ func (h handlers) health(c echo.Context) error {
 		defer cancel()
 		lease, err := h.Pool.Take(ctx, pool.Request{Owner: "health", Priority: pool.Batch})
 		if err != nil {
-			return c.JSON(http.StatusServiceUnavailable, map[string]string{"status": "unavailable"})
+			return health{"unavailable"}, nil
 		}
 		lease.Release()
 	}
 	if disk, err := h.DB.Disk(); err == nil && disk.Full {
-		return c.JSON(http.StatusOK, map[string]string{"status": "disk_full"})
+		return health{"disk_full"}, nil
 	}
-	return c.JSON(http.StatusOK, map[string]string{"status": "ok"})
+	return health{"ok"}, nil
 }

@@ -1,21 +1,16 @@
 package api
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
+	"sparkler/classroom/submission"
 	"sparkler/web/door"
 )
 
-func (h handlers) hints(c echo.Context) error {
+func (h handlers) hints(c echo.Context) (none submission.Hints, err error) {
 	courseID, err := door.CourseID(c)
 	if err != nil {
-		return err
+		return none, err
 	}
-	hints, err := h.Submissions.Hints(c.Request().Context(), door.Person(c), courseID, c.Param("id"))
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, hints)
+	return h.Submissions.Hints(c.Request().Context(), door.Person(c), courseID, c.Param("id"))
 }

@@ -1,63 +1,62 @@
 package api
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"sparkler/classroom/course"
+	"sparkler/grader"
 	"sparkler/web/door"
 )
 
-func (h handlers) languages(c echo.Context) error {
-	return c.JSON(http.StatusOK, map[string]any{"languages": h.Grader.Languages()})
+type languageList struct {
+	Languages []grader.Language `json:"languages"`
 }
 
-func (h handlers) run(c echo.Context) error {
-	var request struct {
-		course.Run
-		Stdin string `json:"stdin"`
-	}
-	courseID, err := read(c, &request)
+func (h handlers) languages(_ echo.Context) (languageList, error) {
+	return languageList{h.Grader.Languages()}, nil
+}
+
+type runRequest struct {
+	course.Run
+	Stdin string `json:"stdin"`
+}
+
+func (h handlers) run(c echo.Context, body door.Body[runRequest]) (none grader.RunResult, err error) {
+	request, courseID, err := read(c, body)
 	if err != nil {
-		return err
+		return none, err
 	}
 	ctx, who := c.Request().Context(), door.Person(c)
 	program, err := h.Courses.Program(ctx, who, courseID, request.Run)
 	if err != nil {
-		return err
+		return none, err
 	}
 	program.Author = who.Owner()
-	result, err := h.Grader.Run(ctx, who.Owner(), program, request.Stdin)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, result)
+	return h.Grader.Run(ctx, who.Owner(), program, request.Stdin)
 }
 
-func (h handlers) check(c echo.Context) error {
-	var source course.Source
-	courseID, err := read(c, &source)
+func (h handlers) check(c echo.Context, body door.Body[course.Source]) (none grader.Result, err error) {
+	source, courseID, err := read(c, body)
 	if err != nil {
-		return err
+		return none, err
 	}
 	ctx, who := c.Request().Context(), door.Person(c)
 	exercise, err := h.Courses.Exercise(ctx, who, courseID, c.Param("id"))
 	if err != nil {
-		return err
+		return none, err
 	}
 	result, err := h.Submissions.Check(ctx, who, exercise.CourseID, exercise.Slug, source)
 	if err != nil {
-		return err
+		return none, err
 	}
 	h.Live.Tried(ctx, who, exercise, result)
-	return c.JSON(http.StatusOK, result)
+	return result, nil
 }
 
-// read decodes the body into request, and returns the course that the query names.
-func read(c echo.Context, request any) (courseID int64, err error) {
-	if err := door.ReadJSON(c, request); err != nil {
-		return 0, err
+// read returns the body, and the course that the query names.
+func read[T any](c echo.Context, body door.Body[T]) (request T, courseID int64, err error) {
+	if request, err = body(); err == nil {
+		courseID, err = door.CourseID(c)
 	}
-	return door.CourseID(c)
+	return request, courseID, err
 }

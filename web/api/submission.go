@@ -2,7 +2,6 @@ package api
 
 import (
 	"cmp"
-	"net/http"
 	"strconv"
 	"time"
 
@@ -37,7 +36,7 @@ type receipt struct {
 	CountedScore *float64            `json:"counted_score,omitempty"`
 }
 
-func (h handlers) sendReceipt(c echo.Context, s submission.Submission) error {
+func (h handlers) receiptOf(s submission.Submission) receipt {
 	r := receipt{
 		ID: s.ID, Exercise: s.Exercise.Slug, Version: s.Version, Attempt: s.Attempt,
 		SubmittedAt: s.SubmittedAt.UTC(), Status: s.Status, Result: s.Result, Notebook: s.Notebook,
@@ -47,37 +46,38 @@ func (h handlers) sendReceipt(c echo.Context, s submission.Submission) error {
 	if (s.Result != nil || s.Untested) && !s.Unmarked {
 		r.CountedScore = &s.Counted
 	}
-	return c.JSON(http.StatusOK, r)
+	return r
 }
 
-func (h handlers) submit(c echo.Context) error {
-	var request struct {
-		course.Source
-		Key string `json:"key"`
-	}
-	courseID, err := read(c, &request)
+type submitRequest struct {
+	course.Source
+	Key string `json:"key"`
+}
+
+func (h handlers) submit(c echo.Context, body door.Body[submitRequest]) (none receipt, err error) {
+	request, courseID, err := read(c, body)
 	if err != nil {
-		return err
+		return none, err
 	}
 	s, err := h.Submissions.Submit(c.Request().Context(), door.Person(c), courseID, c.Param("id"), request.Key, request.Source)
 	if err != nil {
-		return err
+		return none, err
 	}
-	return h.sendReceipt(c, s)
+	return h.receiptOf(s), nil
 }
 
-func (h handlers) submission(c echo.Context) error {
+func (h handlers) submission(c echo.Context) (none receipt, err error) {
 	id, err := door.PathID(c, "id")
 	if err != nil {
-		return err
+		return none, err
 	}
 	seconds, err := strconv.Atoi(cmp.Or(c.QueryParam("wait"), "0"))
 	if err != nil || seconds < 0 {
-		return classroom.Errorf(classroom.Invalid, `"wait" must be a whole number of seconds.`)
+		return none, classroom.Errorf(classroom.Invalid, `"wait" must be a whole number of seconds.`)
 	}
 	s, err := h.Submissions.Wait(c.Request().Context(), door.Person(c), id, time.Duration(min(seconds, maxWaitSeconds))*time.Second)
 	if err != nil {
-		return err
+		return none, err
 	}
-	return h.sendReceipt(c, s)
+	return h.receiptOf(s), nil
 }

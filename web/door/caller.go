@@ -34,6 +34,10 @@ type visit struct {
 	findKey func(context.Context) (account.Key, error)
 	refuse  func(echo.Context, int, *classroom.Error) error
 	token   string
+	// protocol is that of the route. Its caller may have put a key in the address, or may need none.
+	protocol   *Protocol
+	addressKey string
+	keyless    bool
 	// launched says that the token is that of a session which an LMS began.
 	launched bool
 	// computer and inExam are kept for a socket, which is checked again and again.
@@ -70,6 +74,9 @@ func (v *visit) identify(c echo.Context, route Route) (err error) {
 }
 
 func (v *visit) lookUp(ctx context.Context, asKey bool) (account.Person, account.Scope, error) {
+	if v.keyless {
+		return account.Person{}, "", nil
+	}
 	if v.findKey != nil {
 		key, err := v.findKey(ctx)
 		return key.Owner, key.Scope, err
@@ -96,7 +103,7 @@ func (v *visit) spender() string {
 }
 
 func (v *visit) spend(allowance *throttle.Throttle) error {
-	if v.scope == account.ScopeOperator {
+	if v.scope == account.ScopeOperator || v.keyless {
 		return nil
 	}
 	return allowance.Take(v.spender())

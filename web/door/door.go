@@ -75,7 +75,14 @@ func New(config Config, routes []Route) (*Door, error) {
 	d.router.HTTPErrorHandler = d.answerError
 	d.router.Pre(d.record, d.begin)
 	for _, route := range routes {
-		d.router.Add(route.Method, route.Path, d.guard(route))
+		if route.Protocol == nil {
+			d.router.Add(route.Method, route.Path, d.guard(route))
+		}
+	}
+	for _, route := range routes {
+		if route.Protocol != nil {
+			d.addProtocol(route, routes)
+		}
 	}
 	return d, nil
 }
@@ -102,12 +109,16 @@ func (d *Door) begin(next echo.HandlerFunc) echo.HandlerFunc {
 		v := &visit{door: d}
 		c.Set(visitKey, v)
 		v.nonce = secure(c)
+		v.takeKeyFromAddress(c.Request())
 		return next(c)
 	}
 }
 
 func (d *Door) guard(route Route) echo.HandlerFunc {
 	name := route.String()
+	if route.Handler == nil {
+		route.Handler = route.JSON.handler
+	}
 	return func(c echo.Context) error {
 		v, r := visitOf(c), c.Request()
 		v.route, v.maxBody = name, cmp.Or(route.MaxBody, DefaultBody)
@@ -133,6 +144,12 @@ func (d *Door) guard(route Route) echo.HandlerFunc {
 }
 
 func (d *Door) admit(c echo.Context, route Route) error {
+	if route.Protocol != nil {
+		return visitOf(c).admitByProtocol(c, route)
+	}
+	if visitOf(c).addressKey != "" {
+		return echo.ErrNotFound
+	}
 	if route.FromOtherSites {
 		return nil
 	}

@@ -34,6 +34,14 @@ var statuses = map[classroom.Code]int{
 	classroom.Internal:        http.StatusInternalServerError,
 }
 
+// Refusal is the body of an error of Sparkler's own JSON API.
+type Refusal struct {
+	Code    classroom.Code `json:"code"`
+	Message string         `json:"error"`
+	// RequestID is set where the cause is in the log alone.
+	RequestID string `json:"request_id,omitempty"`
+}
+
 // Explain returns the HTTP status of any error, and what its caller may be told of it.
 func Explain(err error) (int, *classroom.Error) {
 	if routing, ok := errors.AsType[*echo.HTTPError](err); ok && routing.Code < http.StatusInternalServerError {
@@ -93,18 +101,20 @@ func (d *Door) answerError(err error, c echo.Context) {
 		c.Response().Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(shown.RetryAfter.Seconds()))))
 	}
 	// If the answer cannot be written, nobody is left to tell.
-	switch {
+	switch v := visitOf(c); {
+	case v != nil && v.protocol != nil:
+		_ = c.JSON(status, v.protocol.Refusal(shown))
 	case strings.HasPrefix(r.URL.Path, "/jobe/"):
 		_ = c.JSON(status, shown.Message)
 	case visitOf(c).refuse != nil:
 		_ = visitOf(c).refuse(c, status, shown)
 	case r.URL.Path == "/lms/submit":
-		_ = c.JSON(status, errorBody(r.Context(), "error", shown))
+		_ = c.JSON(status, refusalOf(r.Context(), shown))
 	case strings.HasPrefix(r.URL.Path, "/api/"), strings.HasPrefix(r.URL.Path, "/ws/"), r.URL.Path == "/metrics":
 		if status == http.StatusUnauthorized {
 			c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
 		}
-		_ = c.JSON(status, errorBody(r.Context(), "error", shown))
+		_ = c.JSON(status, refusalOf(r.Context(), shown))
 	case status == http.StatusUnauthorized:
 		_ = redirectToSignIn(c)
 	case d.config.ErrorPage != nil:
@@ -114,13 +124,12 @@ func (d *Door) answerError(err error, c echo.Context) {
 	}
 }
 
-// errorBody names the request where the cause is in the log alone.
-func errorBody(ctx context.Context, messageKey string, shown *classroom.Error) map[string]string {
-	body := map[string]string{messageKey: shown.Message, "code": string(shown.Code)}
+func refusalOf(ctx context.Context, shown *classroom.Error) Refusal {
+	r := Refusal{Code: shown.Code, Message: shown.Message}
 	if shown.Code == classroom.Internal {
-		body["request_id"] = logs.Request(ctx)
+		r.RequestID = logs.Request(ctx)
 	}
-	return body
+	return r
 }
 
 func redirectToSignIn(c echo.Context) error {

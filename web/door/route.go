@@ -40,6 +40,8 @@ type Route struct {
 	Path    string
 	Access  Access
 	Handler echo.HandlerFunc
+	// JSON takes Handler's place in a route of Sparkler's own JSON API.
+	JSON *Endpoint
 	// MaxBody bounds the body, or each message of a WebSocket. Zero means DefaultBody.
 	MaxBody int64
 	// Refuse, if set, answers with an error in another protocol's way.
@@ -52,6 +54,8 @@ type Route struct {
 	InExam InExam
 	// FromOtherSites admits forms that other sites send to a Public route, and takes every caller for a stranger.
 	FromOtherSites bool
+	// Protocol makes this a route of another tool's API. Its Access must be SignedIn.
+	Protocol *Protocol
 }
 
 // String names the route, as in "GET /healthz".
@@ -71,6 +75,9 @@ func checkTable(routes []Route) error {
 		}
 		if route.FromOtherSites && route.InExam != Anywhere {
 			return fmt.Errorf("the route %s takes every caller for a stranger, so it cannot be closed during an exam", route)
+		}
+		if route.Protocol != nil && route.Access != SignedIn {
+			return fmt.Errorf("the route %s is another tool's, and so admits keys and nobody else", route)
 		}
 		if seen[route.String()] {
 			return fmt.Errorf("the route %s is in the table twice", route)

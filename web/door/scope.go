@@ -31,6 +31,16 @@ func (k Keys) admit(scope account.Scope) bool {
 	return k&narrowScopes[scope] != 0
 }
 
+// Scopes names those of people's keys that are admitted.
+func (k Keys) Scopes() (names []string) {
+	for _, scope := range []account.Scope{account.ScopeRun, account.ScopeRead, account.ScopeAuthor, account.ScopeFull} {
+		if k.admit(scope) {
+			names = append(names, string(scope))
+		}
+	}
+	return names
+}
+
 func (v *visit) checkScope(route Route) error {
 	switch {
 	case !v.byKey || route.Keys.admit(v.scope):

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -44,6 +45,7 @@ type Socket struct {
 	tended  chan struct{}
 	pongs   chan struct{}
 	writing sync.Mutex
+	goodbye atomic.Pointer[[]byte]
 }
 
 // Upgrade turns the request into a Socket. After that the handler returns nil.
@@ -85,7 +87,7 @@ func isForeignSocket(r *http.Request) bool {
 
 func (d *Door) enter(v *visit) error {
 	most := maxSockets
-	if v.scope == account.ScopeOperator {
+	if v.scope == account.ScopeOperator || v.keyless {
 		most = maxKeySockets
 	}
 	d.mu.Lock()
@@ -133,8 +135,8 @@ func CloseEndedSockets(c echo.Context, personID int64) {
 func (s *Socket) tend() {
 	defer close(s.tended)
 	code, reason := s.keepAlive()
-	s.cancel()
-	_ = s.conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, reason), time.Now().Add(maxGoodbye))
+	s.CloseWith(code, reason)
+	_ = s.conn.WriteControl(websocket.CloseMessage, *s.goodbye.Load(), time.Now().Add(maxGoodbye))
 	_ = s.conn.Close()
 }
 
@@ -177,6 +179,13 @@ func (s *Socket) Stopping() <-chan struct{} { return s.visit.door.stopping.Done(
 
 // Close ends the socket, so that Receive returns io.EOF.
 func (s *Socket) Close() { s.cancel() }
+
+// CloseWith is Close with a close code, unless one was given before.
+func (s *Socket) CloseWith(code int, reason string) {
+	frame := websocket.FormatCloseMessage(code, reason)
+	s.goodbye.CompareAndSwap(nil, &frame)
+	s.cancel()
+}
 
 // Receive decodes the next message into v. It returns io.EOF when the socket
 // has ended. Any other error refuses that one message, and is for SendError.
@@ -228,7 +237,9 @@ func (s *Socket) SendError(err error) {
 		return
 	}
 	_, shown := s.visit.door.explain(s.ctx, s.visit.route, err)
-	body := errorBody(s.ctx, "message", shown)
-	body["type"] = "error"
+	body := map[string]string{"type": "error", "message": shown.Message, "code": string(shown.Code)}
+	if id := refusalOf(s.ctx, shown).RequestID; id != "" {
+		body["request_id"] = id
+	}
 	_ = s.Send(body)
 }

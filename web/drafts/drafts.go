@@ -28,8 +28,8 @@ func Routes(store *draft.Store) []door.Route {
 func RoutesUnder(path string, store *draft.Store, address func(echo.Context) (draft.Address, error)) []door.Route {
 	h := handlers{store, address}
 	return []door.Route{
-		{Method: http.MethodGet, Path: "/api" + path + "/draft", Access: door.SignedIn, Handler: h.open},
-		{Method: http.MethodPost, Path: "/api" + path + "/draft", Access: door.SignedIn, Handler: h.save, MaxBody: draft.MaxBatchBytes},
+		{Method: http.MethodGet, Path: "/api" + path + "/draft", Access: door.SignedIn, JSON: door.Gives(h.open)},
+		{Method: http.MethodPost, Path: "/api" + path + "/draft", Access: door.SignedIn, JSON: door.Takes(h.save), MaxBody: draft.MaxBatchBytes},
 		{Method: http.MethodGet, Path: "/ws" + path + "/draft", Access: door.SignedIn, Handler: h.socket},
 	}
 }
@@ -50,34 +50,28 @@ func address(c echo.Context) (at draft.Address, err error) {
 	return at, err
 }
 
-func (h handlers) open(c echo.Context) error {
+func (h handlers) open(c echo.Context) (none draft.Snapshot, err error) {
 	at, err := h.address(c)
 	if err != nil {
-		return err
+		return none, err
 	}
-	snapshot, err := h.store.OpenAt(c.Request().Context(), door.Person(c), at)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, snapshot)
+	return h.store.OpenAt(c.Request().Context(), door.Person(c), at)
 }
 
-func (h handlers) save(c echo.Context) error {
+func (h handlers) save(c echo.Context, read door.Body[draft.Batch]) (none draft.Answer, err error) {
 	at, err := h.address(c)
 	if err != nil {
-		return err
+		return none, err
 	}
-	var batch draft.Batch
-	if err := door.ReadJSON(c, &batch); err != nil {
-		return err
+	batch, err := read()
+	if err != nil {
+		return none, err
 	}
 	answer, err := h.store.SaveAt(c.Request().Context(), door.Person(c), at, batch)
 	if refusal, ok := errors.AsType[*draft.Refusal](err); ok {
-		return sendRefusal(c, refusal)
-	} else if err != nil {
-		return err
+		return none, sendRefusal(c, refusal)
 	}
-	return c.JSON(http.StatusOK, answer)
+	return answer, err
 }
 
 // sendRefusal answers as the door does, and adds how much of the batch would pass.

@@ -10,6 +10,7 @@ import (
 
 	"sparkler/classroom/course"
 	"sparkler/classroom/embedding"
+	"sparkler/grader"
 	"sparkler/web/door"
 	"sparkler/web/internal/page"
 )
@@ -31,8 +32,8 @@ func Routes(store *embedding.Store, framer page.Framer, classURL string) []door.
 		{Method: get, Path: "/embed.js", Access: door.Public, Handler: script},
 		{Method: get, Path: "/embed/:token", Access: door.Public, Handler: s.showFrame},
 		{Method: get, Path: "/embed/:token/image", Access: door.Public, Handler: s.image},
-		{Method: post, Path: "/api/embed/:token/run", Access: door.Public, Handler: s.run, MaxBody: maxBody},
-		{Method: post, Path: "/api/embed/:token/check", Access: door.Public, Handler: s.check, MaxBody: maxBody},
+		{Method: post, Path: "/api/embed/:token/run", Access: door.Public, JSON: door.Takes(s.run), MaxBody: maxBody},
+		{Method: post, Path: "/api/embed/:token/check", Access: door.Public, JSON: door.Takes(s.check), MaxBody: maxBody},
 		{Method: get, Path: "/courses/:id/embedding", Access: door.SignedIn, Handler: s.showSettings},
 		{Method: post, Path: "/courses/:id/embedding", Access: door.SignedIn, Handler: s.saveSetting},
 	}
@@ -44,33 +45,25 @@ type program struct {
 	Stdin    string `json:"stdin"`
 }
 
-func (s site) read(c echo.Context) (e embedding.Embedded, p program, err error) {
+func (s site) read(c echo.Context, body door.Body[program]) (e embedding.Embedded, p program, err error) {
 	if e, err = s.store.Find(c.Request().Context(), c.Param("token")); err == nil {
-		err = door.ReadJSON(c, &p)
+		p, err = body()
 	}
 	return e, p, err
 }
 
-func (s site) run(c echo.Context) error {
-	e, p, err := s.read(c)
+func (s site) run(c echo.Context, body door.Body[program]) (none grader.RunResult, err error) {
+	e, p, err := s.read(c, body)
 	if err != nil {
-		return err
+		return none, err
 	}
-	result, err := s.store.Run(c.Request().Context(), door.Address(c), e, p.Language, p.Source, p.Stdin)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, result)
+	return s.store.Run(c.Request().Context(), door.Address(c), e, p.Language, p.Source, p.Stdin)
 }
 
-func (s site) check(c echo.Context) error {
-	e, p, err := s.read(c)
+func (s site) check(c echo.Context, body door.Body[program]) (none grader.Result, err error) {
+	e, p, err := s.read(c, body)
 	if err != nil {
-		return err
+		return none, err
 	}
-	result, err := s.store.Check(c.Request().Context(), door.Address(c), e, p.Source)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, result)
+	return s.store.Check(c.Request().Context(), door.Address(c), e, p.Source)
 }

@@ -5,7 +5,6 @@ package jobe
 import (
 	"net/http"
 	"net/netip"
-	"slices"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -63,7 +62,7 @@ func Routes(config Config) []door.Route {
 func (s server) admit(c echo.Context) (owner string, err error) {
 	r := c.Request()
 	// CodeRunner sends a key from its installation on, so an allowed address's is not looked at.
-	if from, err := netip.ParseAddrPort(r.RemoteAddr); err == nil && s.allows(from, r.Header) {
+	if from, err := netip.ParseAddrPort(r.RemoteAddr); err == nil && (door.Keyless{Addresses: s.Allowed}).Allows(r) {
 		return "jobe-" + from.Addr().Unmap().String(), nil
 	}
 	token := r.Header.Get("X-API-KEY")
@@ -88,12 +87,4 @@ func (s server) admit(c echo.Context) (owner string, err error) {
 		return owner, s.requests.Take(owner)
 	}
 	return "", classroom.Errorf(classroom.Forbidden, "This API key has the scope “%s”. Running code takes “run” or “full”.", key.Scope)
-}
-
-func (s server) allows(from netip.AddrPort, header http.Header) bool {
-	// A trusted proxy's sender has no port. Any other proxy's own address says nothing of who sent the request.
-	if from.Port() != 0 && header.Get("X-Forwarded-For")+header.Get("Forwarded")+header.Get("X-Real-IP") != "" {
-		return false
-	}
-	return slices.ContainsFunc(s.Allowed, func(p netip.Prefix) bool { return p.Contains(from.Addr().Unmap()) })
 }

@@ -52,12 +52,12 @@ func (s site) exerciseOf(c echo.Context) (course.Exercise, error) {
 	return s.Courses.Exercise(c.Request().Context(), door.Person(c), courseID, c.Param("id"))
 }
 
-func (s site) listGiven(c echo.Context) error {
+func (s site) listGiven(c echo.Context) (none given, err error) {
 	exercise, err := s.exerciseOf(c)
 	if err != nil {
-		return err
+		return none, err
 	}
-	return c.JSON(http.StatusOK, givenBy(exercise.Content))
+	return givenBy(exercise.Content), nil
 }
 
 func (s site) sendData(c echo.Context) error {

@@ -2,7 +2,6 @@ package pages
 
 import (
 	"html"
-	"net/http"
 	"regexp"
 	"strings"
 
@@ -41,21 +40,27 @@ func (r *markdownRoom) takes(text string) bool {
 	return true
 }
 
+type markdownTexts struct {
+	Texts []string `json:"texts"`
+}
+
+type renderedTexts struct {
+	HTML []string `json:"html"`
+}
+
 // renderNotebookText turns a notebook's Markdown cells into sanitised HTML.
-func renderNotebookText(c echo.Context) error {
-	var request struct {
-		Texts []string `json:"texts"`
-	}
-	if err := door.ReadJSON(c, &request); err != nil {
-		return err
+func renderNotebookText(c echo.Context, read door.Body[markdownTexts]) (none renderedTexts, err error) {
+	request, err := read()
+	if err != nil {
+		return none, err
 	}
 	if len(request.Texts) > notebook.MaxCells {
-		return classroom.Errorf(classroom.TooLarge, "Send at most %d texts at once.", notebook.MaxCells)
+		return none, classroom.Errorf(classroom.TooLarge, "Send at most %d texts at once.", notebook.MaxCells)
 	}
 	rendered, room := make([]string, len(request.Texts)), markdownRoom{maxTableCells, maxLinks}
 	for i, text := range request.Texts {
 		if len(text) > maxNotebookText {
-			return classroom.Errorf(classroom.TooLarge, "A text may have %d KB at most.", maxNotebookText>>10)
+			return none, classroom.Errorf(classroom.TooLarge, "A text may have %d KB at most.", maxNotebookText>>10)
 		}
 		if !room.takes(text) {
 			rendered[i] = "<pre>" + html.EscapeString(text) + "</pre>"
@@ -63,9 +68,9 @@ func renderNotebookText(c echo.Context) error {
 		}
 		var out strings.Builder
 		if err := page.Markdown(text, "").Render(c.Request().Context(), &out); err != nil {
-			return err
+			return none, err
 		}
 		rendered[i] = out.String()
 	}
-	return c.JSON(http.StatusOK, map[string][]string{"html": rendered})
+	return renderedTexts{rendered}, nil
 }

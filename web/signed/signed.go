@@ -23,7 +23,7 @@ func Routes(inbox *signed.Inbox, framer page.Framer, classURL string) []door.Rou
 	return []door.Route{
 		// The signature is all that counts, so a client that adds an Origin is no danger.
 		// Its caller is an LMS. Submitting refuses the work of a student in mid-exam.
-		{Method: post, Path: "/lms/submit", Access: door.Public, Handler: s.submit, MaxBody: maxBody, FromOtherSites: true, InExam: door.Anywhere},
+		{Method: post, Path: "/lms/submit", Access: door.Public, JSON: door.Takes(s.submit), MaxBody: maxBody, FromOtherSites: true, InExam: door.Anywhere},
 		{Method: get, Path: "/courses/:id/secret", Access: door.SignedIn, Handler: s.showSecret},
 		// A secret would outlast the key that made it.
 		{Method: post, Path: "/courses/:id/secret", Access: door.SignedIn, Handler: s.makeSecret, Keys: door.NoKeys},

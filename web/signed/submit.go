@@ -47,34 +47,38 @@ type answer struct {
 	Attempt      int             `json:"attempt"`
 	LateDays     int             `json:"late_days"`
 	CountedScore *float64        `json:"counted_score"`
+
+	status int
 }
 
-func (s site) submit(c echo.Context) error {
+func (a answer) HTTPStatus() int { return a.status }
+
+func (s site) submit(c echo.Context, read door.Body[request]) (none answer, err error) {
 	r := c.Request()
 	body, err := door.ReadBody(c)
 	if err != nil {
-		return err
+		return none, err
 	}
 	signature := strings.TrimPrefix(r.Header.Get("X-LMS-Signature"), "sha256=")
 	sender, err := s.inbox.Verify(r.Context(), door.Address(c), body, signature)
 	if err != nil {
-		return err
+		return none, err
 	}
-	var sent request
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	if err := door.ReadJSON(c, &sent); err != nil {
-		return err
+	sent, err := read()
+	if err != nil {
+		return none, err
 	}
 	message, err := sent.message()
 	if err != nil {
-		return err
+		return none, err
 	}
 	message.Key = cmp.Or(message.Key, r.Header.Get("Idempotency-Key"))
 	made, err := s.inbox.Submit(r.Context(), sender, message)
 	if err != nil {
-		return err
+		return none, err
 	}
-	return c.JSON(sent.answer(made))
+	return sent.answer(made), nil
 }
 
 func (r request) message() (m signed.Message, err error) {
@@ -121,9 +125,9 @@ func parseTime(text string) (time.Time, error) {
 	return time.Time{}, classroom.Errorf(classroom.Invalid, `"timestamp" must be seconds since 1970, or a time such as 2030-01-31T12:00:00Z.`)
 }
 
-func (r request) answer(s submission.Submission) (int, answer) {
+func (r request) answer(s submission.Submission) answer {
 	a := answer{
-		Student: r.Student, Assignment: r.Assignment, Status: string(s.Status),
+		status: http.StatusOK, Student: r.Student, Assignment: r.Assignment, Status: string(s.Status),
 		Submission: s.ID, Exercise: s.Exercise.Slug, Attempt: s.Attempt, LateDays: s.LateDays,
 	}
 	switch {
@@ -140,10 +144,10 @@ func (r request) answer(s submission.Submission) (int, answer) {
 		a.Status, a.Feedback = "withheld", []string{"Handed in. The score is shown after " + s.Preview.Until.Format(time.RFC3339) + "."}
 	case s.Status == submission.Held:
 		a.Feedback = []string{"Handed in. Grading failed through the server's fault, and the course's staff can start it again."}
-		return http.StatusAccepted, a
+		a.status = http.StatusAccepted
 	default:
 		a.Feedback = []string{"Handed in, and not graded yet."}
-		return http.StatusAccepted, a
+		a.status = http.StatusAccepted
 	}
-	return http.StatusOK, a
+	return a
 }

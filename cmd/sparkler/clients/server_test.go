@@ -22,10 +22,14 @@ var (
 	pythonTools = root + "/.tools/clients/bin"
 )
 
+const lmsSecret = "a secret for the clients alone"
+
 // serveFlags are given to "sparkler serve".
 var serveFlags = []string{
 	"--listen=127.0.0.1:0",
 	"--isolation=jail",
+	"--log-level=warn",
+	"--lms-secret=" + lmsSecret,
 }
 
 // server is the one that all the clients share.
@@ -73,7 +77,7 @@ func (p *process) environment() []string {
 	here := root + "/cmd/sparkler/clients"
 	return []string{
 		"PATH=" + pythonTools + ":" + os.Getenv("PATH"), "HOME=" + p.dir, "LANG=C.UTF-8", "PYTHONPATH=" + here,
-		"SPARKLER_URL=" + p.url, "SPARKLER_KEY=" + p.key,
+		"SPARKLER_URL=" + p.url, "SPARKLER_KEY=" + p.key, "SERVER_BANNER=" + p.banner, "LMS_SECRET=" + lmsSecret,
 	}
 }
 

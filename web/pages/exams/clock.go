@@ -1,8 +1,6 @@
 package exams
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"sparkler/classroom/exam"
@@ -30,30 +28,34 @@ func stateOf(c exam.Clock) clockState {
 	return s
 }
 
-func (s site) clock(c echo.Context) error {
+func (s site) clock(c echo.Context) (none clockState, err error) {
 	id, err := door.PathID(c, "id")
 	if err != nil {
-		return err
+		return none, err
 	}
 	clock, err := s.hall.Clock(c.Request().Context(), door.Person(c), id, door.Computer(c))
 	if err != nil {
-		return err
+		return none, err
 	}
-	return c.JSON(http.StatusOK, stateOf(clock))
+	return stateOf(clock), nil
 }
 
-func (s site) keepApart(c echo.Context) error {
+type keptWork struct {
+	Version int64 `json:"version"`
+}
+
+func (s site) keepApart(c echo.Context, read door.Body[exam.Unsent]) (none keptWork, err error) {
 	courseID, err := door.CourseID(c)
 	if err != nil {
-		return err
+		return none, err
 	}
-	var unsent exam.Unsent
-	if err := door.ReadJSON(c, &unsent); err != nil {
-		return err
+	unsent, err := read()
+	if err != nil {
+		return none, err
 	}
 	version, err := s.hall.KeepApart(c.Request().Context(), door.Person(c), courseID, c.Param("id"), door.Computer(c), unsent)
 	if err != nil {
-		return err
+		return none, err
 	}
-	return c.JSON(http.StatusOK, map[string]int64{"version": version})
+	return keptWork{version}, nil
 }

@@ -29,9 +29,9 @@ func Routes(hall *exam.Hall, submissions *submission.Queue, framer page.Framer) 
 	return []door.Route{
 		{Method: get, Path: "/exams/:id", Access: in, Handler: s.showPaper, InExam: door.Anywhere, Keys: door.NoKeys},
 		{Method: post, Path: "/exams/:id", Access: in, Handler: s.enter, InExam: door.Anywhere, Keys: door.NoKeys},
-		{Method: get, Path: "/api/exams/:id/clock", Access: in, Handler: s.clock, InExam: door.Anywhere, Keys: door.NoKeys},
+		{Method: get, Path: "/api/exams/:id/clock", Access: in, JSON: door.Gives(s.clock), InExam: door.Anywhere, Keys: door.NoKeys},
 		{Method: post, Path: "/exams/:id/hand-in", Access: in, Handler: s.handIn, InExam: door.Seated},
-		{Method: post, Path: "/api/exercises/:id/late", Access: in, Handler: s.keepApart, MaxBody: door.ProgramBody},
+		{Method: post, Path: "/api/exercises/:id/late", Access: in, JSON: door.Takes(s.keepApart), MaxBody: door.ProgramBody},
 
 		{Method: get, Path: "/exams/:id/room", Access: in, Handler: s.inRoom(s.showRoom)},
 		{Method: post, Path: "/exams/:id/room", Access: in, Handler: s.inRoom(s.actOnRoom)},

@@ -51,21 +51,21 @@ func Routes(library *authoring.Library, courses *course.Catalog, g *grader.Grade
 		{Method: post, Path: "/library/:slug/practice", Access: in, Handler: s.instructors(s.setPractice)},
 		{Method: post, Path: "/library/:slug/archive", Access: in, Handler: s.instructors(s.setArchived)},
 
-		{Method: get, Path: "/api/library", Access: in, Handler: s.staff(s.list), Keys: door.AuthorKeys | door.ReadKeys},
-		{Method: post, Path: "/api/library", Access: in, Handler: inCourse(s.library.Destination, s.put), MaxBody: maxUpload, RunsCode: true, Keys: door.AuthorKeys},
-		{Method: get, Path: "/api/library/:slug", Access: in, Handler: s.staff(s.open), Keys: door.ReadKeys},
-		{Method: post, Path: "/api/library/:slug/unsaved", Access: in, Handler: s.instructors(s.keep), MaxBody: maxUpload},
-		{Method: post, Path: "/api/library/:slug/discard", Access: in, Handler: s.instructors(s.discard)},
-		{Method: post, Path: "/api/library/:slug/versions", Access: in, Handler: s.instructors(s.save), MaxBody: maxUpload},
-		{Method: post, Path: "/api/library/:slug/outputs", Access: in, Handler: s.instructors(s.outputs), MaxBody: maxUpload, RunsCode: true},
-		{Method: post, Path: "/api/library/:slug/cases", Access: in, Handler: s.instructors(s.cases), MaxBody: maxUpload, RunsCode: true},
-		{Method: post, Path: "/api/library/:slug/check", Access: in, Handler: s.instructors(s.check), RunsCode: true},
-		{Method: post, Path: "/api/library/:slug/mutations", Access: in, Handler: s.instructors(s.mutations), RunsCode: true},
-		{Method: post, Path: "/api/library/:slug/publish", Access: in, Handler: s.instructors(s.publish), Keys: door.AuthorKeys},
-		{Method: post, Path: "/api/library/:slug/preview", Access: in, Handler: s.staff(s.preview), MaxBody: maxPreview},
-		{Method: post, Path: "/api/library/:slug/rehearsal", Access: in, Handler: s.staff(s.rehearse), MaxBody: door.ProgramBody, RunsCode: true},
-		{Method: get, Path: "/api/library/:slug/news", Access: in, Handler: s.news, InExam: door.Seated},
-		{Method: post, Path: "/api/library/:slug/news", Access: in, Handler: s.see, InExam: door.Seated},
+		{Method: get, Path: "/api/library", Access: in, JSON: gives(s.courses.AsStaff, s.list), Keys: door.AuthorKeys | door.ReadKeys},
+		{Method: post, Path: "/api/library", Access: in, JSON: takes(s.library.Destination, s.put), MaxBody: maxUpload, RunsCode: true, Keys: door.AuthorKeys},
+		{Method: get, Path: "/api/library/:slug", Access: in, JSON: gives(s.courses.AsStaff, s.open), Keys: door.ReadKeys},
+		{Method: post, Path: "/api/library/:slug/unsaved", Access: in, JSON: takes(s.courses.AsInstructor, s.keep), MaxBody: maxUpload},
+		{Method: post, Path: "/api/library/:slug/discard", Access: in, JSON: gives(s.courses.AsInstructor, s.discard)},
+		{Method: post, Path: "/api/library/:slug/versions", Access: in, JSON: takes(s.courses.AsInstructor, s.save), MaxBody: maxUpload},
+		{Method: post, Path: "/api/library/:slug/outputs", Access: in, JSON: takes(s.courses.AsInstructor, s.outputs), MaxBody: maxUpload, RunsCode: true},
+		{Method: post, Path: "/api/library/:slug/cases", Access: in, JSON: takes(s.courses.AsInstructor, s.cases), MaxBody: maxUpload, RunsCode: true},
+		{Method: post, Path: "/api/library/:slug/check", Access: in, JSON: gives(s.courses.AsInstructor, s.check), RunsCode: true},
+		{Method: post, Path: "/api/library/:slug/mutations", Access: in, JSON: gives(s.courses.AsInstructor, s.mutations), RunsCode: true},
+		{Method: post, Path: "/api/library/:slug/publish", Access: in, JSON: takes(s.courses.AsInstructor, s.publish), Keys: door.AuthorKeys},
+		{Method: post, Path: "/api/library/:slug/preview", Access: in, JSON: takes(s.courses.AsStaff, s.preview), MaxBody: maxPreview},
+		{Method: post, Path: "/api/library/:slug/rehearsal", Access: in, JSON: takes(s.courses.AsStaff, s.rehearse), MaxBody: door.ProgramBody, RunsCode: true},
+		{Method: get, Path: "/api/library/:slug/news", Access: in, JSON: door.Gives(s.news), InExam: door.Seated},
+		{Method: post, Path: "/api/library/:slug/news", Access: in, JSON: door.Takes(s.see), InExam: door.Seated},
 	}
 }
 
@@ -76,18 +76,50 @@ func (s site) instructors(next handler) echo.HandlerFunc {
 	return inCourse(s.courses.AsInstructor, next)
 }
 
-func inCourse(find func(context.Context, account.Person, int64) (course.Course, error), next handler) echo.HandlerFunc {
+// finder returns a course in which the caller has some role.
+type finder func(context.Context, account.Person, int64) (course.Course, error)
+
+func (find finder) named(c echo.Context) (course.Course, error) {
+	id, err := door.CourseID(c)
+	if err != nil {
+		return course.Course{}, err
+	}
+	return find(c.Request().Context(), door.Person(c), id)
+}
+
+func inCourse(find finder, next handler) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		id, err := door.CourseID(c)
-		if err != nil {
-			return err
-		}
-		in, err := find(c.Request().Context(), door.Person(c), id)
+		in, err := find.named(c)
 		if err != nil {
 			return err
 		}
 		return next(c, in)
 	}
+}
+
+// gives and takes are inCourse for the JSON routes.
+func gives[Answer any](find finder, next func(echo.Context, course.Course) (Answer, error)) *door.Endpoint {
+	return door.Gives(func(c echo.Context) (none Answer, err error) {
+		in, err := find.named(c)
+		if err != nil {
+			return none, err
+		}
+		return next(c, in)
+	})
+}
+
+func takes[Request, Answer any](find finder, next func(echo.Context, course.Course, Request) (Answer, error)) *door.Endpoint {
+	return door.Takes(func(c echo.Context, read door.Body[Request]) (none Answer, err error) {
+		in, err := find.named(c)
+		if err != nil {
+			return none, err
+		}
+		request, err := read()
+		if err != nil {
+			return none, err
+		}
+		return next(c, in, request)
+	})
 }
 
 // version returns the query's "version", or 0.

@@ -5,8 +5,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"sparkler/classroom/authoring"
 	"sparkler/classroom/course"
 	"sparkler/exercises"
+	"sparkler/grader"
 	"sparkler/web/door"
 	"sparkler/web/internal/page"
 )
@@ -32,27 +34,28 @@ func (s site) image(c echo.Context) error {
 	return c.Blob(http.StatusOK, exercises.ImageType(name), image)
 }
 
-func (s site) news(c echo.Context) error {
+func (s site) news(c echo.Context) (none authoring.News, err error) {
 	courseID, err := door.CourseID(c)
 	if err != nil {
-		return err
+		return none, err
 	}
-	news, err := s.library.News(c.Request().Context(), door.Person(c), courseID, c.Param("slug"))
-	return answer(c, news, err)
+	return s.library.News(c.Request().Context(), door.Person(c), courseID, c.Param("slug"))
 }
 
-func (s site) see(c echo.Context) error {
+type seenVersion struct {
+	Seen int64 `json:"seen"`
+}
+
+func (s site) see(c echo.Context, read door.Body[seenVersion]) (none struct{}, err error) {
 	courseID, err := door.CourseID(c)
 	if err != nil {
-		return err
+		return none, err
 	}
-	var request struct {
-		Seen int64 `json:"seen"`
+	request, err := read()
+	if err != nil {
+		return none, err
 	}
-	if err := door.ReadJSON(c, &request); err != nil {
-		return err
-	}
-	return answer(c, echo.Map{}, s.library.See(c.Request().Context(), door.Person(c), courseID, c.Param("slug"), request.Seen))
+	return struct{}{}, s.library.See(c.Request().Context(), door.Person(c), courseID, c.Param("slug"), request.Seen)
 }
 
 func (s site) showRehearsal(c echo.Context, in course.Course) error {
@@ -72,15 +75,12 @@ func (s site) showRehearsal(c echo.Context, in course.Course) error {
 	return page.Render(c, http.StatusOK, rehearsalPage(f, e, content, door.StyleNonce(c)))
 }
 
-func (s site) rehearse(c echo.Context, in course.Course) error {
-	var request struct {
-		course.Source
-		Version int64 `json:"version"`
-		Hidden  bool  `json:"hidden"`
-	}
-	if err := door.ReadJSON(c, &request); err != nil {
-		return err
-	}
-	result, err := s.library.Rehearse(c.Request().Context(), door.Person(c), in.ID, c.Param("slug"), request.Version, request.Source, request.Hidden)
-	return answer(c, result, err)
+type rehearsal struct {
+	course.Source
+	Version int64 `json:"version"`
+	Hidden  bool  `json:"hidden"`
+}
+
+func (s site) rehearse(c echo.Context, in course.Course, request rehearsal) (grader.Result, error) {
+	return s.library.Rehearse(c.Request().Context(), door.Person(c), in.ID, c.Param("slug"), request.Version, request.Source, request.Hidden)
 }

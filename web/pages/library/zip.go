@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io"
 	"mime/multipart"
-	"net/http"
 	"slices"
 
 	"github.com/labstack/echo/v4"
@@ -121,29 +120,30 @@ func unpack(file *multipart.FileHeader) ([]authoring.Upload, error) {
 	return authoring.Recognise(file.Filename, data)
 }
 
+type uploadReport struct {
+	Course    string              `json:"course"`
+	Exercises []authoring.Outcome `json:"exercises"`
+}
+
 // put is upload for programs: the body is the file.
-func (s site) put(c echo.Context, in course.Course) error {
+func (s site) put(c echo.Context, in course.Course, data []byte) (none uploadReport, err error) {
 	publish := cmp.Or(c.QueryParam("publish"), "true")
 	if publish != "true" && publish != "false" {
-		return classroom.Errorf(classroom.Invalid, `"publish" must be true or false.`)
+		return none, classroom.Errorf(classroom.Invalid, `"publish" must be true or false.`)
 	}
 	options, err := importOptions(c.QueryParam("language"), c.QueryParam("locale"))
 	if err != nil {
-		return err
-	}
-	data, err := io.ReadAll(c.Request().Body)
-	if err != nil {
-		return err
+		return none, err
 	}
 	all, err := authoring.Recognise(cmp.Or(c.QueryParam("name"), "exercise.zip"), data)
 	if err != nil {
-		return err
+		return none, err
 	}
 	outcomes := make([]authoring.Outcome, len(all))
 	for i, found := range all {
 		if outcomes[i], err = s.library.Take(c.Request().Context(), door.Person(c), in.ID, found, options, publish == "true"); err != nil {
-			return err
+			return none, err
 		}
 	}
-	return c.JSON(http.StatusOK, echo.Map{"course": in.Title, "exercises": outcomes})
+	return uploadReport{in.Title, outcomes}, nil
 }

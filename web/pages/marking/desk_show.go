@@ -176,16 +176,16 @@ func companyOf(c marking.Company) company {
 	return answer
 }
 
-func (s site) stay(c echo.Context) error {
+func (s site) stay(c echo.Context) (none company, err error) {
 	id, err := door.PathID(c, "id")
 	if err != nil {
-		return err
+		return none, err
 	}
 	found, err := s.marks.Stay(c.Request().Context(), door.Person(c), id)
 	if err != nil {
-		return err
+		return none, err
 	}
-	return c.JSON(http.StatusOK, companyOf(found))
+	return companyOf(found), nil
 }
 
 func (s site) commentForms() listing.Forms {

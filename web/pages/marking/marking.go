@@ -56,7 +56,7 @@ func Routes(c Config) []door.Route {
 		{Method: post, Path: "/marking/work/:id/comments", Access: door.SignedIn, Handler: comments.Add},
 		{Method: post, Path: "/marking/work/:id/comments/:comment", Access: door.SignedIn, Handler: comments.Edit},
 		{Method: post, Path: "/marking/work/:id/comments/:comment/delete", Access: door.SignedIn, Handler: comments.Delete},
-		{Method: post, Path: "/api/marking/work/:id/stay", Access: door.SignedIn, Handler: s.stay},
+		{Method: post, Path: "/api/marking/work/:id/stay", Access: door.SignedIn, JSON: door.Gives(s.stay)},
 
 		{Method: get, Path: "/regrades", Access: door.SignedIn, Handler: s.list, Keys: door.ReadKeys},
 		{Method: get, Path: "/regrades/new", Access: door.SignedIn, Handler: s.showNew},

@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"sparkler/classroom/playground"
+	"sparkler/exercises"
 	"sparkler/web/door"
 	"sparkler/web/internal/page"
 )
@@ -41,16 +42,22 @@ func (s site) shared(c echo.Context) error {
 	return page.Render(c, http.StatusOK, sharedPage(f, shared, sharedPath(c.Param("link")), door.StyleNonce(c)))
 }
 
+type sharedDraft struct {
+	Name     string           `json:"name"`
+	Language string           `json:"language"`
+	Files    []exercises.File `json:"files"`
+	Draft    string           `json:"draft"`
+	Version  int64            `json:"version"`
+	Fixed    bool             `json:"fixed"`
+}
+
 // sharedFiles answers as for a draft that is fixed: one that the editor neither changes nor follows.
-func (s site) sharedFiles(c echo.Context) error {
+func (s site) sharedFiles(c echo.Context) (none sharedDraft, err error) {
 	shared, err := s.follow(c)
 	if err != nil {
-		return err
+		return none, err
 	}
-	return c.JSON(http.StatusOK, map[string]any{
-		"name": shared.Name, "language": shared.Language, "files": shared.Files,
-		"draft": "shared", "version": 0, "fixed": true,
-	})
+	return sharedDraft{Name: shared.Name, Language: shared.Language, Files: shared.Files, Draft: "shared", Fixed: true}, nil
 }
 
 func (s site) copy(c echo.Context) error {

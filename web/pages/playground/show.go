@@ -18,32 +18,36 @@ func (s site) show(c echo.Context) error {
 	return page.Render(c, http.StatusOK, projectPage(f, p, s.Framer.Courses.SourceLimit, door.StyleNonce(c)))
 }
 
-func (s site) link(c echo.Context) error {
+type projectLink struct {
+	// URL is empty while the project is not shared.
+	URL       string `json:"url"`
+	LocalOnly bool   `json:"local_only"`
+}
+
+func (s site) link(c echo.Context) (none projectLink, err error) {
 	p, err := s.project(c)
 	if err != nil {
-		return err
+		return none, err
 	}
-	var answer struct {
-		// URL is empty while the project is not shared.
-		URL       string `json:"url"`
-		LocalOnly bool   `json:"local_only"`
-	}
+	var answer projectLink
 	if p.Link != "" {
 		answer.URL, answer.LocalOnly = page.ServerAddress(c, s.ClassURL)
 		answer.URL += sharedPath(p.Link)
 	}
-	return c.JSON(http.StatusOK, answer)
+	return answer, nil
 }
 
-func (s site) setLink(c echo.Context) error {
+type sharing struct {
+	Shared *bool `json:"shared"`
+}
+
+func (s site) setLink(c echo.Context, read door.Body[sharing]) (none projectLink, err error) {
 	p, err := s.project(c)
 	if err != nil {
-		return err
+		return none, err
 	}
-	var request struct {
-		Shared *bool `json:"shared"`
-	}
-	switch err = door.ReadJSON(c, &request); {
+	request, err := read()
+	switch {
 	case err != nil:
 	case request.Shared == nil:
 		err = classroom.Errorf(classroom.Invalid, `Send "shared" as true or false.`)
@@ -53,7 +57,7 @@ func (s site) setLink(c echo.Context) error {
 		err = s.Projects.Unshare(c.Request().Context(), door.Person(c), p.ID)
 	}
 	if err != nil {
-		return err
+		return none, err
 	}
 	return s.link(c)
 }

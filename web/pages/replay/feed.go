@@ -8,6 +8,7 @@ import (
 	"sparkler/classroom"
 	"sparkler/classroom/draft"
 	"sparkler/classroom/replay"
+	"sparkler/exercises"
 	"sparkler/web/door"
 )
 
@@ -20,63 +21,67 @@ type feed struct {
 func FeedUnder(path string, replays *replay.Store, address func(echo.Context) (draft.Address, error)) []door.Route {
 	f := feed{replays, address}
 	return []door.Route{
-		{Method: http.MethodGet, Path: "/api" + path + "/replay", Access: door.SignedIn, Handler: f.outline},
-		{Method: http.MethodGet, Path: "/api" + path + "/replay/edits", Access: door.SignedIn, Handler: f.edits},
+		{Method: http.MethodGet, Path: "/api" + path + "/replay", Access: door.SignedIn, JSON: door.Gives(f.outline)},
+		{Method: http.MethodGet, Path: "/api" + path + "/replay/edits", Access: door.SignedIn, JSON: door.Gives(f.edits)},
 	}
 }
 
-func (f feed) outline(c echo.Context) error {
+func (f feed) outline(c echo.Context) (none replay.Outline, err error) {
 	at, err := f.address(c)
 	if err != nil {
-		return err
+		return none, err
 	}
-	outline, err := f.replays.Outline(c.Request().Context(), door.Person(c), at)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, outline)
+	return f.replays.Outline(c.Request().Context(), door.Person(c), at)
 }
 
-func (f feed) edits(c echo.Context) error {
+type editList struct {
+	Edits []replay.Edit `json:"edits"`
+}
+
+func (f feed) edits(c echo.Context) (none editList, err error) {
 	at, err := f.address(c)
 	if err != nil {
-		return err
+		return none, err
 	}
 	var after int64
 	if echo.QueryParamsBinder(c).MustInt64("after", &after).BindError() != nil {
-		return classroom.Errorf(classroom.Invalid, `"after" must be a version's number.`)
+		return none, classroom.Errorf(classroom.Invalid, `"after" must be a version's number.`)
 	}
 	edits, err := f.replays.Edits(c.Request().Context(), door.Person(c), at, c.QueryParam("draft"), after)
 	if err != nil {
-		return err
+		return none, err
 	}
-	return c.JSON(http.StatusOK, map[string]any{"edits": edits})
+	return editList{edits}, nil
 }
 
-func (f feed) submitted(c echo.Context) error {
+type fileList struct {
+	Files []exercises.File `json:"files"`
+}
+
+func (f feed) submitted(c echo.Context) (none fileList, err error) {
 	at, err := f.address(c)
 	if err != nil {
-		return err
+		return none, err
 	}
 	id, err := door.PathID(c, "submission")
 	if err != nil {
-		return err
+		return none, err
 	}
 	files, err := f.replays.Submitted(c.Request().Context(), door.Person(c), at, id)
 	if err != nil {
-		return err
+		return none, err
 	}
-	return c.JSON(http.StatusOK, map[string]any{"files": files})
+	return fileList{files}, nil
 }
 
-func (f feed) starter(c echo.Context) error {
+func (f feed) starter(c echo.Context) (none fileList, err error) {
 	at, err := f.address(c)
 	if err != nil {
-		return err
+		return none, err
 	}
 	files, err := f.replays.Starter(c.Request().Context(), door.Person(c), at)
 	if err != nil {
-		return err
+		return none, err
 	}
-	return c.JSON(http.StatusOK, map[string]any{"files": files})
+	return fileList{files}, nil
 }

@@ -26,8 +26,8 @@ func Routes(framer page.Framer, replays *replay.Store, kept replay.Retention) []
 	f := feed{replays, func(c echo.Context) (draft.Address, error) { return address(c, c.Param("id")) }}
 	return append(FeedUnder("/exercises/:id", replays, f.address),
 		door.Route{Method: http.MethodGet, Path: "/replay", Access: door.SignedIn, Handler: s.show},
-		door.Route{Method: http.MethodGet, Path: "/api/exercises/:id/replay/starter", Access: door.SignedIn, Handler: f.starter},
-		door.Route{Method: http.MethodGet, Path: "/api/exercises/:id/replay/submissions/:submission", Access: door.SignedIn, Handler: f.submitted},
+		door.Route{Method: http.MethodGet, Path: "/api/exercises/:id/replay/starter", Access: door.SignedIn, JSON: door.Gives(f.starter)},
+		door.Route{Method: http.MethodGet, Path: "/api/exercises/:id/replay/submissions/:submission", Access: door.SignedIn, JSON: door.Gives(f.submitted)},
 	)
 }
 
