@@ -1,5 +1,6 @@
 # Go and a C compiler are all that "make run" needs: generated code is committed.
 
+PREFIX ?= /usr/local
 TOOLS := $(CURDIR)/.tools
 GO_INSTALL := GOBIN=$(TOOLS) CGO_ENABLED=0 go install
 NODE_MODULES := static/node_modules/.package-lock.json
@@ -14,7 +15,7 @@ GO_TEST = CGO_ENABLED=1 go test -vet=off -p $$(($$(nproc) + 1))
 # The race detector needs a build of its own, so "make test" keeps it for the wire and the schedulers.
 RACE = ./vmm/wire ./vmm/pool ./vmm/session
 
-.PHONY: help run build test test-race test-vm lint generate queries bench needs tools clients
+.PHONY: help run build test test-race test-vm lint generate queries bench dist install uninstall needs tools clients
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
@@ -25,6 +26,16 @@ run: build ## Build and serve; flags go in ARGS, as in: make run ARGS=--lan
 build: ## Build bin/sparkler and its agent
 	@test -x bin/sparkler || echo "The first build compiles SQLite, which takes a minute or two."
 	CGO_ENABLED=1 go build -o bin/ ./cmd/...
+
+dist: ## Make a tarball and a .deb in dist/ (see docs/install.md)
+	@.release/dist
+
+# Under sudo there is often no Go, and a build would leave root's files in the clone.
+install: $(if $(and $(SUDO_USER),$(wildcard bin/sparkler)),,build) ## Install under PREFIX (/usr/local), within DESTDIR
+	@.release/install bin "$(PREFIX)" "$(DESTDIR)"
+
+uninstall: ## Remove what "make install" added; settings and data stay
+	@.release/uninstall "$(PREFIX)" "$(DESTDIR)"
 
 test: needs $(NODE_MODULES) clients build ## Run the tests, after installing what they need
 	$(GO_TEST) -race $(RACE)

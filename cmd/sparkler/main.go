@@ -37,14 +37,19 @@ func main() {
 		Languages string           `placeholder:"DIR" help:"A folder of files that each describe a further language."`
 		Version   kong.VersionFlag `env:"-" help:"Print the version."`
 	}
-	parsed := kong.Parse(&root, append(commands,
+	parser := kong.Must(&root, append(commands,
 		kong.Name("sparkler"),
 		kong.Description("A server for teaching programming."),
 		kong.Vars{"version": versionLine()},
 		kong.DefaultEnvars("SPARKLER"),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)...)
-	var err error
+	if os.Args[1] == completeWord {
+		fmt.Print(complete(parser.Model.Node, os.Args[2:]))
+		return
+	}
+	parsed, err := parser.Parse(os.Args[1:])
+	parser.FatalIfErrorf(err)
 	if root.Languages != "" {
 		addedPackages, err = grader.AddLanguages(root.Languages)
 	}

@@ -92,7 +92,7 @@ func (f sandboxFlags) openBackend(ctx context.Context, use sandboxUse) (vmm.Back
 		}
 	}
 	toolchains := grader.FindToolchains(ctx)
-	backend, err := jail.New(jail.Config{Paths: toolchains.Paths(), Hide: use.Private})
+	backend, err := jail.New(jail.Config{Paths: toolchains.Paths(), Hide: append(installedPrograms(), use.Private...)})
 	if err != nil {
 		return nil, toolchains, err
 	}

@@ -12,7 +12,7 @@ import (
 
 var _ = register("version", "Print the version.", &versionCmd{})
 
-// release is set by the linker in "make dist" and "make install".
+// release is set by the linker in "make dist".
 var release string
 
 type versionCmd struct{}
