@@ -16,7 +16,7 @@ const AWAITS_MARK = "This is the tests’ score. The grade also depends on a mar
 
 /** What a submission in the queue is waiting for. */
 function waiting({ place }: Submission): HTMLElement {
-  return working(place ? `${inLine(place)} It is handed in, so you need not wait.` : "Grading…");
+  return working(place ? `${inLine(place)} Your work is handed in.` : "Grading…");
 }
 
 /** The back of a long line asks less often than its front. */
