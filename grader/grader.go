@@ -42,6 +42,8 @@ type Config struct {
 	Premake bool
 	// Cold starts every program and compiler in the plain way. See docs/warm-starts.md.
 	Cold bool
+	// Elsewhere, if set, does the work of Grade.
+	Elsewhere GradeFunc
 }
 
 // Grader runs and grades programs. It is safe for concurrent use.

@@ -27,6 +27,7 @@ import (
 	"sparkler/classroom/status"
 	"sparkler/classroom/submission"
 	"sparkler/grader"
+	"sparkler/grader/fleet"
 	"sparkler/vmm"
 	"sparkler/vmm/network"
 	"sparkler/vmm/pool"
@@ -61,6 +62,8 @@ type Config struct {
 	Pool        *pool.Pool
 	Isolation   vmm.Isolation
 	Log         *slog.Logger
+	// Workers is nil for a server that takes none.
+	Workers *fleet.Fleet
 	// ClassURL is the server's address as other computers reach it, or empty.
 	ClassURL string
 	// LMSSecret signs submissions to every course, unless it is empty.
@@ -93,7 +96,7 @@ type Config struct {
 }
 
 func (c Config) status() status.Source {
-	return status.Source{DB: c.DB, Pool: c.Pool, Isolation: c.Isolation, Version: c.Version}
+	return status.Source{DB: c.DB, Pool: c.Pool, Isolation: c.Isolation, Version: c.Version, Workers: c.Workers}
 }
 
 // Serve answers requests on listener until ctx ends. It goes on, though no longer

@@ -49,6 +49,8 @@ type Config struct {
 	Quota, StaffQuota int
 	// Share is the percentage of the pool's memory that all lent sandboxes may take. Zero means 50.
 	Share int
+	// Budget, if set, gives the memory that Share is of, where that is on other hosts than the pool.
+	Budget func() int64
 	// Templates finds a template by its name or id. The default has those that need no building.
 	Templates func(ctx context.Context, owner Owner, name string) (Template, error)
 	Clock     *classroom.Clock

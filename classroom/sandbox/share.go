@@ -22,7 +22,13 @@ const (
 )
 
 // share is the memory that lent sandboxes may take together. The rest is the classes'.
-func (f *Fleet) share() int64 { return f.config.Pool.Stats().Budget / 100 * int64(f.config.Share) }
+func (f *Fleet) share() int64 {
+	budget := f.config.Pool.Stats().Budget
+	if f.config.Budget != nil {
+		budget = f.config.Budget()
+	}
+	return budget / 100 * int64(f.config.Share)
+}
 
 // reserve holds room for a sandbox until leave, which adds the sandbox unless that is nil.
 func (f *Fleet) reserve(owner Owner, isNew bool) (leave func(*Sandbox), err error) {

@@ -9,6 +9,7 @@ import (
 
 	"sparkler/classroom/db"
 	"sparkler/classroom/status/internal/query"
+	"sparkler/grader/fleet"
 	"sparkler/vmm"
 	"sparkler/vmm/pool"
 )
@@ -19,6 +20,8 @@ type Source struct {
 	Pool      *pool.Pool
 	Isolation vmm.Isolation
 	Version   string
+	// Workers is nil for a server that takes none.
+	Workers *fleet.Fleet
 }
 
 // Report is the server at one moment.
@@ -33,6 +36,9 @@ type Report struct {
 	// Held has the submissions that could not be graded, and Undelivered the
 	// grades that are due to an LMS and have not reached it.
 	Held, Undelivered Backlog
+	// Workers is nil for a server that takes none. Otherwise Pool is of this host alone, which runs no code if WorkersOnly.
+	Workers     []fleet.Status
+	WorkersOnly bool
 }
 
 // Backlog has the courses in which something is stuck.
@@ -58,6 +64,9 @@ func (b Backlog) Totals() (count, failing int) {
 // Read returns the present state.
 func (s Source) Read(ctx context.Context) (r Report, err error) {
 	r = Report{Version: s.Version, Isolation: s.Isolation, Pool: s.Pool.Stats()}
+	if s.Workers != nil {
+		r.Workers, r.WorkersOnly, r.Pool = s.Workers.Workers(), !s.Workers.HasStandby(), s.Workers.StandbyStats()
+	}
 	if r.Disk, err = s.DB.Disk(); err != nil {
 		return Report{}, err
 	}

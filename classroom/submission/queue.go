@@ -18,7 +18,7 @@ import (
 const (
 	// workersPerCore keeps a core busy while another worker waits for a sandbox or a commit.
 	workersPerCore = 2
-	// pause is the wait between looks at the queue while a retry is pending.
+	// pause is the wait between looks at the queue while a retry is pending, or more room may come.
 	pause = 250 * time.Millisecond
 )
 
@@ -30,6 +30,8 @@ type Config struct {
 	Log     *slog.Logger
 	// OnGraded, if set, hears of each result once it is on disk.
 	OnGraded func(context.Context, News)
+	// Room, if set, says how many submissions to grade at once, which changes as other hosts come and go.
+	Room func() int
 }
 
 // News is a result that has just been stored, hidden tests included.
@@ -67,7 +69,7 @@ func Start(config Config) *Queue {
 		changed: make(chan struct{}, 1), stop: stop, stopped: make(chan struct{}),
 	}
 	q.draining, q.drain = context.WithCancel(ctx)
-	go q.dispatch(ctx, workersPerCore*runtime.GOMAXPROCS(0))
+	go q.dispatch(ctx, workersPerCore*runtime.GOMAXPROCS(0), config.Room)
 	return q
 }
 
@@ -86,7 +88,7 @@ func (q *Queue) wake() {
 
 // dispatch alone hands out work, so a submission has one worker at a time
 // without any mark in the database that a crash could leave behind.
-func (q *Queue) dispatch(ctx context.Context, workers int) {
+func (q *Queue) dispatch(ctx context.Context, workers int, room func() int) {
 	defer close(q.stopped)
 	turns := newTurns(workers)
 	finished := make(chan int64, workers)
@@ -96,9 +98,12 @@ func (q *Queue) dispatch(ctx context.Context, workers int) {
 		if err != nil && ctx.Err() == nil {
 			q.log.Error("cannot read the grading queue", "error", err)
 		}
+		if room != nil {
+			turns.workers = room()
+		}
 		next, pending := turns.next(heads, q.db.Now())
 		q.publish(turns, next)
-		if pending || err != nil {
+		if pending || err != nil || room != nil && len(turns.behind) > 0 {
 			again = time.After(pause)
 		}
 		for _, head := range next {
@@ -164,7 +169,7 @@ func (t *turns) next(heads []query.ListQueueHeadsRow, now time.Time) (start []qu
 		}
 		return cmp.Compare(t.tickets[a.PersonID], t.tickets[b.PersonID])
 	})
-	free := min(len(start), t.workers-len(t.busy))
+	free := min(len(start), max(0, t.workers-len(t.busy)))
 	start, t.behind = start[:free], start[free:]
 	for _, head := range start {
 		t.busy[head.PersonID] = true

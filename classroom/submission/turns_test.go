@@ -60,3 +60,16 @@ func TestNobodyHasTwoWorkersOrRetriesEarly(t *testing.T) {
 		}
 	}
 }
+
+func TestNothingStartsWhileThereIsLessRoomThanWorkInHand(t *testing.T) {
+	heads, line := []query.ListQueueHeadsRow{{ID: 1, PersonID: 1}, {ID: 2, PersonID: 2}, {ID: 3, PersonID: 3}}, newTurns(0)
+	for _, step := range []struct {
+		room int
+		want []int64
+	}{{0, nil}, {2, []int64{1, 2}}, {1, nil}, {3, []int64{3}}} {
+		line.workers = step.room
+		if start, _ := line.next(heads, time.Now()); !slices.Equal(ids(start), step.want) {
+			t.Errorf("with room for %d: got %v, want %v", step.room, ids(start), step.want)
+		}
+	}
+}

@@ -67,7 +67,7 @@ func (c *benchSpeedCmd) Run(ctx context.Context) error {
 }
 
 func (c *benchSpeedCmd) openBackend(ctx context.Context) (vmm.Backend, error) {
-	flags := sandboxFlags{Isolation: c.Isolation, vmDirFlag: c.vmDirFlag}
+	flags := sandboxFlags{hostFlags: hostFlags{Isolation: c.Isolation, vmDirFlag: c.vmDirFlag}}
 	backend, _, err := flags.openBackend(ctx, sandboxUse{Log: slog.Default()})
 	return backend, err
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sparkler/grader"
+	"sparkler/grader/fleet"
 	"sparkler/vmm"
 	"sparkler/vmm/firecracker"
 	"sparkler/vmm/image"
@@ -19,11 +20,21 @@ import (
 
 // sandboxFlags belong to every command that runs code.
 type sandboxFlags struct {
+	hostFlags
+	limitFlags
+}
+
+// hostFlags say how this host runs it.
+type hostFlags struct {
 	Isolation string `group:"Sandboxes" enum:"auto,firecracker,jail" default:"auto" help:"Where code runs: firecracker, jail, or auto for microVMs where one boots."`
 	vmDirFlag
-	PoolSize     int     `group:"Sandboxes" default:"4" help:"Sandboxes that a quiet server keeps ready."`
-	MemoryBudget int64   `group:"Sandboxes" placeholder:"MB" help:"Memory for all sandboxes together (default: half of the host's)."`
-	NoWarmStarts bool    `group:"Sandboxes" help:"Start every interpreter and compiler from cold."`
+	PoolSize     int   `group:"Sandboxes" default:"4" help:"Sandboxes that a quiet server keeps ready."`
+	MemoryBudget int64 `group:"Sandboxes" placeholder:"MB" help:"Memory for all sandboxes together (default: half of the host's)."`
+	NoWarmStarts bool  `group:"Sandboxes" help:"Start every interpreter and compiler from cold."`
+}
+
+// limitFlags are the server's alone: its workers are told them with each job.
+type limitFlags struct {
 	RunTime      float64 `group:"Limits, unless an exercise sets its own" default:"30" help:"Seconds of CPU for a run."`
 	TestTime     float64 `group:"Limits, unless an exercise sets its own" default:"5" help:"Seconds of CPU for a test."`
 	MemoryLimit  int64   `group:"Limits, unless an exercise sets its own" default:"256" help:"MB of memory."`
@@ -36,7 +47,9 @@ type sandboxFlags struct {
 type sandboxUse struct {
 	Private []string // folders that no sandbox may see
 	Serving bool     // keep sandboxes ready, and explain the choice of isolation
-	Log     *slog.Logger
+	// Elsewhere says that workers run all the code, so that this host need not be able to.
+	Elsewhere bool
+	Log       *slog.Logger
 }
 
 // sandboxes is a grader with everything under it.
@@ -46,6 +59,13 @@ type sandboxes struct {
 	Isolation vmm.Isolation
 	backend   vmm.Backend
 	sessions  *session.Table
+	grading   grader.Config
+	image     string // the microVMs' version, if that is where code runs
+
+	// These are set where there are workers.
+	Fleet        *fleet.Fleet
+	aboutWorkers []string
+	leaveFleet   func() error
 }
 
 func (f sandboxFlags) open(ctx context.Context, use sandboxUse) (*sandboxes, error) {
@@ -62,19 +82,26 @@ func (f sandboxFlags) open(ctx context.Context, use sandboxUse) (*sandboxes, err
 		Output: f.OutputLimit << 10, Processes: f.ProcessLimit,
 	}
 	config := pool.Config{Spec: vmm.SpecFor(limits), Budget: f.MemoryBudget * vmm.MB, Log: use.Log}
-	if use.Serving {
+	if use.Serving && !use.Elsewhere {
 		config.Warm = f.PoolSize
 	}
 	s := &sandboxes{Pool: pool.New(backend, config), Isolation: backend.Isolation(), backend: backend}
 	s.sessions = session.New(s.Pool, session.Config{})
-	s.Grader = grader.New(grader.Config{
+	s.grading = grader.Config{
 		Pool: s.Pool, Sessions: s.sessions, Toolchains: toolchains, Limits: limits, TestTime: seconds(f.TestTime), Cache: grader.UserCache(),
-		Cold: f.NoWarmStarts, Premake: use.Serving,
-	})
+		Cold: f.NoWarmStarts, Premake: use.Serving && !use.Elsewhere,
+	}
+	s.Grader = grader.New(s.grading)
+	if img, err := image.Open(firecracker.ImageDir(f.VMDir)); err == nil && s.Isolation.Name == "firecracker" {
+		s.image = img.Version
+	}
 	return s, nil
 }
 
 func (f sandboxFlags) openBackend(ctx context.Context, use sandboxUse) (vmm.Backend, grader.Toolchains, error) {
+	if use.Elsewhere {
+		return f.describeWorkers(ctx)
+	}
 	if f.Isolation != "jail" {
 		toolchains := grader.ImageToolchains()
 		standbys := grader.New(grader.Config{Toolchains: toolchains, Cold: f.NoWarmStarts}).CommonStandbys()
@@ -124,5 +151,8 @@ func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Se
 func (s *sandboxes) Close() error {
 	s.sessions.Close()
 	s.Pool.Close()
+	if s.leaveFleet != nil {
+		return s.leaveFleet()
+	}
 	return s.backend.Close()
 }

@@ -42,6 +42,7 @@ type serveCmd struct {
 	httpsFlags
 	OIDC oidcFlags `embed:"" group:"Single sign-on"`
 	sandboxFlags
+	fleetFlags
 }
 
 func (c *serveCmd) Run(ctx context.Context) (err error) {
@@ -90,19 +91,22 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	defer c.KeepHistory.Enforce(database, log)()
 	defer status.WatchDisk(database, log)()
 
-	boxes, err := c.open(ctx, sandboxUse{Private: []string{c.Data, c.BackupDir}, Serving: true, Log: log})
+	boxes, err := c.openSandboxes(ctx, sandboxUse{Private: []string{c.Data, c.BackupDir}, Serving: true, Log: log})
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, boxes.Close()) }()
 
+	if err := boxes.awaitWorker(ctx, own, log); err != nil {
+		return err
+	}
 	if err := discoverCases(ctx, boxes, own, log); err != nil {
 		return err
 	}
 	accounts, courses := account.New(database), course.New(database)
 	courses.SourceLimit = c.SourceLimit
 	greeting := banner{data: c.Data, own: len(own), isolation: boxes.Isolation, languages: boxes.Grader.Languages()}
-	greeting.address, greeting.classAddresses = listener.address, listener.classAddresses
+	greeting.address, greeting.classAddresses, greeting.workers = listener.address, listener.classAddresses, boxes.aboutWorkers
 	if greeting.course, err = courses.Install(ctx, own); err == nil {
 		greeting.setupToken, err = accounts.NewSetupToken(ctx)
 	}
@@ -119,7 +123,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer hub.Close()
-	submissions := submission.Start(submission.Config{DB: database, Courses: courses, Grader: boxes.Grader, Log: log, OnGraded: hub.Graded})
+	submissions := submission.Start(submission.Config{DB: database, Courses: courses, Grader: boxes.Grader, Log: log, OnGraded: hub.Graded, Room: boxes.room()})
 	defer submissions.Close()
 	regrades := regrade.Start(regrade.Config{DB: database, Courses: courses, Submissions: submissions, Log: log})
 	defer regrades.Close()
@@ -156,8 +160,8 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		DB: database, Accounts: accounts, Courses: courses, Drafts: drafts, Live: hub, Submissions: submissions, Regrades: regrades,
 		Grader: boxes.Grader, Pool: boxes.Pool, Isolation: boxes.Isolation, Log: log, ClassURL: classURL,
 		LMSSecret: c.LMSSecret, JobeAllowed: jobeAllowed, LMS: tool, Exams: exams,
-		Sandboxes: lent,
-		Version:   version(), StopGrace: c.StopGrace,
+		Sandboxes: lent, Workers: boxes.Fleet,
+		Version: version(), StopGrace: c.StopGrace,
 		Judge0Keyless: judge0Keyless, PistonKeyless: pistonKeyless,
 		Backups: shelf, History: c.KeepHistory, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
 	})

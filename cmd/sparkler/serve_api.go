@@ -19,6 +19,9 @@ func (f apiFlags) checkAPI() error {
 
 // lending fills in what the flags and the sandboxes say.
 func (f apiFlags) lending(boxes *sandboxes, config sandbox.Config) sandbox.Config {
+	if boxes.Fleet != nil {
+		config.Budget = boxes.Fleet.Budget
+	}
 	orNone := func(quota int) int {
 		if quota == 0 {
 			return -1

@@ -20,6 +20,7 @@ type banner struct {
 	languages      []grader.Language
 	course         course.Course
 	setupToken     string
+	workers        []string
 }
 
 func (b banner) String() string {
@@ -35,6 +36,9 @@ func (b banner) String() string {
 	row("Isolation", "%s (%s)", b.isolation.Name, b.isolation.Detail)
 	for _, weakness := range b.isolation.Weaknesses {
 		row("", "Note: %s", weakness)
+	}
+	for label, i := "Workers", 0; i < len(b.workers); label, i = "", i+1 {
+		row(label, "%s", b.workers[i])
 	}
 	var available []string
 	for _, language := range b.languages {

@@ -18,7 +18,7 @@ export class Server {
   setupPath = "";
   /** The folder of exercises that it serves beside the built-in ones. */
   exercises = join(import.meta.dirname, "testdata");
-  private data = "";
+  data = "";
   private port = "0";
   private process: ChildProcess | undefined;
 

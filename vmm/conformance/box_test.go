@@ -5,12 +5,15 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"go.uber.org/goleak"
 
 	"sparkler/vmm"
 	"sparkler/vmm/jail"
+	"sparkler/vmm/pool"
+	"sparkler/vmm/remote/remotetest"
 	"sparkler/vmm/sandboxtest"
 )
 
@@ -24,13 +27,22 @@ type box struct {
 }
 
 // each runs check in a new sandbox of the selected back end. The jail is tried
-// a second time without cgroups, since it then limits by other means.
+// again through NATS, and without cgroups, since it then limits by other means.
 func each(t *testing.T, check func(t *testing.T, b box)) {
 	t.Helper()
 	backend := sandboxtest.Backend(t)
 	name := backend.Isolation().Name
 	t.Run(name, func(t *testing.T) { check(t, open(t, backend)) })
 	if name == "jail" {
+		// Most checks wait more than they work, so this one goes beside the next.
+		var beside sync.WaitGroup
+		defer beside.Wait()
+		beside.Go(func() {
+			t.Run("remote", func(t *testing.T) {
+				far, _ := remotetest.Backend(t, backend, pool.Config{})
+				check(t, open(t, far))
+			})
+		})
 		t.Run("jail without cgroups", func(t *testing.T) {
 			weak, err := jail.New(jail.Config{Agent: sandboxtest.Agent(t), NoCgroups: true})
 			if err != nil {

@@ -47,8 +47,10 @@ type Config struct {
 	// IdleAfter is how long demand must be low before the pool shrinks. The
 	// default is 30 seconds.
 	IdleAfter time.Duration
-	Now       func() time.Time
-	Log       *slog.Logger
+	// Borrows says that the back end takes its sandboxes from other pools, so it is told of their standbys.
+	Borrows bool
+	Now     func() time.Time
+	Log     *slog.Logger
 }
 
 // Request asks for a sandbox.

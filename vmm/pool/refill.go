@@ -187,6 +187,9 @@ func (p *Pool) dropDead(s *shelf) {
 // tend measures the sandboxes in use and shrinks shelves that demand has left.
 func (p *Pool) tend() {
 	ticker := time.NewTicker(tendEvery)
+	if p.config.Borrows {
+		ticker.Reset(10 * tendEvery) // each measurement is a round trip, and the lender keeps the budget
+	}
 	defer ticker.Stop()
 	for {
 		select {
@@ -196,10 +199,13 @@ func (p *Pool) tend() {
 		}
 		p.measure()
 		p.update(func() {
-			for _, s := range p.shelves {
+			for spec, s := range p.shelves {
 				if p.config.Now().Sub(s.lastDemand) > p.config.IdleAfter {
 					s.want = max(s.floor, s.want-1)
 					p.trim(s, s.want)
+					if spec.Warm != "" && s.starting+len(p.line.waiting) == 0 {
+						delete(p.shelves, spec) // a pool that borrows would have one for every kind
+					}
 				}
 			}
 			p.tendKinds()

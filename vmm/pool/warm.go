@@ -69,6 +69,9 @@ func (p *Pool) kindOf(spec vmm.Spec) (k *kind, known bool) {
 // noteKind moves r's standbys from its spec to its kind. A kind is stocked from
 // its second request on, so that a rare one costs nothing.
 func (p *Pool) noteKind(r *Request) {
+	if p.config.Borrows {
+		return
+	}
 	if r.Spec.Warm != "" && p.config.Warm > 0 {
 		k, known := p.kindOf(r.Spec)
 		r.kind, k.urgent, k.lastUse = k, r.Priority == Run, p.config.Now()

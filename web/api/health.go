@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 
 	"sparkler/vmm"
 	"sparkler/vmm/pool"
+	"sparkler/vmm/remote"
 )
 
 // healthPatience bounds the wait for a sandbox to start.
@@ -37,6 +39,10 @@ func (h handlers) health(c echo.Context) (health, error) {
 		ctx, cancel := context.WithTimeout(c.Request().Context(), vmm.Scale(healthPatience))
 		defer cancel()
 		lease, err := h.Pool.Take(ctx, pool.Request{Owner: "health", Priority: pool.Batch})
+		if errors.Is(err, remote.ErrNoWorker) {
+			// Taking the server out of service would also stop the saving of work.
+			return health{"no_workers"}, nil
+		}
 		if err != nil {
 			return health{"unavailable"}, nil
 		}

@@ -18,6 +18,7 @@ import (
 	"sparkler/classroom/logs"
 	"sparkler/grader"
 	"sparkler/vmm/pool"
+	"sparkler/vmm/remote"
 )
 
 var statuses = map[classroom.Code]int{
@@ -68,6 +69,9 @@ func toShow(err error) *classroom.Error {
 	// Its own text may quote a hidden test.
 	if _, ok := errors.AsType[grader.CheckerError](err); ok {
 		return &classroom.Error{Code: classroom.Internal, Message: "This exercise's checker failed, so there is no result. It is not your fault; tell your teacher."}
+	}
+	if errors.Is(err, remote.ErrNoWorker) {
+		return &classroom.Error{Code: classroom.Unavailable, Message: "No computer is available to run code just now. It is not your fault; try again in a moment.", RetryAfter: 5 * time.Second}
 	}
 	if errors.Is(err, pool.ErrBusy) {
 		return &classroom.Error{Code: classroom.Unavailable, Message: "Every sandbox is in use. Try again in a moment.", RetryAfter: time.Second}

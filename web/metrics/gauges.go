@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"sparkler/classroom/status"
+	"sparkler/grader/fleet"
 )
 
 // maxReadTime is below Prometheus's usual ten seconds.
@@ -44,6 +45,26 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 	gauge("pool_busy_cores", "Graded processes that run now.", float64(r.Pool.BusyCores))
 	gauge("pool_memory_bytes", "Memory that sandboxes use.", float64(r.Pool.Memory))
 	gauge("pool_memory_budget_bytes", "Memory past which no sandbox starts.", float64(r.Pool.Budget))
+
+	if r.Workers != nil {
+		states := map[fleet.State]int{fleet.Ready: 0, fleet.Draining: 0, fleet.Refused: 0, fleet.Faulty: 0, fleet.Stopped: 0, fleet.Lost: 0}
+		var all fleet.Load
+		for _, w := range r.Workers {
+			states[w.State]++
+			all.Jobs, all.Sandboxes, all.Memory = all.Jobs+w.Jobs, all.Sandboxes+w.Sandboxes, all.Memory+w.Memory
+			if w.State == fleet.Ready {
+				all.Slots, all.Budget = all.Slots+w.Slots, all.Budget+w.Budget
+			}
+		}
+		for state, n := range states {
+			gauge("workers", "Workers, by state.", float64(n), "state", string(state))
+		}
+		gauge("workers_jobs", "Jobs that workers are grading.", float64(all.Jobs))
+		gauge("workers_slots", "Submissions that the ready workers can grade at once.", float64(all.Slots))
+		gauge("workers_sandboxes", "Sandboxes that workers host for editors and the APIs.", float64(all.Sandboxes))
+		gauge("workers_memory_bytes", "Memory that workers' sandboxes use.", float64(all.Memory))
+		gauge("workers_memory_budget_bytes", "The ready workers' memory budgets together.", float64(all.Budget))
+	}
 
 	gauge("queue_depth", "Submissions that wait or are being graded.", float64(r.Queued))
 	gauge("queue_oldest_seconds", "Age of the oldest of them.", r.OldestWait.Seconds())

@@ -83,5 +83,6 @@ func Routes(config Config) []door.Route {
 		{Method: post, Path: "/submissions/:id/second-look", Access: door.SignedIn, Handler: s.askSecondLook},
 		{Method: get, Path: "/class", Access: door.SignedIn, Handler: s.showClass},
 		{Method: get, Path: "/admin", Access: door.Admin, Handler: s.showAdmin},
+		{Method: post, Path: "/admin/workers/drain", Access: door.Admin, Handler: s.drainWorker},
 	}
 }

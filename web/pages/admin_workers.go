@@ -1,0 +1,35 @@
+package pages
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"sparkler/grader/fleet"
+)
+
+// drainWorker takes a worker that has gone meanwhile for drained. The list then shows it so.
+func (s site) drainWorker(c echo.Context) error {
+	if s.Status.Workers != nil {
+		if err := s.Status.Workers.Drain(c.FormValue("name")); err != nil && !errors.Is(err, fleet.ErrUnknownWorker) {
+			return err
+		}
+	}
+	return c.Redirect(http.StatusSeeOther, "/admin")
+}
+
+func anyReady(workers []fleet.Status) bool {
+	return slices.ContainsFunc(workers, func(w fleet.Status) bool { return w.State == fleet.Ready })
+}
+
+// workerStates has each state's word and the look of its badge.
+var workerStates = map[fleet.State][2]string{
+	fleet.Ready:    {"Ready", "good"},
+	fleet.Draining: {"Draining", "info"},
+	fleet.Refused:  {"Refused", "bad"},
+	fleet.Faulty:   {"Faulty", "bad"},
+	fleet.Stopped:  {"Stopped", ""},
+	fleet.Lost:     {"Lost", "warn"},
+}
