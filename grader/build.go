@@ -45,9 +45,9 @@ type build struct {
 	limits   vmm.Limits
 	pictures bool
 	// cold turns warm starts off, and expected lists the standbys that b will ask for.
-	cold        bool
-	expected    vmm.Warmth
-	lastStandby *atomic.Pointer[madeStandby]
+	cold     bool
+	expected vmm.Warmth
+	lastHeld *atomic.Pointer[heldPython]
 	// awaited says that a person waits for the compiler, which has a new sandbox.
 	awaited bool
 
@@ -82,7 +82,7 @@ func (g *Grader) plan(p Program) (*build, error) {
 		return nil, InputError(err.Error())
 	}
 	b := &build{language: l, tools: tools, stdbuf: g.config.Toolchains.stdbuf, main: p.mainFile(l), limits: g.limits(p.Limits), pictures: p.Pictures}
-	b.grader, b.cold, b.lastStandby = g, g.config.Cold, new(atomic.Pointer[madeStandby])
+	b.grader, b.cold, b.lastHeld = g, g.config.Cold, new(atomic.Pointer[heldPython])
 	for _, f := range p.Files {
 		if IsSource(l.id, f.Name) {
 			// javac refuses a byte-order mark.

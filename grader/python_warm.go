@@ -31,53 +31,61 @@ const pythonGuard = "\nsys.modules['site'].ENABLE_USER_SITE or sys.modules['os']
 const preloadMemory = 192 * vmm.MB
 
 // pythonStandby holds the very command, less the script's arguments, at the end of
-// Python's start-up. A Run has an interpreter of its own. Tests are forked from a
-// parent, and so are a session's Runs if they need libraries that are slow to load.
+// Python's start-up. The message is the exit's sign, and then those arguments.
 func pythonStandby(b *build, cmd vmm.Command) (vmm.Warmth, []byte) {
 	script := 1
 	if len(cmd.Args) > 1 && cmd.Args[1] == "-u" {
 		script++
 	}
-	if len(cmd.Args) <= script || cmd.Args[0] != b.tools.program || strings.HasPrefix(cmd.Args[script], "-") || !slices.Contains(cmd.Env, "PYTHONPATH="+pythonSiteDir) {
+	if len(cmd.Args) <= script || cmd.Args[0] != b.tools.program || strings.HasPrefix(cmd.Args[script], "-") ||
+		!slices.Contains(cmd.Env, "PYTHONPATH="+pythonSiteDir) || strings.Contains(strings.Join(cmd.Args, ""), "\x00") {
 		return "", nil
 	}
-	runsMain := cmd.Args[script] == argument(b.main) || cmd.Args[script] == pythonCaller
-	message := []byte{'-'}
-	if runsMain && !slices.ContainsFunc(b.sources, watchesItsExit) {
-		message[0] = '+'
-	}
-	for _, arg := range cmd.Args[script+1:] {
-		if strings.Contains(arg, "\x00") {
-			return "", nil
-		}
-		message = append(append(message, arg...), 0)
-	}
-	var libraries []string
-	if runsMain && path.Dir(b.main) == "." && cmd.Limits.Memory >= preloadMemory {
-		libraries = leadingLibraries(b.sources, b.main)
-	}
 	standby := vmm.Standby{
-		Args: cmd.Args[:script+1], Env: cmd.Env, Stack: cmd.Limits.Stack, Terminal: cmd.Terminal != nil, Await: true,
-		Forks: cmd.Isolated || cmd.Terminal != nil && len(libraries) > 0,
-	}
-	orders := append([]string{"alone"}, libraries...)
-	if standby.Forks {
-		orders[0] = "parent"
+		Args: cmd.Args[:script+1], Env: cmd.Env, Stack: cmd.Limits.Stack, Terminal: cmd.Terminal != nil, Await: true, Forks: cmd.Isolated,
 	}
 	// The tests of a job ask for the same one again and again.
-	key := fmt.Sprintf("%#v %q", standby, orders)
-	if last := b.lastStandby.Load(); last != nil && last.key == key {
-		return last.warmth, message
+	key, held := fmt.Sprintf("%#v %d", standby, cmd.Limits.Memory), b.lastHeld.Load()
+	if held == nil || held.key != key {
+		held = holdPython(b, standby, cmd.Limits.Memory)
+		held.key = key
+		b.lastHeld.Store(held)
 	}
-	standby.Files = pythonStandbyFiles(b.tools, orders)
-	made := &madeStandby{key, standby.Warmth()}
-	b.lastStandby.Store(made)
-	return made.warmth, message
+	message := []byte{held.exit}
+	for _, arg := range cmd.Args[script+1:] {
+		message = append(append(message, arg...), 0)
+	}
+	return held.warmth, message
 }
 
-type madeStandby struct {
+// heldPython is a standby that is fitted to a program.
+type heldPython struct {
 	key    string
 	warmth vmm.Warmth
+	// exit is '+' if the exit may be cut short.
+	exit byte
+}
+
+// holdPython completes a standby. Tests are forked from a parent, and so are a
+// session's Runs if they need libraries that are slow to load.
+func holdPython(b *build, standby vmm.Standby, memory int64) *heldPython {
+	held := &heldPython{exit: '-'}
+	var libraries []string
+	if script := standby.Args[len(standby.Args)-1]; script == argument(b.main) || script == pythonCaller {
+		if !slices.ContainsFunc(b.sources, watchesItsExit) {
+			held.exit = '+'
+		}
+		if path.Dir(b.main) == "." && memory >= preloadMemory {
+			libraries = leadingLibraries(b.sources, b.main)
+		}
+	}
+	orders := append([]string{"alone"}, libraries...)
+	if standby.Forks = standby.Forks || standby.Terminal && len(libraries) > 0; standby.Forks {
+		orders[0] = "parent"
+	}
+	standby.Files = pythonStandbyFiles(b.tools, orders)
+	held.warmth = standby.Warmth()
+	return held
 }
 
 func pythonStandbyFiles(t toolchain, orders []string) []vmm.File {
@@ -119,61 +127,6 @@ func watchesItsExit(file exercises.File) bool {
 }
 
 const pythonCaller = harnessDir + "/call.py"
-
-var (
-	// openingLine matches a line of Python that does nothing, or nothing but import
-	// and choose the back end that draws on no screen.
-	openingLine = regexp.MustCompile(`\A(?:import +([\w., ]+)|from +([\w.]+) +import +(?:[\w, *]+|\([\w,\s]+\))|` +
-		`(?:matplotlib|mpl)\.use\(["'][Aa]gg["']\)|"""(?s:[^\\]*?)"""|'''(?s:[^\\]*?)''')?[ \t]*(?:#.*)?(?:\r?\n|;[ \t]*|\z)`)
-	pyplotFrom = regexp.MustCompile(`\Afrom +matplotlib +import [^#;]*\bpyplot\b`)
-)
-
-// leadingLibraries returns the slow libraries that main imports before it does
-// anything else. No line of the program can then tell that they were loaded already.
-func leadingLibraries(sources []exercises.File, main string) (libraries []string) {
-	var text string
-	own := map[string]bool{}
-	for _, file := range sources {
-		if file.Name == main {
-			text = file.Content
-		}
-		top, _, _ := strings.Cut(file.Name, "/")
-		own[strings.TrimSuffix(top, ".py")] = true
-	}
-	imported := map[string]bool{}
-lines:
-	for text != "" {
-		line := openingLine.FindStringSubmatch(text)
-		if line == nil {
-			break
-		}
-		text = text[len(line[0]):]
-		for item := range strings.SplitSeq(line[1]+line[2], ",") {
-			module, _, _ := strings.Cut(strings.TrimSpace(item), " ")
-			top, _, _ := strings.Cut(module, ".")
-			if own[top] {
-				break lines
-			}
-			imported[top], imported[module] = true, true
-		}
-		if pyplotFrom.MatchString(line[0]) {
-			imported["matplotlib.pyplot"] = true
-		}
-	}
-	// Each of the others brings numpy along, and pyplot brings matplotlib.
-	if imported["pandas"] {
-		libraries = append(libraries, "pandas")
-	}
-	if imported["matplotlib.pyplot"] {
-		libraries = append(libraries, "matplotlib.pyplot")
-	} else if imported["matplotlib"] {
-		libraries = append(libraries, "matplotlib")
-	}
-	if len(libraries) == 0 && imported["numpy"] {
-		libraries = []string{"numpy"}
-	}
-	return libraries
-}
 
 // CommonStandbys lists the standbys that the usual Python programs ask for, to be kept in a snapshot.
 func (g *Grader) CommonStandbys() (standbys []vmm.Warmth) {

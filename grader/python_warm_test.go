@@ -24,8 +24,8 @@ func TestAWarmPythonCannotBeToldFromAColdOne(t *testing.T) {
 	gradertest.Differential(t, "python", []gradertest.Case{
 		{Name: "interpreter", Code: warmProgram(t, "interpreter"), Args: []string{"a b", "", "é", "-u"}, Want: "depth"},
 		{Name: "process", Code: warmProgram(t, "process"), Want: "Seccomp"},
-		{Name: "threads and children", Code: warmProgram(t, "children"), Want: "late thread"},
-		{Name: "exit handlers", Code: warmProgram(t, "ending"), Want: "in a cycle"},
+		{Name: "threads and children", Code: warmProgram(t, "children"), Want: "late thread", Ways: test},
+		{Name: "exit handlers", Code: warmProgram(t, "ending"), Want: "in a cycle", Ways: run | test},
 		{Name: "unclosed file", Code: unclosed, Want: "exit 0", Ways: test},
 		{Name: "file kept by a loaded module", Code: unclosed + "os.path.kept = cycle", Want: "exit 0", Ways: test},
 		{Name: "unclosed file at sys.exit", Code: unclosed + "exit(4)", Want: "exit 4", Ways: test},
@@ -54,11 +54,11 @@ func TestAWarmPythonCannotBeToldFromAColdOne(t *testing.T) {
 		{Name: "larger stack", Code: "import resource\nprint(resource.getrlimit(resource.RLIMIT_STACK))", Limits: vmm.Limits{Stack: 64 * vmm.MB}, Want: "67108864", Ways: test},
 		{
 			Name: "files named like modules", Code: "import random, _ctypes, gc, os\ntry: import usercustomize\nexcept ImportError: print('none')\nprint(random.mine, _ctypes.mine, os.sep)",
-			Files: map[string]string{"random.py": "mine = 1", "_ctypes.py": "mine = 2", "os.py": "1 / 0", "gc.py": "1 / 0"}, Want: "1 2 /",
+			Files: map[string]string{"random.py": "mine = 1", "_ctypes.py": "mine = 2", "os.py": "1 / 0", "gc.py": "1 / 0"}, Want: "1 2 /", Ways: run | test,
 		},
-		{Name: "numpy", Code: "import numpy as np\n" + warmProgram(t, "library"), Want: "[0 1 2]", Ways: run | terminal},
-		{Name: "numpy after other code", Code: "import sys\nprint('numpy' in sys.modules)\nimport numpy", Want: "False", Ways: test},
-		{Name: "a file that numpy would load", Code: "import numpy", Files: map[string]string{"numbers.py": "print('mine')"}, Want: "mine", Ways: test, Declined: test},
+		{Name: "numpy", Code: "import numpy as np\n" + warmProgram(t, "library"), Want: "[0 1 2]", Ways: run},
+		{Name: "numpy after other code", Code: "import sys\nprint('numpy' in sys.modules)\nexit()\nimport numpy", Want: "False", Ways: test},
+		{Name: "a file that numpy would load", Code: "import numpy", Files: map[string]string{"numbers.py": "print('mine')\nexit()"}, Want: "mine", Ways: test, Declined: test},
 		{Name: "own numpy", Code: "import numpy", Files: map[string]string{"numpy.py": "print('mine')"}, Want: "mine", Ways: test},
 		{Name: "plot", Code: "import pandas as pd\nimport matplotlib.pyplot as plt\nimport numpy as np\n" + warmProgram(t, "library") + warmProgram(t, "plot"), Want: `"kind":"image"`, Ways: terminal},
 	})
@@ -85,6 +85,22 @@ print(random.random(), numpy.random.random())`)
 		}
 	}
 	equal(t, "different numbers", len(numbers), 6)
+}
+
+func TestAScriptOfTheUsersOwnSiteMakesASessionStartCold(t *testing.T) {
+	t.Parallel()
+	g := gradertest.New(t)
+	run := func(code string) (string, bool) {
+		var out strings.Builder
+		outcome := must(must(g.StartConsole(t.Context(), "a", "a", script("python", code), &out))(t).Wait())(t)
+		return out.String(), outcome.Warm
+	}
+	run("import os, site\nos.makedirs(site.USER_SITE)\nopen(site.USER_SITE + '/mine.pth', 'w').write('import os; os.mark = 1')")
+	for _, code := range []string{"import os\nprint(os.mark)", "import numpy, os\nprint(os.mark)"} {
+		out, warm := run(code)
+		equal(t, "output", out, "1\n")
+		equal(t, "warm", warm, false)
+	}
 }
 
 // BenchmarkPythonSubmissions grades submissions of ten tests, one for each core at a time.

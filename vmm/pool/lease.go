@@ -101,7 +101,7 @@ func (p *Pool) handOutSandboxes() {
 			return
 		}
 		lease := &Lease{pool: p, request: w.Request}
-		lease.Sandbox, lease.memory = p.takeReady(w.Request)
+		p.furnish(lease)
 		p.leases[lease] = struct{}{}
 		if !w.Session {
 			p.held[w.Owner]++

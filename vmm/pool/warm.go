@@ -2,6 +2,7 @@ package pool
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -13,6 +14,8 @@ const (
 	maxKinds = 32
 	// kindLife is how many spells of IdleAfter a kind keeps its last sandbox for.
 	kindLife = 30
+	// lull is how long a Run is spared the start of its sandbox's successor, if that is not needed yet.
+	lull = 500 * time.Millisecond
 	// guessedSize stands for the memory of a kind's standbys until it has been measured.
 	guessedSize = 96 * vmm.MB
 )
@@ -23,8 +26,10 @@ type kind struct {
 	spec     vmm.Spec
 	stock    []*stocked
 	starting int
-	want     int
-	size     int64 // of its standbys
+	// lent has the latest Runs that took one, with the time of each.
+	lent map[*Lease]time.Time
+	want int
+	size int64 // of its standbys
 	// urgent says that its latest request was a Run's.
 	urgent            bool
 	lastUse, lastMiss time.Time
@@ -61,7 +66,7 @@ func (p *Pool) kindOf(spec vmm.Spec) (k *kind, known bool) {
 		}
 		p.forget(oldest)
 	}
-	k = &kind{spec: spec, size: guessedSize, lastUse: p.config.Now()}
+	k = &kind{spec: spec, lent: map[*Lease]time.Time{}, size: guessedSize, lastUse: p.config.Now()}
 	p.kinds[spec] = k
 	return k, false
 }
@@ -85,16 +90,27 @@ func (p *Pool) noteKind(r *Request) {
 	r.Spec.Warm = ""
 }
 
-// takeReady removes the sandbox that suits r best from its shelf or its kind.
-func (p *Pool) takeReady(r Request) (sandbox *vmm.Sandbox, memory int64) {
-	if i := r.kind.next(); i >= 0 {
-		s := r.kind.stock[i]
-		r.kind.stock = slices.Delete(r.kind.stock, i, i+1)
-		return s.Sandbox, s.memory
+// furnish gives a new lease the ready sandbox that suits its request best.
+func (p *Pool) furnish(l *Lease) {
+	k := l.request.kind
+	if i := k.next(); i >= 0 {
+		l.Sandbox, l.memory = k.stock[i].Sandbox, k.stock[i].memory
+		if k.stock = slices.Delete(k.stock, i, i+1); l.request.Priority == Run {
+			k.lent[l] = p.config.Now()
+		}
+		return
 	}
-	s := p.shelves[r.Spec]
-	sandbox, s.ready = s.ready[0], s.ready[1:]
-	return sandbox, p.footprint
+	s := p.shelves[l.request.Spec]
+	l.Sandbox, l.memory, s.ready = s.ready[0], p.footprint, s.ready[1:]
+}
+
+// lacks reports whether k is short of sandboxes. While it has any, those of Runs that have just begun count too.
+func (p *Pool) lacks(k *kind) bool {
+	maps.DeleteFunc(k.lent, func(l *Lease, since time.Time) bool {
+		_, held := p.leases[l]
+		return !held || len(k.stock) == 0 || p.config.Now().Sub(since) > lull
+	})
+	return len(k.stock)+k.starting+len(k.lent) < k.want
 }
 
 // restock starts warm sandboxes. While grading has to wait, the CPU is better
@@ -107,7 +123,7 @@ func (p *Pool) restock() {
 		inUse += held
 	}
 	for _, k := range p.kinds {
-		for len(k.stock)+k.starting < k.want && p.warming < p.config.Cores && (k.urgent || !busy) &&
+		for p.lacks(k) && p.warming < p.config.Cores && (k.urgent || !busy) &&
 			(k.spec.Warm.Awaited() || 2*(inUse+p.warming) < p.config.Cores) &&
 			p.canSpare(p.footprint+k.size) && p.stockedMemory()+k.size <= p.config.Budget/4 && !p.config.Now().Before(k.retryAt) {
 			p.stock(k)

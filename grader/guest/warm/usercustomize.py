@@ -120,11 +120,11 @@ class Shortcut:
 def is_idle(thing: "Any") -> bool:
     """Report whether an object's finalizer has nothing to do that could be seen."""
     kind = type(thing)
+    # matplotlib keeps its fonts open, and its cycles of colours suspended.
     if kind.__name__ == "generator":
-        return thing.gi_frame is None
+        return thing.gi_frame is None or thing.gi_frame.f_globals["__name__"] == "cycler"
     if kind.__module__ != "_io":
         return False
-    # matplotlib keeps its fonts open.
     return thing.closed or kind.__name__ in ("BytesIO", "StringIO") or thing.name.endswith(".ttf")
 
 
@@ -184,11 +184,11 @@ def stand_by() -> None:
     if finder.find_spec(__name__, sys.path[1:]) or would_start_otherwise():
         os._exit(1)
     shortcut = Shortcut()
-    sys.meta_path.insert(0, Witness)  # type: ignore[arg-type]
+    sys.meta_path.insert(0, Witness)
     for name in libraries:
         __import__(name)
-    sys.meta_path.remove(Witness)  # type: ignore[arg-type]
-    sys.path_importer_cache[os.path.dirname(__file__)].invalidate_caches()  # type: ignore[attr-defined]
+    sys.meta_path.remove(Witness)
+    sys.path_importer_cache[os.path.dirname(__file__)].invalidate_caches()  # type: ignore[union-attr]
     serve = parent() if role == "parent" else lambda: os.write(ANSWER, b".")
     # Python would ask each path hook whether the script is a folder or an archive.
     sys.path_importer_cache[os.path.join(os.getcwd(), sys.argv[0])] = None
