@@ -28,6 +28,7 @@ import (
 	"sparkler/web/jobe"
 	"sparkler/web/judge0"
 	"sparkler/web/live"
+	"sparkler/web/mcp"
 	"sparkler/web/openapi"
 	"sparkler/web/openid"
 	"sparkler/web/pages"
@@ -65,6 +66,7 @@ func table(c Config) []door.Route {
 		embed.Routes(embedding.New(c.DB, c.Courses, c.Grader), framer, c.ClassURL),
 		jobe.Routes(jobe.Config{Accounts: c.Accounts, Grader: c.Grader, Clock: c.DB.Clock(), Allowed: c.JobeAllowed}),
 		judge0.Routes(judge0.Config{Grader: c.Grader, Cores: c.Pool.Stats().Cores, Keyless: c.Judge0Keyless, Guard: c.Guard, Clock: c.DB.Clock(), Log: c.Log}),
+		mcp.Routes(mcp.Config{Sandboxes: c.Sandboxes, Version: c.Version, Log: c.Log}, mcp.Courses{Catalog: c.Courses, Submissions: c.Submissions}),
 		piston.Routes(c.Grader, c.PistonKeyless),
 		signed.Routes(
 			inbox.New(inbox.Config{DB: c.DB, Accounts: c.Accounts, Courses: c.Courses, Submissions: c.Submissions, Secret: c.LMSSecret}),

@@ -20,6 +20,7 @@ func init() {
 		"POST /submissions", "POST /submissions/", "GET /submissions/:uuid", "POST /submissions/batch", "GET /submissions/batch",
 		"GET /languages", "GET /languages/", "GET /languages/all", "GET /languages/:id", "GET /statuses",
 		"GET /about", "GET /version", "GET /config_info", "GET /workers", "POST /authenticate",
+		"POST /mcp", "GET /mcp", "DELETE /mcp",
 		"GET /api/v2/runtimes", "POST /api/v2/execute", "GET /api/v2/connect",
 		"GET /api/v2/piston/runtimes", "POST /api/v2/piston/execute", "GET /api/v2/piston/connect",
 	}

@@ -37,6 +37,7 @@ type visit struct {
 	// protocol is that of the route. Its caller may have put a key in the address, or may need none.
 	protocol   *Protocol
 	addressKey string
+	key        account.Key
 	keyless    bool
 	// launched says that the token is that of a session which an LMS began.
 	launched bool

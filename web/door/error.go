@@ -107,6 +107,9 @@ func (d *Door) answerError(err error, c echo.Context) {
 	// If the answer cannot be written, nobody is left to tell.
 	switch v := visitOf(c); {
 	case v != nil && v.protocol != nil:
+		if status == http.StatusUnauthorized {
+			c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
+		}
 		_ = c.JSON(status, v.protocol.Refusal(shown))
 	case strings.HasPrefix(r.URL.Path, "/jobe/"):
 		_ = c.JSON(status, shown.Message)

@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"sparkler/classroom"
+	"sparkler/classroom/account"
 )
 
 // Protocol is another tool's API. No cookie opens its routes, so pages of any site may call them
@@ -82,7 +83,7 @@ func (v *visit) admitByProtocol(c echo.Context, route Route) (err error) {
 	err = classroom.Errorf(classroom.Unauthenticated, "Send a Sparkler API key: in the header %s, or by beginning the address with /key/KEY.", append(slices.Clip(p.Headers), "Authorization")[0])
 	for _, v.token = range []string{v.addressKey, p.ownKey(c), bearer} {
 		if v.token != "" {
-			v.person, v.scope, err = v.lookUp(r.Context(), true)
+			v.key, err = v.door.config.Accounts.UseKey(r.Context(), v.token)
 			break
 		}
 	}
@@ -99,7 +100,7 @@ func (v *visit) admitByProtocol(c echo.Context, route Route) (err error) {
 	if err != nil {
 		return err
 	}
-	v.byKey = true
+	v.person, v.scope, v.byKey = v.key.Owner, v.key.Scope, true
 	if err := v.checkScope(route); err != nil {
 		return err
 	}
@@ -116,6 +117,15 @@ func Owner(c echo.Context) string {
 		return v.protocol.Name + "-keyless"
 	}
 	return v.protocol.Name + "-" + v.person.Owner()
+}
+
+// Key returns the key that a Protocol's route was called with.
+func Key(c echo.Context) account.Key { return visitOf(c).key }
+
+// RunAllowance returns a way to count a run against the caller's allowance, as Route.RunsCode does for a request.
+func RunAllowance(c echo.Context) func() error {
+	v := visitOf(c)
+	return func() error { return v.spend(v.door.runs) }
 }
 
 // Background returns a way to start work that outlasts the request. Its context ends when the server stops, which waits for it.
