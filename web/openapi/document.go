@@ -219,7 +219,7 @@ func (b *builder) add(route door.Route, note routeNote, group string) *Operation
 	if e := route.JSON; e != nil {
 		answer = map[string]media{jsonType: {Schema: b.schemaOf(e.Answer, sent)}}
 		if e.Request != nil {
-			o.Body = &body{Description: "At most " + size(cmp.Or(route.MaxBody, door.DefaultBody)) + ".", Required: true, Content: anyBytes()}
+			o.Body = &body{Description: "The request can have " + size(cmp.Or(route.MaxBody, door.DefaultBody)), Required: true, Content: anyBytes()}
 		}
 		if e.Request != nil && e.Request.Kind() == reflect.Struct {
 			o.Body.Content = map[string]media{jsonType: {b.object(e.Request, received), note.Example}}
