@@ -2,7 +2,9 @@ package grader_test
 
 import (
 	"fmt"
+	"os/exec"
 	"regexp"
+	"slices"
 	"testing"
 
 	"sparkler/grader"
@@ -27,6 +29,13 @@ type fastCase struct {
 // varying matches what differs between any two runs.
 var varying = regexp.MustCompile(`/tmp/cc\w+\.o`)
 
+func hasFastLinker() bool {
+	return slices.ContainsFunc([]string{"gold", "mold", "lld"}, func(name string) bool {
+		_, err := exec.LookPath("ld." + name)
+		return err == nil
+	})
+}
+
 func seenOfRun(t *testing.T, g *grader.Grader, program grader.Program) string {
 	t.Helper()
 	r := must(g.Run(t.Context(), t.Name(), program, "3 4\n"))(t)
@@ -47,6 +56,9 @@ func sameAsPlain(t *testing.T, language string, premade []string, cases map[stri
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			if c.way == (way{repeated: 1}) && !hasFastLinker() {
+				t.Skip("SKIPPED: no fast linker is installed; run: sudo apt install binutils-gold")
+			}
 			program := c.files.program()
 			program.Language = language
 			g := grader.New(config)
@@ -156,7 +168,7 @@ func TestNodesSnapshotCannotBeSeen(t *testing.T) {
 	once := way{premade: 1}
 	sameAsPlain(t, "javascript", []string{"javascript-snapshot"}, map[string]fastCase{
 		"what it is": {sources{"main.js": `console.log(require.main === module, process.argv, process.execArgv, process.env, process.cwd(), module.paths, Object.keys(require.cache));
-console.log(Object.keys(globalThis), new Error("here").stack, process.stdout.bytesWritten, require("v8").getHeapStatistics().heap_size_limit);
+console.log(Object.keys(globalThis), process.getActiveResourcesInfo(), new Error("here").stack.replace(/\S+(\.js|_load) \(node:/g, "(node:"), process.stdout.bytesWritten, require("v8").getHeapStatistics().heap_size_limit);
 process.on("exit", (code) => console.log("at exit", code)); process.exitCode = 3;`}, once, "at exit 3"},
 		"input":    {sources{"main.js": `require("readline").createInterface({ input: process.stdin }).on("line", (line) => console.log(line.split(" ")))`}, once, "[ '3', '4' ]"},
 		"a crash":  {sources{"main.js": "console.log('x'.repeat(200000));\nnull.name;"}, once, "main.js:2"},

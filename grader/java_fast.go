@@ -12,7 +12,7 @@ import (
 // javaCompiler holds javac's classes as a JVM maps them, and the warm compiler. Programs keep to the JDK's
 // own archive: under another, their objects get other hash codes, and a HashSet another order.
 var javaCompiler = &premade{
-	name: "java-compiler", language: "java", since: 17, script: "archive.sh",
+	name: "java-compiler", language: "java", since: [2]int{17, 0}, script: "archive.sh",
 	files: []string{"premade/Compiler.java", "premade/Usual.java", "premade/Small.java"},
 	words: func(t toolchain) []string { return []string{filepath.Dir(t.program)} },
 }
@@ -41,7 +41,7 @@ func isPlainJavac(b *build, args []string) bool {
 // hastenJava has javac or a program start with less work.
 func hastenJava(b *build, cmd *vmm.Command) {
 	var flags []string
-	if cmd.Args[0] == javaProgram(b.tools) && b.tools.version() != "" && !b.tools.before(javaCompiler.since, 0) {
+	if cmd.Args[0] == javaProgram(b.tools) && b.tools.version() != "" && !b.tools.before(javaCompiler.since[0], 0) {
 		flags = slices.Concat([]string{"-XX:+IgnoreUnrecognizedVMOptions"}, jvmQuickStart, jvmLateCompiling)
 	} else if isPlainJavac(b, cmd.Args) {
 		if folder := b.grader.premade(javaCompiler); folder != "" {

@@ -17,26 +17,22 @@ var nodeWaiting []byte
 // noRehash keeps the seed of V8's own hash tables as the snapshot has it, which no program can see.
 const noRehash = "--no-rehash-snapshot"
 
-// snapshotHeap is the flag that the snapshot is for: that of the default memory limit.
-var snapshotHeap = nodeHeap(vmm.WithDefaults(vmm.Limits{}).Memory)
-
-// nodeSnapshot has Node's own modules compiled. V8 refuses the compiled ones that
-// Node comes with once any flag is set, and a memory limit takes one.
+// nodeSnapshot has the modules that printing needs. Node would compile them at each start, since V8
+// refuses the compiled ones that Node comes with once any flag is set, and a memory limit takes one.
 var nodeSnapshot = &premade{
-	name: "javascript-snapshot", language: "javascript", since: 20, script: "snapshot.sh",
+	name: "javascript-snapshot", language: "javascript", since: [2]int{20, 12}, script: "snapshot.sh",
 	files: []string{"premade/snapshot.js", "premade/probe.js"},
-	words: func(t toolchain) []string { return []string{t.program, snapshotHeap, noRehash} },
+	words: func(t toolchain) []string { return []string{t.program, noRehash} },
 }
 
 // hastenNode starts a program from the snapshot.
 func hastenNode(b *build, cmd *vmm.Command) {
-	plain := []string{b.tools.program, snapshotHeap, "--require", nodeStreamsPath}
-	// Node's test runner is left alone.
-	if len(cmd.Args) <= len(plain) || !slices.Equal(cmd.Args[:len(plain)], plain) || slices.Contains(cmd.Args, "--test-reporter") {
+	at := slices.Index(cmd.Args, nodeStreamsPath) - 1 // at --require
+	if cmd.Args[0] != b.tools.program || at < 1 {
 		return
 	}
 	if folder := b.grader.premade(nodeSnapshot); folder != "" {
-		cmd.Args = slices.Concat(plain[:2], []string{noRehash, "--snapshot-blob", folder + "/node.blob"}, cmd.Args[2:])
+		cmd.Args = slices.Concat(cmd.Args[:at], []string{noRehash, "--snapshot-blob", folder + "/node.blob"}, cmd.Args[at:])
 	}
 }
 

@@ -13,7 +13,7 @@ func TestANodeThatStartedAheadCannotBeSeen(t *testing.T) {
 	gradertest.Differential(t, "javascript", []gradertest.Case{
 		{Name: "what it is", Ways: both, Want: "at exit 3", Code: `
 console.log(require.main === module, process.argv, process.execArgv, process.env, process.cwd(), module.paths, Object.keys(require.cache));
-console.log(new Error("here").stack, Object.keys(globalThis), Object.getOwnPropertyDescriptor(require("module"), "runMain"));
+console.log(new Error("here").stack.replace(/\S+(\.js|_load) \(node:/g, "(node:"), Object.keys(globalThis), Object.getOwnPropertyDescriptor(require("module"), "runMain"));
 console.log(process.stdout.isTTY, process.stdout.columns, process.stderr.columns, require("fs").readdirSync("/build"), require("fs").statSync("/build/streams.cjs").size);
 process.on("exit", (code) => console.log("at exit " + code)); process.exitCode = 3;`},
 		{Name: "a question", Ways: both, Prompt: "Name? ", Input: "Ada\n", Want: "Hello Ada", Code: `

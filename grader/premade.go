@@ -33,8 +33,8 @@ type premade struct {
 	script string
 	files  []string
 	words  func(toolchain) []string
-	// since is the oldest major version of the toolchain that it is for.
-	since int
+	// since is the oldest version of the toolchain that it is for.
+	since [2]int
 }
 
 // premades lists them all.
@@ -81,9 +81,10 @@ func ImageScripts() []string {
 	return scripts
 }
 
-// ImageWarmer returns a command that reads an image's most used premade files, so that all microVMs share them in memory.
+// ImageWarmer returns a command that reads an image's most used premade files, so that all
+// microVMs share them in memory. One that is too small for a compiler reads none of the compilers'.
 func ImageWarmer() []string {
-	return []string{"sh", "-c", `find "$1" -type f ! -path '*/cpp-optimised-*' -exec cat {} + >/dev/null`, "sh", imagePremade}
+	return []string{"sh", "-c", guestText("premade/read.sh"), "sh", imagePremade, fmt.Sprint(compileMemory)}
 }
 
 // shelf is where a set of toolchains keeps its premade folders.
@@ -119,7 +120,7 @@ func (s *shelf) place(p *premade, t toolchain) *place {
 func (g *Grader) premadePlace(p *premade) *place {
 	s := g.config.Toolchains.shelf
 	tools, ok := g.config.Toolchains.found[p.language]
-	if s == nil || !ok || g.config.Cold || p.since > 0 && tools.before(p.since, 0) {
+	if s == nil || !ok || g.config.Cold || g.config.Pool == nil || tools.before(p.since[0], p.since[1]) {
 		return nil
 	}
 	return s.place(p, tools)

@@ -5,7 +5,9 @@ for (const object of [globalThis, process, console, Error, Object, Array.prototy
   console.log(names(object));
 }
 console.log(process.execArgv, process.argv, process.eventNames(), require.main === module);
-console.log(Error.stackTraceLimit, new Error("here").stack, typeof WebAssembly);
+// A Node that was built without a snapshot has other names for two functions of its own.
+const stack = new Error("here").stack.replace(/at .* \(node:/g, "at (node:");
+console.log(Error.stackTraceLimit, stack, typeof WebAssembly);
 console.log(new Date(0).toLocaleString(), require("node:v8").getHeapStatistics().heap_size_limit);
 console.group("group");
 console.count();

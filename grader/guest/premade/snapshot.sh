@@ -1,9 +1,10 @@
-# Makes Node's start-up snapshot, given its command with the flags that it will run under.
-# Output goes through a pipe, as a program's does.
-"$@" --snapshot-blob out/node.blob --build-snapshot snapshot.js | cat
+# Makes Node's start-up snapshot, given Node and the flag that it will run under.
+# Compiled code for every module would take longer to read than it saves, and would tie the snapshot to one memory limit.
+echo '{"builder": "snapshot.js", "withoutCodeCache": true}' >config.json
+"$@" --snapshot-blob out/node.blob --build-snapshot-config config.json
 # Snapshots differ among Node's versions, so one is kept only if a program sees no difference.
-"$1" "$2" probe.js >plain 2>&1
-"$@" --snapshot-blob out/node.blob probe.js >fast 2>&1
+"$1" --max-old-space-size=77 probe.js >plain 2>&1
+"$1" --max-old-space-size=77 "$2" --snapshot-blob out/node.blob probe.js >fast 2>&1
 cmp plain fast
 {
 	echo "$1"
