@@ -124,6 +124,13 @@ func TestAnOperatorAndTheStudentsSeeTheQueue(t *testing.T) {
 			t.Errorf("submission %d: got %+v, want the place %d", i, got, want)
 		}
 	}
+	poll, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, fmt.Sprintf("%s/api/submissions/%d?wait=50", s.URL, ids[0]), nil)
+	poll.Header = operator.Header
+	if answer, err := (&http.Client{Timeout: vmm.Scale(300 * time.Millisecond)}).Do(poll); err == nil {
+		_ = answer.Body.Close()
+		t.Fatal("a long poll was answered while nothing could be graded")
+	}
+	eventually(t, "the abandoned poll is counted", func() bool { return strings.Contains(operator.Get("/metrics").Body, `status="499"} 1`) })
 	s.DB.Clock().Advance(10 * time.Minute)
 	wantTexts(t, owner.Get("/admin"), http.StatusOK, "10 min", "1 submission could not be graded", "Database")
 	wantTexts(t, operator.Get("/metrics"), http.StatusOK,

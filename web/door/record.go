@@ -15,6 +15,9 @@ import (
 // noRoute stands for every address and method that is not in the table.
 const noRoute = "other"
 
+// statusAbandoned, as in nginx, keeps a caller who left from counting as the server's failure.
+const statusAbandoned = 499
+
 // RequestID returns the id that the log has for this request.
 func RequestID(c echo.Context) string { return logs.Request(c.Request().Context()) }
 
@@ -32,6 +35,8 @@ func (d *Door) record(next echo.HandlerFunc) echo.HandlerFunc {
 		v, status, took := visitOf(c), c.Response().Status, time.Since(began)
 		if v.socket != nil {
 			status = http.StatusSwitchingProtocols
+		} else if status >= http.StatusInternalServerError && ctx.Err() != nil {
+			status = statusAbandoned
 		}
 		route := cmp.Or(v.route, noRoute)
 		if d.config.OnAnswer != nil {
