@@ -81,7 +81,7 @@ func TestThePackagesHoldAProgramThatWorksAndAllThatGoesWithIt(t *testing.T) {
 	if got := output(t, program, "grade", "--json", filepath.Join(filepath.Dir(answer), "echo.yaml"), answer); !strings.Contains(got, `"score":100`) {
 		t.Errorf("got %s, want the score 100", got)
 	}
-	for file, command := range map[string]string{"server.env": "serve"} {
+	for file, command := range map[string]string{"server.env": "serve", "worker.env": "worker"} {
 		help := output(t, program, command, "--help")
 		for _, setting := range regexp.MustCompile(`(?m)^#(SPARKLER_\w+)=`).FindAllStringSubmatch(read("etc/sparkler/"+file), -1) {
 			if !strings.Contains(help, "$"+setting[1]+")") {
