@@ -83,6 +83,10 @@ sql:
     gen: {go: {package: query, out: classroom/roster/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/sandbox
+    gen: {go: {package: query, out: classroom/sandbox/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/signed
     gen: {go: {package: query, out: classroom/signed/internal/query, omit_unused_structs: true}}
   - engine: sqlite

@@ -72,7 +72,7 @@ func table(c Config) []door.Route {
 			inbox.New(inbox.Config{DB: c.DB, Accounts: c.Accounts, Courses: c.Courses, Submissions: c.Submissions, Secret: c.LMSSecret}),
 			framer, c.ClassURL,
 		),
-		hopx.Routes(hopx.Config{Sandboxes: c.Sandboxes, Version: c.Version, Heartbeat: c.Heartbeat}),
+		hopx.Routes(hopx.Config{Sandboxes: c.Sandboxes, Guard: c.Guard, Version: c.Version, Heartbeat: c.Heartbeat}),
 		drafts.Routes(c.Drafts),
 		live.Routes(c.Live),
 		wall.Routes(c.Live, framer, c.ClassURL),

@@ -52,6 +52,7 @@ func (f *Fleet) Create(ctx context.Context, owner Owner, o Options) (*Sandbox, e
 	s.info = Info{
 		ID: s.ID, Status: Running, Template: template, Created: now, Timeout: cmp.Or(o.Timeout, DefaultTimeout),
 		Memory: cmp.Or(o.Memory, template.Memory, defaultMemory), Disk: cmp.Or(o.Disk, template.Disk, defaultDisk),
+		Internet: o.Internet && f.config.Proxy.Enabled(),
 	}
 	s.info.Expires = now.Add(s.info.Timeout)
 	s.env = map[string]string{"SANDBOX_ID": s.ID}
@@ -76,9 +77,10 @@ func (f *Fleet) Create(ctx context.Context, owner Owner, o Options) (*Sandbox, e
 		leave(nil)
 		return nil, err
 	}
-	s.wake(lease)
-	leave(s)
-	if err = s.furnish(ctx); err == nil && f.ctx.Err() != nil {
+	if err = s.wake(ctx, lease); err == nil {
+		err = s.furnish(ctx)
+	}
+	if leave(s); err == nil && f.ctx.Err() != nil {
 		err = errStopping
 	}
 	if err != nil {

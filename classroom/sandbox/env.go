@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sparkler/classroom"
+	"sparkler/vmm/network"
 )
 
 const (
@@ -18,6 +19,19 @@ func (s *Sandbox) Env() map[string]string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return maps.Clone(s.env)
+}
+
+// processEnv is Env with what leads to the proxy.
+func (s *Sandbox) processEnv() map[string]string {
+	env := map[string]string{}
+	if s.Info().Internet {
+		for _, setting := range network.Env() {
+			name, value, _ := strings.Cut(setting, "=")
+			env[name] = value
+		}
+	}
+	maps.Copy(env, s.Env())
+	return env
 }
 
 // SetEnv replaces the variables, or merges into them, for executions that start later. It returns them all.

@@ -17,6 +17,7 @@ import (
 	"sparkler/classroom/account"
 	"sparkler/classroom/db"
 	"sparkler/grader"
+	"sparkler/vmm/network"
 	"sparkler/vmm/pool"
 )
 
@@ -53,8 +54,10 @@ type Config struct {
 	Budget func() int64
 	// Templates finds a template by its name or id. The default has those that need no building.
 	Templates func(ctx context.Context, owner Owner, name string) (Template, error)
-	Clock     *classroom.Clock
-	Log       *slog.Logger
+	// Proxy is the way out for the sandboxes that ask for one. It may be nil.
+	Proxy *network.Proxy
+	Clock *classroom.Clock
+	Log   *slog.Logger
 }
 
 // Fleet is all the sandboxes that are lent out. Its methods are safe for concurrent use.
@@ -74,7 +77,7 @@ type Fleet struct {
 }
 
 // Start returns a Fleet. Close it before its pool and its database.
-func Start(_ context.Context, c Config) (*Fleet, error) {
+func Start(ctx context.Context, c Config) (*Fleet, error) {
 	c.Quota, c.StaffQuota, c.Share = cmp.Or(c.Quota, 128), cmp.Or(c.StaffQuota, 16), cmp.Or(c.Share, 50)
 	c.Log = cmp.Or(c.Log, slog.Default())
 	if c.Clock == nil && c.DB != nil {
@@ -89,11 +92,17 @@ func Start(_ context.Context, c Config) (*Fleet, error) {
 		tokens: map[[sha256.Size]byte]*Sandbox{}, coming: map[int64]int{},
 	}
 	f.ctx, f.stop = context.WithCancel(context.Background())
+	if c.DB != nil {
+		if err := f.restore(ctx); err != nil {
+			f.Close()
+			return nil, err
+		}
+	}
 	f.tasks.Go(f.tend)
 	return f, nil
 }
 
-// Close ends every sandbox, and waits for what ran in them.
+// Close ends every sandbox but the snapshots, and waits for what ran in them.
 func (f *Fleet) Close() {
 	f.mu.Lock()
 	f.stop()

@@ -58,7 +58,7 @@ func (s *Sandbox) settle(j Job) (_ Job, err error) {
 	if err := checkTimeout("An execution's", j.Timeout); err != nil {
 		return j, err
 	}
-	if j.Env, err = mergeEnv(s.Env(), j.Env); err != nil {
+	if j.Env, err = mergeEnv(s.processEnv(), j.Env); err != nil {
 		return j, err
 	}
 	if j.Dir = cmp.Or(j.Dir, s.home()); !path.IsAbs(j.Dir) {

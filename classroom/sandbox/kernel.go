@@ -47,9 +47,7 @@ func (k *kernel) run(e *Execution, job Job) (ending, error) {
 	var reported <-chan ending
 	err := e.sandbox.whenAwake(e.ctx, func(lent grader.Lent) (err error) {
 		if p, reported, err = k.ready(e, lent); err == nil {
-			cell, running := grader.Cell{Code: job.Code, Dir: job.Dir, Env: job.Env, Mark: p.mark}, p.current()
-			// A kernel that does not read is killed in the end, which ends the write.
-			err = e.sandbox.fleet.spawn(func() { _, _ = running.Write(cell.Request()) })
+			err = p.feed(lent, grader.Cell{Code: job.Code, Dir: job.Dir, Env: job.Env, Mark: p.mark}.Request(), false)
 		}
 		return err
 	})
@@ -62,7 +60,7 @@ func (k *kernel) run(e *Execution, job Job) (ending, error) {
 // ready returns a process that e listens to.
 func (k *kernel) ready(e *Execution, lent grader.Lent) (*process, <-chan ending, error) {
 	if p := k.alive(); p != nil {
-		p.renew(e.ctx)
+		p.renew(e.ctx, lent)
 		return p, p.listen(e), nil
 	}
 	command, err := lent.Kernel(e.ctx)
@@ -79,14 +77,14 @@ func (k *kernel) ready(e *Execution, lent grader.Lent) (*process, <-chan ending,
 }
 
 // renew gives the next cell the limit on output afresh, if enough of it is used to be worth a request.
-func (p *process) renew(ctx context.Context) {
+func (p *process) renew(ctx context.Context, lent grader.Lent) {
 	p.mu.Lock()
-	worth, running := p.printed > vmm.MB, p.running
+	worth := p.printed > vmm.MB
 	if worth {
 		p.printed = 0
 	}
 	p.mu.Unlock()
-	if worth {
+	if running, err := p.in(lent); err == nil && worth {
 		_ = running.Renew(ctx) // a process that is over shows that itself
 	}
 }

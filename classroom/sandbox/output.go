@@ -201,6 +201,22 @@ func (o *output) fill(r *Result) {
 	r.Stdout, r.Stderr, r.Outputs, r.Truncated = kept(Stdout), kept(Stderr), o.displays[:len(o.displays):len(o.displays)], o.truncated
 }
 
+func (o *output) position() int64 {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.last
+}
+
+// resumeAt goes on from output that a restart has lost.
+func (o *output) resumeAt(position int64) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.last, o.truncated = position, position > 0
+	if position > 0 {
+		o.journal, o.journalSize = []Event{{Position: position, Kind: Gap}}, eventCost
+	}
+}
+
 // held is the memory that the output takes.
 func (o *output) held() int64 {
 	o.mu.Lock()

@@ -1,8 +1,10 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"slices"
 	"sync"
 	"syscall"
@@ -12,8 +14,12 @@ import (
 	"sparkler/vmm"
 )
 
-// killGrace is how long a killed process's last output is waited for.
-const killGrace = 5 * time.Second
+const (
+	// killGrace is how long a killed process's last output is waited for.
+	killGrace = 5 * time.Second
+	// fitsWindow is input that can be sent whether or not it is read.
+	fitsWindow = 64 << 10
+)
 
 // process is a program in a sandbox. Its output goes to one execution at a time, or to none.
 type process struct {
@@ -28,9 +34,15 @@ type process struct {
 	ended ending
 	err   error
 
-	mu       sync.Mutex
-	running  *vmm.Process
-	listener *Execution
+	// id finds it again after a snapshot.
+	id        uint32
+	attaching sync.Mutex
+	running   *vmm.Process
+	machine   *vmm.Sandbox
+
+	mu sync.Mutex
+	// latest stays when the listener has had its exit.
+	listener, latest *Execution
 	// reported gets the listener's exit once both streams have carried it.
 	reported chan ending
 	heard    [2]bool
@@ -55,7 +67,7 @@ func (s *Sandbox) newProcess(mark string) *process {
 func (p *process) listen(e *Execution) <-chan ending {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.listener, p.reported, p.heard = e, make(chan ending, 1), [2]bool{}
+	p.listener, p.latest, p.reported, p.heard = e, e, make(chan ending, 1), [2]bool{}
 	return p.reported
 }
 
@@ -80,20 +92,32 @@ func (p *process) hear(stream int, r grader.Report) {
 		return
 	}
 	if p.heard[stream] = true; p.heard == [2]bool{true, true} {
-		p.listener = nil
-		p.reported <- ending{code: *r.Exit, raised: r.Raised[:min(len(r.Raised), maxJobName)]}
+		p.endListening(ending{code: *r.Exit, raised: r.Raised[:min(len(r.Raised), maxJobName)]})
 	}
 }
 
+// endListening is called with mu held, or before the process is watched.
+func (p *process) endListening(ended ending) {
+	p.listener = nil
+	p.reported <- ended
+}
+
+// serving returns the execution that the process runs. A kernel has none between cells.
+func (p *process) serving(isKernel bool) *Execution {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if isKernel {
+		return p.listener
+	}
+	return p.latest
+}
+
 // start is called from whenAwake.
-func (p *process) start(lent grader.Lent, command vmm.Command) error {
-	command.Stdout, command.Stderr = p.streams[0], p.streams[1]
-	running, err := lent.Sandbox.Start(p.ctx, command)
-	if err == nil {
-		p.mu.Lock()
-		p.running = running
-		p.mu.Unlock()
-		err = p.sandbox.fleet.spawn(func() { p.follow(running, command.Limits) })
+func (p *process) start(lent grader.Lent, command vmm.Command) (err error) {
+	command.Stdout, command.Stderr, command.Lasting = p.streams[0], p.streams[1], true
+	if p.running, err = lent.Sandbox.Start(p.ctx, command); err == nil {
+		p.id, p.machine = p.running.ID(), lent.Sandbox
+		err = p.watch()
 	}
 	if err != nil {
 		p.abandon()
@@ -101,10 +125,61 @@ func (p *process) start(lent grader.Lent, command vmm.Command) error {
 	return err
 }
 
-func (p *process) follow(running *vmm.Process, limits vmm.Limits) {
+// in returns the process on the sandbox's present machine, which is a new one after a snapshot.
+func (p *process) in(lent grader.Lent) (*vmm.Process, error) {
+	p.attaching.Lock()
+	defer p.attaching.Unlock()
+	if p.machine == lent.Sandbox {
+		return p.running, nil
+	}
+	if p.running != nil {
+		<-p.running.Done() // its output comes first
+	}
+	running, err := lent.Sandbox.Attach(p.ctx, p.id, vmm.Command{Args: []string{"attached"}, Limits: lent.Limits, Stdout: p.streams[0], Stderr: p.streams[1]})
+	if err == nil {
+		p.running, p.machine = running, lent.Sandbox
+	}
+	return running, err
+}
+
+// watch has the process followed until it is over.
+func (p *process) watch() error {
+	s, first := p.sandbox, p.running
+	s.mu.Lock()
+	s.processes[p] = struct{}{}
+	limits := s.limits()
+	s.mu.Unlock()
+	return s.fleet.spawn(func() {
+		exit, err := p.wait(first)
+		s.mu.Lock()
+		delete(s.processes, p)
+		s.mu.Unlock()
+		p.conclude(exit, err, limits)
+	})
+}
+
+// wait goes on through any snapshots. running is nil for a process that is in one.
+func (p *process) wait(running *vmm.Process) (exit vmm.Exit, err error) {
+	for {
+		if running != nil {
+			if exit, err = running.Wait(); !errors.Is(err, vmm.ErrPaused) && !errors.Is(err, vmm.ErrGone) {
+				return exit, err
+			}
+		}
+		var next *vmm.Process
+		if lost := p.sandbox.whenAwake(p.ctx, func(lent grader.Lent) (err error) {
+			next, err = p.in(lent)
+			return err
+		}); lost != nil || next == running {
+			return exit, cmp.Or(err, lost)
+		}
+		running = next
+	}
+}
+
+func (p *process) conclude(exit vmm.Exit, err error, limits vmm.Limits) {
 	defer close(p.over)
 	defer p.abandon()
-	exit, err := running.Wait()
 	for _, stream := range p.streams {
 		stream.Flush()
 	}
@@ -118,15 +193,33 @@ func (p *process) follow(running *vmm.Process, limits vmm.Limits) {
 	}
 }
 
-func (p *process) current() *vmm.Process {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.running
+// feed does not wait for the program, which need not read its input. It is called from whenAwake.
+func (p *process) feed(lent grader.Lent, input []byte, last bool) error {
+	running, err := p.in(lent)
+	if err != nil {
+		return err
+	}
+	write := func() {
+		if _, _ = running.Write(input); last {
+			_ = running.CloseInput()
+		}
+	}
+	if len(input) > fitsWindow || !last {
+		return p.sandbox.fleet.spawn(write)
+	}
+	write() // so that no pause can come between
+	return nil
 }
 
 // signal fails only for a process that is over, which shows soon enough.
 func (p *process) signal(signal syscall.Signal) {
-	_ = p.sandbox.whenAwake(p.ctx, func(grader.Lent) error { return p.current().Signal(p.ctx, signal) })
+	_ = p.sandbox.whenAwake(p.ctx, func(lent grader.Lent) error {
+		running, err := p.in(lent)
+		if err != nil {
+			return err
+		}
+		return running.Signal(p.ctx, signal)
+	})
 }
 
 // kill returns when the process is over, and what it had printed has arrived.
@@ -152,15 +245,13 @@ func (e *Execution) runProcess(job Job) (_ ending, after func(), _ error) {
 	p := s.newProcess(rand.Text())
 	reported := p.listen(e)
 	if err := s.whenAwake(e.ctx, func(lent grader.Lent) error {
-		return p.start(lent, lent.Command(p.mark, job.Dir, snippet.Args, slices.Concat(snippet.Env, envList(job.Env))))
+		if err := p.start(lent, lent.Command(p.mark, job.Dir, snippet.Args, slices.Concat(snippet.Env, envList(job.Env)))); err != nil {
+			return err
+		}
+		return p.feed(lent, []byte(job.Stdin), true)
 	}); err != nil {
 		return ending{}, nil, err
 	}
-	running := p.current()
-	_ = s.fleet.spawn(func() {
-		_, _ = running.Write([]byte(job.Stdin)) // a program need not read its input
-		_ = running.CloseInput()
-	})
 	return e.await(p, reported, snippet.Litter)
 }
 

@@ -36,6 +36,8 @@ type Info struct {
 	Timeout          time.Duration
 	Memory, Disk     int64
 	Internet         bool
+	// Lasts says that it is paused as a snapshot, which outlasts a restart.
+	Lasts bool
 	// Requests counts the uses of its tokens, Executions all that it has had, and Failures those that did not complete.
 	Requests, Executions, Failures int
 }
@@ -56,15 +58,20 @@ type Sandbox struct {
 	compiler chan struct{}
 	// shifting is held to pause or resume, and shared to start a process.
 	shifting sync.RWMutex
+	// storing orders the writes of its record.
+	storing sync.Mutex
 
 	// The fleet's lock guards these. It is taken before mu, if both are.
 	tokens  []token
 	endedAt time.Time
 
-	mu    sync.Mutex
-	info  Info
-	env   map[string]string
-	lease *pool.Lease
+	mu   sync.Mutex
+	info Info
+	env  map[string]string
+	// lease is nil while snapshot names one.
+	lease     *pool.Lease
+	snapshot  string
+	processes map[*process]struct{}
 	// changed is closed and replaced when the status changes.
 	changed chan struct{}
 	// awake is how long the sandbox had run when it last woke, at wokeAt.
@@ -76,7 +83,10 @@ type Sandbox struct {
 }
 
 func (f *Fleet) newSandbox(owner Owner, id string) *Sandbox {
-	s := &Sandbox{ID: id, fleet: f, owner: owner, kernel: newKernel(), compiler: make(chan struct{}, 1), filing: make(chan struct{}, maxFiling), changed: make(chan struct{})}
+	s := &Sandbox{
+		ID: id, fleet: f, owner: owner, kernel: newKernel(), compiler: make(chan struct{}, 1), filing: make(chan struct{}, maxFiling), changed: make(chan struct{}),
+		processes: map[*process]struct{}{},
+	}
 	s.ctx, s.cancel = context.WithCancelCause(context.Background())
 	return s
 }
@@ -89,14 +99,14 @@ func (s *Sandbox) Info() Info {
 }
 
 // SetTimeout has the sandbox end that long from now.
-func (s *Sandbox) SetTimeout(_ context.Context, timeout time.Duration) error {
+func (s *Sandbox) SetTimeout(ctx context.Context, timeout time.Duration) error {
 	if err := errors.Join(checkTimeout("A sandbox's", timeout), s.checkAlive()); err != nil {
 		return err
 	}
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.info.Timeout, s.info.Expires = timeout, s.fleet.config.Clock.Now().Add(timeout)
-	return nil
+	s.mu.Unlock()
+	return s.store(ctx)
 }
 
 // Kill ends the sandbox with all that is in it.
@@ -138,11 +148,14 @@ func (s *Sandbox) end(cause error) {
 	}
 	s.cancel(cause)
 	s.setStatus(Stopped)
-	lease := s.lease
-	s.lease, s.executions, s.env = nil, nil, nil
+	lease, snapshot := s.lease, s.snapshot
+	s.lease, s.snapshot, s.executions, s.env = nil, "", nil, nil
 	s.mu.Unlock()
 	if lease != nil {
 		lease.Release()
+	}
+	if snapshot != "" && !errors.Is(cause, errStopping) {
+		s.forget(snapshot)
 	}
 	f := s.fleet
 	f.mu.Lock()
@@ -171,16 +184,15 @@ func (s *Sandbox) timeAwake() time.Duration {
 }
 
 // wake puts the sandbox to work on a lease, unless it has ended meanwhile.
-func (s *Sandbox) wake(lease *pool.Lease) {
+func (s *Sandbox) wake(ctx context.Context, lease *pool.Lease) (err error) {
 	lease.Yield()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.ctx.Err() != nil {
-		lease.Release()
-		return
+	if s.Info().Internet {
+		_, err = s.fleet.config.Proxy.Attach(ctx, lease.Sandbox) // the link ends with the machine
 	}
-	s.lease = lease
-	s.setStatus(Running)
+	if !s.become(Running, lease, "") {
+		lease.Release()
+	}
+	return err
 }
 
 // unusable says why nothing can be done in the sandbox now. The caller holds mu.

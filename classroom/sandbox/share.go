@@ -60,7 +60,7 @@ func (f *Fleet) reserve(owner Owner, isNew bool) (leave func(*Sandbox), err erro
 		if f.coming[owner.Key]--; f.coming[owner.Key] == 0 {
 			delete(f.coming, owner.Key)
 		}
-		if s != nil {
+		if s != nil && s.ctx.Err() == nil {
 			f.live[s.ID] = s
 		}
 	}, nil

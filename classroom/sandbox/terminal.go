@@ -23,7 +23,7 @@ func (s *Sandbox) OpenTerminal(ctx context.Context, window vmm.Window, screen fu
 		return nil, err
 	}
 	t := &Terminal{sandbox: s, free: free}
-	dir, env := s.home(), envList(s.Env())
+	dir, env := s.home(), envList(s.processEnv())
 	if err := s.whenAwake(ctx, func(lent grader.Lent) (err error) {
 		command := lent.Shell(dir, env, window)
 		command.Stdout, command.Limits.Output = &characters{to: screen}, math.MaxInt64/2

@@ -23,18 +23,18 @@ type token struct {
 }
 
 // NewToken returns a secret that opens this sandbox and nothing else. Only its hash is kept.
-func (s *Sandbox) NewToken(context.Context) (secret string, expires time.Time, err error) {
+func (s *Sandbox) NewToken(ctx context.Context) (secret string, expires time.Time, err error) {
 	f := s.fleet
 	secret = tokenPrefix + rand.Text()
 	t := token{sha256.Sum256([]byte(secret)), f.config.Clock.Now().Add(tokenLife)}
 	f.mu.Lock()
-	defer f.mu.Unlock()
 	if len(s.tokens) == maxTokens {
 		delete(f.tokens, s.tokens[0].Hash)
 		s.tokens = slices.Delete(s.tokens, 0, 1)
 	}
 	s.tokens, f.tokens[t.Hash] = append(s.tokens, t), s
-	return secret, t.Expires, nil
+	f.mu.Unlock()
+	return secret, t.Expires, s.store(ctx)
 }
 
 // ByToken returns the sandbox that a token opens.

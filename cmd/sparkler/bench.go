@@ -12,9 +12,10 @@ import (
 var _ = register("bench", "Measure this machine with a server of its own.", &benchCmd{})
 
 type benchCmd struct {
-	Speed benchSpeedCmd `cmd:"" default:"withargs" help:"Time runs and grading against the bare commands, and a peer. This is the default."`
-	Exam  benchExamCmd  `cmd:"" help:"Simulate a timed exam. It fails on any error, and if anything is lost."`
-	Class benchClassCmd `cmd:"" help:"Simulate a live class. It fails if an edit is lost."`
+	Speed     benchSpeedCmd     `cmd:"" default:"withargs" help:"Time runs and grading against the bare commands, and a peer. This is the default."`
+	Exam      benchExamCmd      `cmd:"" help:"Simulate a timed exam. It fails on any error, and if anything is lost."`
+	Sandboxes benchSandboxesCmd `cmd:"" help:"Time the sandbox API against bare Python, and create many sandboxes at once."`
+	Class     benchClassCmd     `cmd:"" help:"Simulate a live class. It fails if an edit is lost."`
 }
 
 // benchFlags belong to every benchmark.

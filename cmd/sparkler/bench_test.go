@@ -35,6 +35,7 @@ func TestTheBenchmarksAtASmallSize(t *testing.T) {
 			"ten times as many runs leak nothing", "bench exam --in python --students 2 --seconds 12 --soak",
 			[]string{`met +18 of 18 further Runs right`, `met +MB resident flat`, `met +goroutines flat`, `met +descriptors flat`},
 		},
+		{"lent sandboxes all work", "bench sandboxes --samples 1 --at-once 5", []string{`takes \d+\.\d+× as long`, `met +5 of 5 work`}},
 		{"doctor estimates a class", "doctor --estimate python", []string{`Python +about [1-9]\d* `, `the least of three numbers`}},
 	} {
 		t.Run(c.name, func(t *testing.T) {

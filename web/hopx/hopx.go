@@ -15,6 +15,7 @@ import (
 	"sparkler/classroom"
 	"sparkler/classroom/account"
 	"sparkler/classroom/sandbox"
+	"sparkler/vmm/network"
 	"sparkler/web/door"
 )
 
@@ -24,9 +25,9 @@ const agentPrefix = "/v1/agent"
 // Config is what the routes need.
 type Config struct {
 	Sandboxes *sandbox.Fleet
-	// Webhooks sends callbacks, and decides where they may go.
-	Webhooks *http.Client
-	Version  string
+	// Guard decides where callbacks may go.
+	Guard   network.Guard
+	Version string
 	// Heartbeat is how long a stream stays silent. Zero means 15 seconds.
 	Heartbeat time.Duration
 }

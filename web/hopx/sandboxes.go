@@ -62,7 +62,7 @@ func describe(c echo.Context, info sandbox.Info) object {
 		"id": info.ID, "status": info.Status, "public_host": address, "direct_url": address,
 		"template_id": info.Template.ID, "template_name": info.Template.Name, "organization_id": 1, "region": "local",
 		"resources":       object{"vcpu": 1, "memory_mb": info.Memory / vmm.MB, "disk_mb": info.Disk / vmm.MB},
-		"internet_access": info.Internet, "timeout_seconds": int(info.Timeout.Seconds()),
+		"internet_access": info.Internet, "survives_restart": info.Lasts, "timeout_seconds": int(info.Timeout.Seconds()),
 		"created_at": timestamp(info.Created), "expires_at": timestamp(info.Expires),
 	}
 }
@@ -85,7 +85,7 @@ func (s server) create(c echo.Context, owner sandbox.Owner) error {
 		Name     string            `json:"template_name"`
 		ID       any               `json:"template_id"`
 		Timeout  float64           `json:"timeout_seconds"`
-		Internet *bool             `json:"internet_access"`
+		Internet bool              `json:"internet_access"`
 		Env      map[string]string `json:"env_vars"`
 		Memory   int32             `json:"memory_mb"`
 		Disk     float32           `json:"disk_gb"`
@@ -98,7 +98,7 @@ func (s server) create(c echo.Context, owner sandbox.Owner) error {
 		id = strconv.FormatFloat(number, 'f', -1, 64)
 	}
 	box, err := s.Sandboxes.Create(c.Request().Context(), owner, sandbox.Options{
-		Template: cmp.Or(id, r.Name), Timeout: seconds(r.Timeout), Env: r.Env, Internet: r.Internet != nil && *r.Internet,
+		Template: cmp.Or(id, r.Name), Timeout: seconds(r.Timeout), Env: r.Env, Internet: r.Internet,
 		Memory: int64(r.Memory) * vmm.MB, Disk: int64(max(min(r.Disk, 1e6), -1)*1024) * vmm.MB,
 	})
 	if err != nil {

@@ -2,6 +2,7 @@ package hopx
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -9,7 +10,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"strconv"
 	"time"
@@ -19,9 +22,11 @@ import (
 
 	"sparkler/classroom"
 	"sparkler/classroom/sandbox"
+	"sparkler/vmm/network"
 )
 
 const (
+	maxCallbackTime    = 15 * time.Second
 	maxCallbackURL     = 2000
 	maxCallbackHeaders = 8 << 10
 )
@@ -73,8 +78,10 @@ func (s server) checkCallback(hook callback) error {
 			return classroom.Errorf(classroom.Invalid, "The callback's header %.60q is not valid in HTTP, or takes the headers past %d KB.", name, maxCallbackHeaders>>10)
 		}
 	}
-	if s.Webhooks == nil {
-		return classroom.Errorf(classroom.Forbidden, "This server sends no callbacks.")
+	// A name is judged as it is dialled, since it could lead elsewhere by then.
+	port := cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
+	if number, err := netip.ParseAddrPort(net.JoinHostPort(address.Hostname(), port)); err == nil && s.Guard.Check(number) != nil {
+		return classroom.Errorf(classroom.Forbidden, "A callback cannot go to a private address, unless the operator names it in --trust-address.")
 	}
 	return nil
 }
@@ -121,10 +128,10 @@ func (s server) post(ctx context.Context, hook callback, body []byte) (again boo
 		signature.Write(body)
 		request.Header.Set("X-HOPX-Signature", "sha256="+hex.EncodeToString(signature.Sum(nil)))
 	}
-	response, err := s.Webhooks.Do(request)
+	response, err := s.Guard.Client(maxCallbackTime).Do(request)
 	if err != nil {
 		// The outer error repeats the address, which may hold a secret.
-		return true, errors.Unwrap(err)
+		return !errors.Is(err, network.ErrRefused), errors.Unwrap(err)
 	}
 	_ = response.Body.Close()
 	if response.StatusCode/100 == 2 {
