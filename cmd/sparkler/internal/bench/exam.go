@@ -83,6 +83,8 @@ func (s *sitting) hold(ctx context.Context) (err error) {
 		// The server would choose this on a host of that size.
 		options.flags = []string{"--memory-budget", strconv.FormatInt(s.Memory/2/vmm.MB, 10)}
 	}
+	logged := &errorCount{}
+	s.Program.Log = io.MultiWriter(logged, s.Program.Log)
 	if s.server, err = newServer(ctx, s.Program, options); err != nil {
 		return err
 	}
@@ -102,6 +104,8 @@ func (s *sitting) hold(ctx context.Context) (err error) {
 	if err := s.server.stop(); err != nil {
 		return err
 	}
+	// A failure that the server mended by trying again shows nowhere else.
+	s.report.promise(logged.errors == 0, "%d errors in the server's log", logged.errors)
 	return s.checkRecord(ctx)
 }
 

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"log/slog"
@@ -10,6 +11,20 @@ import (
 	"sparkler/classroom/draft"
 	"sparkler/classroom/submission"
 )
+
+// errorCount is written a server's log, and counts the errors in it.
+type errorCount struct {
+	errors int
+	rest   []byte // of an unfinished line
+}
+
+func (c *errorCount) Write(p []byte) (int, error) {
+	c.rest = append(c.rest, p...)
+	end := bytes.LastIndexByte(c.rest, '\n') + 1
+	c.errors += bytes.Count(c.rest[:end], []byte(" level=ERROR "))
+	c.rest = c.rest[end:]
+	return len(p), nil
+}
 
 // checkRecord reads the data folder of the stopped server, so that nothing is answered from its memory.
 func (s *sitting) checkRecord(ctx context.Context) error {
@@ -39,7 +54,7 @@ func (s *sitting) checkRecord(ctx context.Context) error {
 		missing += lost(c.script, c.editor.opened, saved)
 		stored.add(s.checkStored(ctx, submissions, c))
 	}
-	s.report.promise(missing == 0, "%d edits, %d lost, %d sent again", keys, missing, resent)
+	s.report.promise(missing == 0 && resent == 0, "%d edits, %d lost, %d left unanswered and sent again", keys, missing, resent)
 	stored.print(s.report, s.Students, "have one stored submission, with their own text and score")
 	return nil
 }

@@ -1,10 +1,14 @@
 package bench
 
 import (
+	"bytes"
+	"io"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 
+	"sparkler/classroom/logs"
 	"sparkler/classroom/submission"
 	"sparkler/exercises"
 )
@@ -55,5 +59,16 @@ func TestTheScarcestThingSetsTheClass(t *testing.T) {
 	got, want := costs.Capacity(2, 1000<<20), Capacity{Working: 466, Grading: 300, Memory: 100}
 	if got != want || got.Students() != 100 {
 		t.Errorf("got %+v and %d students, want %+v and 100", got, got.Students(), want)
+	}
+}
+
+func TestTheServersErrorsAreCountedHoweverTheLogIsCut(t *testing.T) {
+	var text bytes.Buffer
+	log := logs.New(&text, logs.Options{})
+	log.Warn("a submission has to wait")
+	log.Error("grading failed")
+	var count errorCount
+	if _, err := io.Copy(&count, iotest.OneByteReader(&text)); err != nil || count.errors != 1 {
+		t.Errorf("got %d errors and %v, want 1", count.errors, err)
 	}
 }
