@@ -82,17 +82,18 @@ func (c *Costs) measure(ctx context.Context, server *Server, class []*candidate)
 			return err
 		})
 	}
-	// The first is not counted, as it pays for what is made once for a language.
-	if _, err := run(class[0]); err != nil {
-		return err
+	for _, who := range class[:warmUps] {
+		if _, err := run(who); err != nil {
+			return err
+		}
 	}
 	before := server.sandboxMemory()
-	if c.Run, err = run(class[1]); err != nil {
+	if c.Run, err = run(class[warmUps]); err != nil {
 		return err
 	}
 	c.Sandbox = max(server.sandboxMemory()-before, vmm.MB)
-	// The same goes for the first submission, but a slow one hides that, and is not worth repeating.
-	for _, who := range class[2:4] {
+	// The last counts. Warming up is a small part of a slow one, which is not worth repeating.
+	for _, who := range class[:warmUps+1] {
 		if c.Submission, err = server.cost(ctx, func() error {
 			r, err := who.grade(ctx, who.exercise, who.program)
 			if err != nil {

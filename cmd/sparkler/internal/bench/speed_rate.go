@@ -29,7 +29,8 @@ func (r rateRow) measure(ctx context.Context, s *Speed) error {
 			return err
 		}
 		contenders := append([]contender{{ourName, c.submitRight}}, s.others(l, true)...)
-		for _, one := range contenders {
+		// The server has a second untimed turn, since only then does its pool stock a language.
+		for _, one := range append(contenders[:1:1], contenders...) {
 			if _, err := one.judge(ctx, l, rightProgram(l.id), sumTests); err != nil {
 				return err
 			}
