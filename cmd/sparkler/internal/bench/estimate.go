@@ -82,6 +82,10 @@ func (c *Costs) measure(ctx context.Context, server *Server, class []*candidate)
 			return err
 		})
 	}
+	l := class[0].exercise.language
+	if err := server.warmUp(ctx, class[0].browser, l, l.id); err != nil {
+		return err
+	}
 	for _, who := range class[:warmUps] {
 		if _, err := run(who); err != nil {
 			return err

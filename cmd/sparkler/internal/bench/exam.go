@@ -120,11 +120,7 @@ func (s *sitting) prepare(ctx context.Context) (err error) {
 		return errors.Join(fmt.Errorf("the server cannot run %s", l.name), err)
 	}
 	// The teacher has tried the exercise, so whatever the server makes once for a language is made.
-	code, on := programToRun(l.id)
-	if _, err := teacher.runRight(ctx, l, code, on); err != nil {
-		return err
-	}
-	if _, err := s.server.settle(ctx); err != nil {
+	if err := s.server.warmUp(ctx, teacher, l, l.id); err != nil {
 		return err
 	}
 	for i, session := range s.people.students {

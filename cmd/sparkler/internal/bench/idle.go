@@ -50,6 +50,23 @@ func (s *Server) settle(ctx context.Context) (time.Time, error) {
 	return busy, nil
 }
 
+// warmUp runs a program until a warm path serves it. A server makes a
+// language's files, and stocks its pool for it, only once it has been used.
+func (s *Server) warmUp(ctx context.Context, who *browser, l language, name string) error {
+	const tries = 5
+	for range tries {
+		code, on := programToRun(name)
+		r, err := who.runRight(ctx, l, code, on)
+		if err != nil {
+			return err
+		}
+		if _, err := s.settle(ctx); err != nil || r.Warm {
+			return err
+		}
+	}
+	return nil
+}
+
 // activity adds up the CPU time of the living threads of the server and its
 // sandboxes, and says whether one is running, or waiting for a core or the kernel.
 func (s *Server) activity() (cpu time.Duration, running bool) {

@@ -28,6 +28,9 @@ func (r rateRow) measure(ctx context.Context, s *Speed) error {
 		if skip, err := s.skips(ctx, c, l); skip {
 			return err
 		}
+		if err := c.warmUp(ctx, c.nextStudent(), l, l.id); err != nil {
+			return err
+		}
 		contenders := append([]contender{{ourName, c.submitRight}}, s.others(l, true)...)
 		// The server has a second untimed turn, since only then does its pool stock a language.
 		for _, one := range append(contenders[:1:1], contenders...) {

@@ -36,6 +36,9 @@ func (r runRow) measure(ctx context.Context, s *Speed) error {
 		if skip, err := s.skips(ctx, c, l); skip {
 			return err
 		}
+		if err := c.warmUp(ctx, c.nextStudent(), l, name); err != nil {
+			return err
+		}
 		var after refills
 		// The peer would build matplotlib's font cache anew for each plot.
 		contenders := append([]contender{{ourName, after.runOn(c)}}, s.others(l, !r.plot)...)
