@@ -91,6 +91,7 @@ type Pool struct {
 	mu         sync.Mutex
 	shelves    map[vmm.Spec]*shelf
 	leases     map[*Lease]struct{}
+	crowd      crowd
 	held       map[string]int // by owner, sessions aside
 	cores      map[string]int // held, by owner
 	line       queue[grant]
@@ -127,7 +128,7 @@ func New(backend vmm.Backend, c Config) *Pool {
 		backend: backend, config: c, footprint: backend.Isolation().Footprint,
 		short:   make(chan struct{}),
 		shelves: map[vmm.Spec]*shelf{c.Spec: {floor: c.Warm, want: c.Warm}},
-		leases:  map[*Lease]struct{}{}, held: map[string]int{}, cores: map[string]int{},
+		leases:  map[*Lease]struct{}{}, crowd: crowd{}, held: map[string]int{}, cores: map[string]int{},
 		kinds: map[vmm.Spec]*kind{},
 	}
 	p.ctx, p.cancel = context.WithCancel(context.Background())

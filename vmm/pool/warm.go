@@ -124,7 +124,7 @@ func (p *Pool) restock() {
 	}
 	for _, k := range p.kinds {
 		for p.lacks(k) && p.warming < p.config.Cores && (k.urgent || !busy) &&
-			(k.spec.Warm.Awaited() || 2*(inUse+p.warming) < p.config.Cores) &&
+			(k.spec.Warm.Awaited() || 2*(inUse+p.warming) < p.config.Cores && !p.crowded()) &&
 			p.canSpare(p.footprint+k.size) && p.stockedMemory()+k.size <= p.config.Budget/4 && !p.config.Now().Before(k.retryAt) {
 			p.stock(k)
 		}
@@ -259,13 +259,18 @@ func (p *Pool) Tight() bool {
 }
 
 // KeepWarm has the sandbox keep just the standbys of w for its next command, or
-// none if memory cannot be spared. It works in the background.
+// none if memory or CPU cannot be spared. It works in the background.
 func (l *Lease) KeepWarm(w vmm.Warmth) {
 	p := l.pool
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if _, held := p.leases[l]; !held {
 		return
+	}
+	if w != "" && !w.Awaited() {
+		if p.crowd[l] = p.config.Now(); p.crowded() {
+			w = ""
+		}
 	}
 	var promised int64
 	var k *kind
