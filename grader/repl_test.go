@@ -84,7 +84,8 @@ func TestREPLTakesInputAndSurvivesAnInterrupt(t *testing.T) {
 		"python": {"x = input('Name? ')", "print('go')\nwhile True: pass", "input('go')"},
 		"javascript": {
 			"x = await require('readline/promises').createInterface({input: process.stdin, output: process.stdout}).question('Name? '); undefined",
-			"console.log('go'); while (true);", "console.log('go'); await new Promise(() => {})",
+			// Node mishandles a signal in the instant in which an entry begins to await, so the cue comes after that.
+			"console.log('go'); while (true);", "setTimeout(console.log, 0, 'go'); await new Promise(() => {})",
 		},
 	} {
 		t.Run(language, func(t *testing.T) {

@@ -4,6 +4,7 @@
 // allows await at the top level, and declaring a name again.
 (() => {
   "use strict";
+  const { writeSync } = require("node:fs");
   const { Session } = require("node:inspector");
   const { PassThrough } = require("node:stream");
   const { inspect, types } = require("node:util");
@@ -13,7 +14,17 @@
   const { stdin } = process;
   const [out, err] = [process.stdout, process.stderr].map((stream) => {
     stream._handle?.setBlocking?.(true);
-    return stream.write.bind(stream);
+    // A stream that Ctrl-C breaks into in mid-write never writes again, so this one keeps no state.
+    const usual = stream.write.bind(stream);
+    stream.write = (chunk, ...rest) => {
+      const encoding = rest.find((option) => typeof option === "string");
+      const data = typeof chunk === "string" ? Buffer.from(chunk, encoding) : chunk;
+      if (!types.isUint8Array(data)) return usual(chunk, ...rest);
+      for (let at = 0; at < data.length; ) at += writeSync(stream.fd, data, at);
+      if (typeof rest.at(-1) === "function") process.nextTick(rest.at(-1), null);
+      return true;
+    };
+    return stream.write;
   });
   const session = new Session();
   session.connect();
