@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"sparkler/exercises"
 	"sparkler/grader"
 	"sparkler/grader/gradertest"
 	"sparkler/vmm/pool"
@@ -103,6 +104,35 @@ int main(int count, char **args) {
 			"main.cpp": "#include \"iostream\"\nint main() { puts(OWN); }", "iostream": "#include <cstdio>\n#define OWN \"mine\"",
 		}, way{premade: 1}, "mine"},
 	})
+}
+
+func TestOptimisedBuildsAndFunctionTestsHavePrecompiledHeaders(t *testing.T) {
+	t.Parallel()
+	config := gradertest.Config(t)
+	program := sources{"main.cpp": "#include <iostream>\nint twice(int n) { return 2 * n; }\nint main() { std::cout << twice(2); }"}.program()
+	for name, job := range map[string]grader.Job{
+		"cpp-optimised-iostream": {Program: program, Optimize: true, Tests: tests("", "4")},
+		"cpp-plain-call":         {Program: program, Tests: []exercises.Test{{Name: "a", Call: &exercises.Call{Expression: "twice(2)", Returns: "4"}}}},
+	} {
+		g := grader.New(config)
+		gradertest.Need(t, g, "cpp")
+		folders := g.Premake(t.Context(), name)
+		equal(t, "folders made for "+name, len(folders), 1)
+		expect(t, g, job, grader.Passed)
+		equal(t, "the way of "+name, way{g.Shortcuts().Premade.Load(), g.Shortcuts().Repeated.Load()}, way{premade: 1})
+	}
+}
+
+// GCC passes over a precompiled header that does not suit its options, and says nothing.
+func TestGCCAcceptsThePrecompiledHeader(t *testing.T) {
+	t.Parallel()
+	g := gradertest.New(t)
+	gradertest.Need(t, g, "cpp")
+	folders := g.Premake(t.Context(), "cpp-plain-iostream")
+	equal(t, "folders made", len(folders), 1)
+	command := "echo '#include <iostream>' >a.cpp; g++ -std=gnu++17 -fsigned-char -pthread -H -fsyntax-only -isystem " + folders[0] + " a.cpp 2>&1"
+	job := grader.Job{Program: script("cpp", ""), Tests: []exercises.Test{{Name: "a", Command: command + " | head -1", ExpectedOutput: "! " + folders[0] + "/iostream.gch"}}}
+	expect(t, g, job, grader.Passed)
 }
 
 func TestTheLinkerCannotBeSeenInC(t *testing.T) {

@@ -69,7 +69,9 @@ func TestPremadeFilesAreMadeOnceAndNeverUsedWhenDamagedOrStale(t *testing.T) {
 	g, tools := server()
 	equal(t, "another server uses it", uses(g), true)
 	edit(blob, func(data []byte) []byte { return data[:len(data)/2] })
-	equal(t, "one that is cut short is used", uses(g) || uses(g), false)
+	for range 2 {
+		equal(t, "one that is cut short is used", uses(g), false)
+	}
 	tools.AwaitPremade()
 	equal(t, "it is made again in the background", uses(g), true)
 
