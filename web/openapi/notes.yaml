@@ -298,7 +298,7 @@ fields:
   api.submitRequest:
     key: A random text of up to 128 bytes, made for each submission and kept for its retries. A repeat returns the same submission, even when both arrive at once. The same key with other text, or for another exercise, is a 409.
   api.health:
-    status: "`ok`, `disk_full`, `stopping` or `unavailable`."
+    status: "`ok`, `disk_full`, `no_workers`, `stopping` or `unavailable`."
   api.receipt:
     version: The version of the exercise that it was submitted to, and is graded by.
     status: "`queued`: waiting or being graded. `graded`: `result` or `withheld` is present. `held`: grading failed three times through the server's fault; it uses no attempt, and counts for nothing until staff put it back in the queue."

@@ -252,8 +252,11 @@ func (w *world) checkNothingIsLeft() {
 	if len(left) != 1 {
 		w.Errorf("got the processes %v, want the test alone", left)
 	}
-	if got := read("/proc/self/mountinfo"); got != w.mounts {
-		w.Errorf("got the mounts\n%s\nwant\n%s", got, w.mounts)
+	// One of the host's may have gone meanwhile, with the folder that it was on.
+	for mount := range strings.Lines(read("/proc/self/mountinfo")) {
+		if id, _, _ := strings.Cut(mount, " "); !strings.Contains("\n"+w.mounts, "\n"+id+" ") {
+			w.Errorf("this mount is left: %s", mount)
+		}
 	}
 	for group := range w.cgroups {
 		if _, err := os.Stat(group); !errors.Is(err, fs.ErrNotExist) {
