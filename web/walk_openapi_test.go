@@ -22,7 +22,7 @@ func init() {
 }
 
 // notOwnJSON matches the routes whose answers somebody else has specified.
-var notOwnJSON = regexp.MustCompile(`^/(jobe|lti|v1|static)/|^/(openapi\.json|health|metrics)$`)
+var notOwnJSON = regexp.MustCompile(`^/(jobe|lti|v1|static)/|^/(openapi\.json|health|metrics|execute/stream|terminal|files/watch)$`)
 
 type documentedAnswer struct {
 	Ref     string `json:"$ref"`

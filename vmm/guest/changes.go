@@ -74,7 +74,7 @@ func (f *follower) follow(dir string) bool {
 		if id, err := unix.InotifyAddWatch(f.fd, dir, followMask); err == nil {
 			f.folders[int32(id)] = dir
 			return true
-		} else if err == unix.ENOENT { //nolint:errorlint // It is never wrapped.
+		} else if err == unix.ENOENT {
 			return true
 		}
 	}
