@@ -16,6 +16,7 @@ var _ = register("mcp", "Offer sandboxes and grading to a model, by MCP on stand
 type mcpCmd struct {
 	Exercises string `placeholder:"DIR" help:"Grade against the exercises under this folder, ahead of the built-in ones."`
 	logFlags
+	networkFlags
 	sandboxFlags
 }
 
@@ -25,6 +26,10 @@ func (c *mcpCmd) Run(ctx context.Context) (err error) {
 	os.Stdout = os.Stderr
 	log, flush := c.openLog()
 	defer flush()
+	proxy, err := c.openProxy()
+	if err != nil {
+		return err
+	}
 	all, err := exercises.Builtin()
 	if err != nil {
 		return err
@@ -42,7 +47,7 @@ func (c *mcpCmd) Run(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, boxes.Close()) }()
 	// No class needs the other half of the memory.
-	lent, err := sandbox.Start(ctx, sandbox.Config{Pool: boxes.Pool, Grader: boxes.Grader, Share: 90, Log: log})
+	lent, err := sandbox.Start(ctx, sandbox.Config{Pool: boxes.Pool, Grader: boxes.Grader, Share: 90, Proxy: proxy, Log: log})
 	if err != nil {
 		return err
 	}

@@ -39,6 +39,7 @@ type serveCmd struct {
 	historyFlags
 	outsideFlags
 	apiFlags
+	networkFlags
 	httpsFlags
 	OIDC oidcFlags `embed:"" group:"Single sign-on"`
 	sandboxFlags
@@ -67,6 +68,10 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		return err
 	}
 	judge0Keyless, pistonKeyless, err := c.keyless()
+	if err != nil {
+		return err
+	}
+	proxy, err := c.openProxy()
 	if err != nil {
 		return err
 	}
@@ -130,7 +135,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	exams := exam.Start(exam.Config{DB: database, Courses: courses, Submissions: submissions, Log: log})
 	defer exams.Close()
 
-	lent, err := sandbox.Start(ctx, c.lending(boxes, sandbox.Config{DB: database, Accounts: accounts, Log: log}))
+	lent, err := sandbox.Start(ctx, c.lending(boxes, sandbox.Config{DB: database, Accounts: accounts, Proxy: proxy, Log: log}))
 	if err != nil {
 		return err
 	}
@@ -160,7 +165,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		DB: database, Accounts: accounts, Courses: courses, Drafts: drafts, Live: hub, Submissions: submissions, Regrades: regrades,
 		Grader: boxes.Grader, Pool: boxes.Pool, Isolation: boxes.Isolation, Log: log, ClassURL: classURL,
 		LMSSecret: c.LMSSecret, JobeAllowed: jobeAllowed, LMS: tool, Exams: exams,
-		Sandboxes: lent, Workers: boxes.Fleet,
+		Sandboxes: lent, Guard: proxy.Guard, Workers: boxes.Fleet,
 		Version: version(), StopGrace: c.StopGrace,
 		Judge0Keyless: judge0Keyless, PistonKeyless: pistonKeyless,
 		Backups: shelf, History: c.KeepHistory, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
