@@ -42,6 +42,8 @@ type Result struct {
 	Stdout, Stderr string
 	Outputs        []grader.Display
 	Truncated      bool
+	// MoreStdout and MoreStderr tell of the rest of each stream.
+	MoreStdout, MoreStderr Overflow
 	// Message says in a sentence what stopped it, unless it ended by itself.
 	Message string
 	// Raised names the class of the exception that ended a cell.

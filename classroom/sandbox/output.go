@@ -13,6 +13,8 @@ const (
 	// maxKeptText and maxKeptDisplays bound the start of the output, which a Result has.
 	maxKeptText     = vmm.MB
 	maxKeptDisplays = 8 * vmm.MB
+	// maxKeptEnd bounds the End of an Overflow.
+	maxKeptEnd = 16 << 10
 	// maxJournal bounds the end of it, from which readers are served.
 	maxJournal = 4 * vmm.MB
 	// eventCost is what an event counts for beside its content.
@@ -49,6 +51,13 @@ func (e Event) cost() int {
 	return eventCost + len(e.Text)
 }
 
+// Overflow is what a stream had past the start that a Result keeps.
+type Overflow struct {
+	Size int64
+	// End is the last of it, which may begin in mid-character.
+	End string
+}
+
 // output is all that is kept of what one execution printed and displayed.
 type output struct {
 	// stopping is closed when the program must no longer be kept waiting.
@@ -60,6 +69,7 @@ type output struct {
 	closed  bool
 
 	text        map[Kind][]byte
+	overflow    map[Kind]Overflow
 	unfinished  map[Kind][]byte // the first bytes of a character
 	displays    []grader.Display
 	displayed   int
@@ -75,7 +85,9 @@ type output struct {
 }
 
 func newOutput(stopping <-chan struct{}) *output {
-	return &output{stopping: stopping, text: map[Kind][]byte{}, unfinished: map[Kind][]byte{}, readers: map[*Reader]struct{}{}}
+	return &output{
+		stopping: stopping, text: map[Kind][]byte{}, overflow: map[Kind]Overflow{}, unfinished: map[Kind][]byte{}, readers: map[*Reader]struct{}{},
+	}
 }
 
 // print never parts a character between two events.
@@ -103,8 +115,17 @@ func (o *output) addText(kind Kind, text []byte) {
 	if len(text) == 0 {
 		return
 	}
-	kept := text[:min(len(text), maxKeptText-len(o.text[kind]))]
-	o.text[kind], o.truncated = append(o.text[kind], kept...), o.truncated || len(kept) < len(text)
+	kept, past := len(text), o.overflow[kind]
+	if room := maxKeptText - len(o.text[kind]); past.Size > 0 {
+		kept = 0
+	} else if kept > room {
+		kept = wholeCharacters(text[:room])
+	}
+	o.text[kind] = append(o.text[kind], text[:kept]...)
+	if rest := text[kept:]; len(rest) > 0 {
+		end := past.End + string(rest[max(len(rest)-maxKeptEnd, 0):])
+		o.overflow[kind], o.truncated = Overflow{past.Size + int64(len(rest)), end[max(len(end)-maxKeptEnd, 0):]}, true
+	}
 	o.add(Event{Kind: kind, Text: string(text)})
 }
 
@@ -192,13 +213,8 @@ func (o *output) close() {
 func (o *output) fill(r *Result) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	kept := func(kind Kind) string {
-		if text := o.text[kind]; len(text) == maxKeptText {
-			return string(text[:wholeCharacters(text)])
-		}
-		return string(o.text[kind])
-	}
-	r.Stdout, r.Stderr, r.Outputs, r.Truncated = kept(Stdout), kept(Stderr), o.displays[:len(o.displays):len(o.displays)], o.truncated
+	r.Stdout, r.Stderr, r.MoreStdout, r.MoreStderr = string(o.text[Stdout]), string(o.text[Stderr]), o.overflow[Stdout], o.overflow[Stderr]
+	r.Outputs, r.Truncated = o.displays[:len(o.displays):len(o.displays)], o.truncated
 }
 
 func (o *output) position() int64 {

@@ -160,9 +160,13 @@ func addTool[In, Out any](s server, name, title string, does effect, description
 func seconds(n int) time.Duration { return time.Duration(min(max(n, -1), 1<<30)) * time.Second }
 
 // clip keeps the start and the end of a long text, since errors come last.
-func clip(text string, most int) string {
+func clip(text string, most int) string { return clipStream(text, sandbox.Overflow{}, most) }
+
+// clipStream is clip for a stream, of which a result has the start and the end apart.
+func clipStream(start string, more sandbox.Overflow, most int) string {
+	text := start + more.End
 	if len(text) > most {
-		text = fmt.Sprintf("%s\n[%d bytes left out]\n%s", text[:most/2], len(text)-most, text[len(text)-most/2:])
+		text = fmt.Sprintf("%s\n[%d bytes left out]\n%s", text[:most/2], int64(len(start)-most)+more.Size, text[len(text)-most/2:])
 	}
 	return strings.ToValidUTF8(text, "\uFFFD")
 }

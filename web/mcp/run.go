@@ -92,8 +92,8 @@ func (r runResult) pictures() []sdk.Content { return r.images }
 
 func resultOf(id string, r sandbox.Result) runResult {
 	out := runResult{
-		Run: id, Status: r.Status, Stdout: clip(r.Stdout, maxStream), Stderr: clip(r.Stderr, maxStream), Message: r.Message,
-		Seconds: r.Duration.Round(time.Millisecond).Seconds(),
+		Run: id, Status: r.Status, Stdout: clipStream(r.Stdout, r.MoreStdout, maxStream), Stderr: clipStream(r.Stderr, r.MoreStderr, maxStream),
+		Message: r.Message, Seconds: r.Duration.Round(time.Millisecond).Seconds(),
 	}
 	if r.Status != sandbox.Running {
 		out.ExitCode = &r.ExitCode

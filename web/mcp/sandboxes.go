@@ -94,11 +94,10 @@ func (s server) addSandboxTools() {
 		}))
 }
 
+// update resumes first and pauses last, since variables are set only in a running sandbox.
 func update(ctx context.Context, box *sandbox.Sandbox, in updateRequest) (_ sandboxInfo, err error) {
 	switch in.Status {
-	case "", box.Info().Status:
-	case sandbox.Paused:
-		err = box.Pause(ctx)
+	case "", sandbox.Paused:
 	case sandbox.Running:
 		err = box.Resume(ctx)
 	default:
@@ -109,6 +108,9 @@ func update(ctx context.Context, box *sandbox.Sandbox, in updateRequest) (_ sand
 	}
 	if err == nil && len(in.Env) > 0 {
 		_, err = box.SetEnv(in.Env, true)
+	}
+	if err == nil && in.Status == sandbox.Paused {
+		err = box.Pause(ctx)
 	}
 	return infoOf(box), err
 }

@@ -77,7 +77,7 @@ func useTools(t *testing.T, transport mcp.Transport) {
 		}
 	}
 	call("execute_code_isolated", arguments{"code": "print(open('a/b').read()); 6 * 7", "files": arguments{"a/b": "<é>"}}, `"status":"completed"`, `"stdout":"<é>\n"`, `"displayed":"42"`)
-	call("execute_code_isolated", arguments{"language": "bash", "code": "seq 30000; exit 3"}, `"exit_code":3`, "bytes left out", `30000\n"`, `"truncated":true`)
+	call("execute_code_isolated", arguments{"language": "bash", "code": "seq 300000; exit 3"}, `"exit_code":3`, "[1972511 bytes left out]", `300000\n"`, `"truncated":true`)
 	call("execute_code_isolated", arguments{"language": "cobol", "code": "x"}, "error: ", "cobol")
 	call("execute_code_isolated", arguments{"code": "1", "timeout": 1 << 50}, "error: A timeout can be 600")
 	call("execute_code_isolated", arguments{}, "error: ", "code")
@@ -85,7 +85,7 @@ func useTools(t *testing.T, transport mcp.Transport) {
 
 	call("create_sandbox", arguments{"env": arguments{"WHO": "me"}}, `"status":"running"`)
 	inBox("execute_code", arguments{"code": "x = 20"}, `"status":"completed"`)
-	inBox("update_sandbox", arguments{"status": "paused"}, `"status":"paused"`)
+	inBox("update_sandbox", arguments{"status": "paused", "env": arguments{"WHEN": "now"}}, `"status":"paused"`)
 	inBox("execute_code", arguments{"code": "x"}, "error: ", "paused")
 	inBox("update_sandbox", arguments{"status": "running", "timeout": 600, "env": arguments{"HOW": "so"}}, `"status":"running"`)
 	inBox("execute_code", arguments{"code": "print(x + 1); 1 / 0"}, `"status":"failed"`, `"stdout":"21\n"`, "ZeroDivisionError")
@@ -95,7 +95,7 @@ func useTools(t *testing.T, transport mcp.Transport) {
 	inBox("file_write", arguments{"path": "long", "content": "a" + strings.Repeat("é", 16<<10)})
 	inBox("file_read", arguments{"path": "long"}, `éé","size":32769,"next_offset":32767`)
 	inBox("file_read", arguments{"path": "long", "offset": 32767}, `{"content":"é","size":32769}`)
-	inBox("run_command", arguments{"command": "echo $WHO $HOW; printf '\\xff' > raw; mkdir many; touch many/{1..201}"}, `"stdout":"me so\n"`)
+	inBox("run_command", arguments{"command": "echo $WHO $WHEN $HOW; printf '\\xff' > raw; mkdir many; touch many/{1..201}"}, `"stdout":"me now so\n"`)
 	inBox("file_read", arguments{"path": "raw"}, `"content":"/w==","base64":true`)
 	inBox("file_list", arguments{"path": "many"}, `"next_offset":200`)
 	inBox("file_remove", arguments{"path": "d"}, `"done":true`)
