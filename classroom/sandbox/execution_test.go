@@ -30,6 +30,9 @@ func TestJobsEndAsTheirProgramsDo(t *testing.T) {
 		{python("if os.fork() == 0: print('child')\nelse: os.wait(); print('parent')"), 0, "child\nparent\n", ""},
 		{python("import sys; sys.stdout.buffer.write(b'\\xc3'); sys.stdout.buffer.write(b'\\xa9');"), 0, "é", ""},
 		{sandbox.Job{Code: "import near; print(near.word, os.environ['ONCE'])", Dir: "sub", Env: map[string]string{"ONCE": "a b"}}, 0, "near a b\n", ""},
+		{python("!echo {x} >&2"), 0, "41\n", ""},
+		{python("%%capture got\n!echo kept"), 0, "", ""},
+		{python("%%bash\necho out; echo err >&2; exit 3"), 1, "out\n", "err\nTraceback"},
 		{python("print(os.getenv('ONCE'))"), 0, "None\n", ""},
 		{sandbox.Job{Code: "1", Dir: "/nowhere"}, 1, "", "/nowhere"},
 		{sandbox.Job{Code: "import near; print(near.word); x", Dir: "sub", Fresh: true}, 1, "near\n", "line 1, in <module>"},
@@ -68,7 +71,7 @@ func TestAKernelKeepsItsVariablesUnlessItHasToDie(t *testing.T) {
 	if got.Status != sandbox.TimedOut || got.Stdout != "so far\n" || got.ExitCode != 124 {
 		t.Errorf("got %+v, want a time-out with the output so far", got)
 	}
-	busy := b.begin(python("print('on')\nwhile True: time.sleep(1)"), "on")
+	busy := b.begin(python("!echo on; sleep 60"), "on")
 	if got := b.run(sandbox.Job{Code: "kept = 2", Timeout: time.Millisecond}); got.Status != sandbox.TimedOut || !strings.Contains(got.Message, "never began") {
 		t.Errorf("got %+v, want a time-out in the line for the kernel", got)
 	}
@@ -95,6 +98,9 @@ func TestValuesAreShownInEveryFormThatTheyHave(t *testing.T) {
 	if o := got.Outputs; len(o) != 3 || o[0].HTML != strings.Repeat("<b>é</b>", 2000) || o[1].SVG != "<svg/>" || o[1].IsResult ||
 		!o[2].IsResult || o[2].Text != "{'a': [1, None]}" || string(o[2].JSON) != `{"a": [1, null]}` || got.Stdout != "" {
 		t.Errorf("got %.300v, want HTML, SVG and a result", got)
+	}
+	if o := b.run(python("from IPython.display import Image; Image(b'.PNG')")).Outputs; len(o) != 1 || o[0].PNG == "" || o[0].Text != "<Image>" {
+		t.Errorf("got %v, want a picture", o)
 	}
 	got = b.run(python("import pandas, matplotlib.pyplot as plt\nplt.plot([1, 2]); plt.show()\npandas.DataFrame({'n': range(2000)})"))
 	if got.Raised == "ModuleNotFoundError" {

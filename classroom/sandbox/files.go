@@ -117,6 +117,9 @@ func (s *Sandbox) Remove(ctx context.Context, name string) error {
 
 // Upload writes a file and makes its folders. If there is no room, an old file stays as it was.
 func (s *Sandbox) Upload(ctx context.Context, name string, upload vmm.Upload) error {
+	if strings.HasSuffix(name, "/") {
+		return classroom.Errorf(InvalidPath, "The path %.200q names a folder. Add the file's name.", name)
+	}
 	return s.onPath(ctx, name, func(box *vmm.Sandbox, name string) error { return box.Put(ctx, name, upload, s.Info().Disk) })
 }
 

@@ -14,6 +14,7 @@ import sys
 from typing import Any
 
 import sparkler_magics
+from sparkler_commands import Commands
 from sparkler_displays import Displays, add_stand_ins
 from sparkler_kernel import WORK, Kernel
 
@@ -28,6 +29,7 @@ class Service(Kernel):
         self.streams, self.pid, self.mark = (os.dup(1), os.dup(2)), os.getpid(), ""
         self.displays = Displays(lambda display: self.report({"display": display}))
         super().__init__(self.displays)
+        self.magics = Commands(self)
         add_stand_ins()
         sys.path[0], sys.argv[:] = "", [""]
         self.running = False

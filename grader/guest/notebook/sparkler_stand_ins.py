@@ -40,7 +40,7 @@ class Image:
         return self.data if isinstance(self.data, bytes) and self.data[1:4] == b"PNG" else None
 
     def __repr__(self) -> str:
-        return "[a picture that is not a PNG file]"
+        return "<Image>" if self._repr_png_() else "[a picture that is not a PNG file]"
 
 
 def nothing(*_: object, **__: object) -> None:
