@@ -2,7 +2,6 @@ package hopx
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/base64"
 	"errors"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"net/http"
 	"path"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -175,7 +175,7 @@ func writeFile(c echo.Context, box *sandbox.Sandbox) error {
 		}
 		u.Mode = new(fs.FileMode(mode))
 	}
-	return done(c, box.Upload(c.Request().Context(), name, u), object{"path": name, "size": u.Size})
+	return done(c, box.Upload(c.Request().Context(), r.Path, u), object{"path": name, "size": u.Size})
 }
 
 // upload holds the file whole, since its path may come after it.
@@ -196,7 +196,11 @@ func upload(c echo.Context, box *sandbox.Sandbox) error {
 		return missing("file")
 	}
 	defer file.Close()
-	name, err := resolve(cmp.Or(r.FormValue("path"), header.Filename))
+	name := r.FormValue("path")
+	if name == "" || strings.HasSuffix(name, "/") {
+		name += header.Filename
+	}
+	name, err = resolve(name)
 	if err == nil {
 		err = box.Upload(r.Context(), name, vmm.Upload{Content: file, Size: header.Size})
 	}

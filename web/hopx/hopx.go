@@ -47,7 +47,7 @@ func Routes(config Config) []door.Route {
 	health := door.Route{Method: http.MethodGet, Path: "/health", Access: door.Public, Refuse: refuseControl, Handler: func(c echo.Context) error {
 		return c.JSON(http.StatusOK, object{"status": "healthy"})
 	}}
-	return slices.Concat([]door.Route{health}, s.sandboxRoutes(), s.templateRoutes(), s.executeRoutes(), s.streamRoutes(), s.fileRoutes(), s.stateRoutes())
+	return slices.Concat([]door.Route{health}, s.sandboxRoutes(), s.templateRoutes(), s.executeRoutes(), s.streamRoutes(), s.fileRoutes(), s.stateRoutes(), s.unknownRoutes())
 }
 
 type object = map[string]any

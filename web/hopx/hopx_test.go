@@ -27,7 +27,7 @@ type box struct {
 
 func create(t *testing.T, s *webtest.Server, key *webtest.Client) box {
 	t.Helper()
-	got := key.Post("/v1/sandboxes", message{"template_name": "base"})
+	got := key.Post("/v1/sandboxes", nil)
 	var made message
 	if err := json.Unmarshal([]byte(got.Body), &made); err != nil || got.Status != http.StatusCreated || made.Text("public_host") != s.URL+agent {
 		t.Fatalf("got %d %s, want a sandbox at this server", got.Status, got.Body)
@@ -73,6 +73,13 @@ func TestEachRefusalHasTheProtocolsCode(t *testing.T) {
 		{key, "POST", "/v1/sandboxes", message{"timeout_seconds": 1e300}, 400, "INVALID_REQUEST"},
 		{key, "POST", "/v1/sandboxes", message{"memory_mb": 1 << 20}, 400, "INVALID_REQUEST"},
 		{key, "POST", "/v1/sandboxes", message{"env_vars": message{"A": 1}}, 400, "INVALID_JSON"},
+		{key, "POST", "/v1/sandboxes", message{"template_id": true}, 400, "INVALID_REQUEST"},
+		{key, "POST", "/v1/sandboxes", message{"disk_gb": 0.0001}, 400, "INVALID_REQUEST"},
+		{key, "GET", "/v1/sandboxes?status=runing", nil, 400, "INVALID_REQUEST"},
+		{key, "GET", "/v1/nothing", nil, 404, "NOT_FOUND"},
+		{key, "PATCH", own, nil, 404, "NOT_FOUND"},
+		{b.Client, "GET", agent + "/execute", nil, 404, "NOT_FOUND"},
+		{b.Client, "POST", agent + "/files/write", message{"path": "new/", "content": ""}, 400, "INVALID_PATH"},
 		{key, "PUT", own + "/timeout", message{}, 400, "INVALID_REQUEST"},
 		{key, "GET", "/v1/sandboxes?limit=0", nil, 400, "INVALID_REQUEST"},
 		{b.Client, "POST", agent + "/execute", "{", 400, "INVALID_JSON"},

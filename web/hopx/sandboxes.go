@@ -88,18 +88,27 @@ func (s server) create(c echo.Context, owner sandbox.Owner) error {
 		Internet bool              `json:"internet_access"`
 		Env      map[string]string `json:"env_vars"`
 		Memory   int32             `json:"memory_mb"`
-		Disk     float32           `json:"disk_gb"`
+		Disk     float64           `json:"disk_gb"`
 	}
-	if err := readJSON(c, &r); err != nil {
-		return err
+	// Every field is optional, and so is the body.
+	if c.Request().ContentLength != 0 {
+		if err := readJSON(c, &r); err != nil {
+			return err
+		}
 	}
-	id, _ := r.ID.(string)
-	if number, ok := r.ID.(float64); ok {
-		id = strconv.FormatFloat(number, 'f', -1, 64)
+	var id string
+	switch given := r.ID.(type) {
+	case nil:
+	case string:
+		id = given
+	case float64:
+		id = strconv.FormatFloat(given, 'f', -1, 64)
+	default:
+		return classroom.Errorf(classroom.Invalid, "\"template_id\" must be a string or a number.")
 	}
 	box, err := s.Sandboxes.Create(c.Request().Context(), owner, sandbox.Options{
 		Template: cmp.Or(id, r.Name), Timeout: seconds(r.Timeout), Env: r.Env, Internet: r.Internet,
-		Memory: int64(r.Memory) * vmm.MB, Disk: int64(max(min(r.Disk, 1e6), -1)*1024) * vmm.MB,
+		Memory: int64(r.Memory) * vmm.MB, Disk: int64(max(min(r.Disk, 1e6), -1) * 1024 * vmm.MB),
 	})
 	if err != nil {
 		return err
@@ -114,6 +123,9 @@ func (s server) list(c echo.Context, owner sandbox.Owner) error {
 		return classroom.Errorf(classroom.Invalid, "\"limit\" must be from 1 to %d.", maxPage)
 	}
 	status, cursor := sandbox.Status(c.QueryParam("status")), c.QueryParam("cursor")
+	if !slices.Contains([]sandbox.Status{"", sandbox.Running, sandbox.Paused, sandbox.Stopped, "creating"}, status) {
+		return classroom.Errorf(classroom.Invalid, "\"status\" must be running or paused.")
+	}
 	found := slices.DeleteFunc(s.Sandboxes.List(owner), func(box *sandbox.Sandbox) bool {
 		return cursor != "" && box.ID >= cursor || status != "" && box.Info().Status != status
 	})

@@ -55,6 +55,7 @@ type server struct {
 func newServer(config Config) *sdk.Server {
 	about := &sdk.Implementation{Name: "sparkler", Title: "Sparkler", Version: config.Version}
 	s := server{config, sdk.NewServer(about, &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}})}
+	s.sdk.AddReceivingMiddleware(dropNulls)
 	s.addRunTools()
 	s.addFileTools()
 	s.addSandboxTools()

@@ -42,6 +42,8 @@ def move_files(box: Sandbox) -> None:
         box.files.download("/workspace/a b/all.bin", f"{folder}/copy")
         box.files.upload(f"{folder}/copy", "/workspace/again")
         assert Path(folder, "copy").read_bytes() == box.files.read_bytes("/workspace/again") == BYTES
+        box.files.upload(f"{folder}/copy", "/workspace/into/")
+        assert box.files.exists("/workspace/into/copy")
     box.files.remove("/workspace/a b")
     assert not box.files.exists("/workspace/a b")
     with pytest.raises(errors.FileNotFoundError):

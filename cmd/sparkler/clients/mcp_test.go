@@ -76,7 +76,7 @@ func useTools(t *testing.T, transport mcp.Transport) {
 			t.Fatalf("got %+v, %v, want a described tool", tool, err)
 		}
 	}
-	call("execute_code_isolated", arguments{"code": "print(open('a/b').read()); 6 * 7", "files": arguments{"a/b": "<é>"}}, `"status":"completed"`, `"stdout":"<é>\n"`, `"displayed":"42"`)
+	call("execute_code_isolated", arguments{"code": "print(open('a/b').read()); 6 * 7", "files": arguments{"a/b": "<é>"}, "timeout": nil}, `"status":"completed"`, `"stdout":"<é>\n"`, `"displayed":"42"`)
 	call("execute_code_isolated", arguments{"language": "bash", "code": "seq 300000; exit 3"}, `"exit_code":3`, "[1972511 bytes left out]", `300000\n"`, `"truncated":true`)
 	call("execute_code_isolated", arguments{"language": "cobol", "code": "x"}, "error: ", "cobol")
 	call("execute_code_isolated", arguments{"code": "1", "timeout": 1 << 50}, "error: A timeout can be 600")
