@@ -15,6 +15,13 @@ linters:
           files: ["**/web/**", "!$test"]
           deny:
             - {pkg: database/sql, desc: queries belong to classroom}
+        assistant:
+          files: ["**/assistant/**"]
+          deny:
+            - {pkg: sparkler/cmd, desc: commands sit above assistant}
+            - {pkg: sparkler/web, desc: web sits above assistant}
+            - {pkg: github.com/labstack/echo, desc: routes belong to web}
+            - {pkg: github.com/a-h/templ, desc: HTML belongs to web}
         classroom:
           files: ["**/classroom/**"]
           deny:

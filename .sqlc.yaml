@@ -109,3 +109,7 @@ sql:
     schema: classroom/db/migrations
     queries: classroom/term
     gen: {go: {package: query, out: classroom/term/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
+    queries: classroom/trace
+    gen: {go: {package: query, out: classroom/trace/internal/query, omit_unused_structs: true}}

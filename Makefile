@@ -53,7 +53,7 @@ lint: tools ## Lint, check types, and check that generated files are current
 	npm --prefix static run --silent lint
 	npm --prefix static run --silent typecheck
 	$(TOOLS)/python/bin/ruff check .
-	$(TOOLS)/python/bin/mypy --strict $$(git ls-files 'grader/guest/*.py' 'exercises/importer/*.py')
+	$(TOOLS)/python/bin/mypy --strict $$(git ls-files 'grader/guest/*.py' 'assistant/guest/*.py' 'exercises/importer/*.py')
 	@$(GENERATED) > $(TOOLS)/generated.sums
 	@$(MAKE) --no-print-directory generate
 	@$(GENERATED) | diff $(TOOLS)/generated.sums - || { echo "Generated files were stale. They are now remade: commit them."; exit 1; }

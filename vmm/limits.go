@@ -31,6 +31,8 @@ const (
 	BuildDir = wire.BuildDir
 	DataDir  = wire.DataDir
 
+	OutputSource = wire.OutputSource
+
 	Piped       = wire.Piped
 	Typed       = wire.Typed
 	Paced       = wire.Paced

@@ -22,6 +22,8 @@ type Command struct {
 	// Isolated gives the process an empty /tmp and /dev/shm, its own copy of
 	// WorkDir and a read-only BuildDir, so that it leaves nothing for the next.
 	Isolated bool
+	// Exchange shows DataDir at /input too, and OutputSource, which must exist, at /output.
+	Exchange bool
 	// Last says that no command is likely to follow, so none is prepared ahead.
 	Last  bool
 	Input Input
@@ -116,7 +118,7 @@ func (s *Sandbox) Start(ctx context.Context, command Command) (*Process, error) 
 	p.stream, err = s.open(ctx, p.request(wire.Request{Start: &wire.Start{
 		Args: command.Args, Env: command.Env, Limits: command.Limits, Isolated: command.Isolated,
 		Last: command.Last, Input: command.Input, Terminal: command.Terminal, HostClock: s.machine.CPU != nil, Collect: collect,
-		Returns: command.Returns, Warm: command.Warm.name(), Message: command.Message,
+		Returns: command.Returns, Exchange: command.Exchange, Warm: command.Warm.name(), Message: command.Message,
 	}}), p.awaitStart)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package web
 import (
 	"slices"
 
+	"sparkler/assistant/callback"
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/authoring"
 	"sparkler/classroom/comment"
@@ -18,6 +19,7 @@ import (
 	"sparkler/classroom/similarity"
 	"sparkler/classroom/sso"
 	"sparkler/classroom/term"
+	"sparkler/classroom/trace"
 	"sparkler/web/api"
 	"sparkler/web/console"
 	"sparkler/web/door"
@@ -46,9 +48,11 @@ import (
 	"sparkler/web/pages/records"
 	replays "sparkler/web/pages/replay"
 	alike "sparkler/web/pages/similarity"
+	"sparkler/web/pages/traces"
 	"sparkler/web/pages/wall"
 	"sparkler/web/piston"
 	"sparkler/web/signed"
+	"sparkler/web/tasks"
 )
 
 // table is the server's one route table. An address that is not here does not
@@ -73,6 +77,8 @@ func table(c Config) []door.Route {
 			framer, c.ClassURL,
 		),
 		hopx.Routes(hopx.Config{Sandboxes: c.Sandboxes, Guard: c.Guard, Version: c.Version, Heartbeat: c.Heartbeat}),
+		tasks.Routes(callback.New(c.Assistant, c.Log)),
+		traces.Routes(trace.New(c.DB), framer),
 		drafts.Routes(c.Drafts),
 		live.Routes(c.Live),
 		wall.Routes(c.Live, framer, c.ClassURL),
@@ -102,6 +108,7 @@ func table(c Config) []door.Route {
 		pages.Routes(pages.Config{
 			SingleSignOn: c.OIDC.Button(),
 			Exams:        c.Exams,
+			Assistant:    c.Assistant,
 			Assignments:  assignment.New(c.DB, c.Courses),
 			Accounts:     c.Accounts, Courses: c.Courses, Submissions: c.Submissions,
 			Regrades: c.Regrades, Comments: comment.New(c.DB), Marking: marked, Terms: terms, Live: c.Live, History: c.History,

@@ -14,6 +14,7 @@ import (
 
 	"github.com/klauspost/compress/gzhttp"
 
+	"sparkler/assistant"
 	"sparkler/classroom/account"
 	"sparkler/classroom/backup"
 	"sparkler/classroom/course"
@@ -80,6 +81,8 @@ type Config struct {
 	Backups *backup.Shelf
 	// Sandboxes are those that are lent to other systems.
 	Sandboxes *sandbox.Fleet
+	// Assistant is there even while it has no model.
+	Assistant *assistant.Assistant
 	// Heartbeat is how long their streams stay silent, if not the default.
 	Heartbeat time.Duration
 	// History is how long edits and runs are kept.

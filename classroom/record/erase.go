@@ -43,7 +43,7 @@ func erase(ctx context.Context, q *query.Queries, s Student) error {
 		at(q.EraseActivity), at(q.EraseMessages), at(q.EraseSeenVersions), at(q.ErasePlaces), at(q.EraseLog), at(q.EraseMember),
 		at(q.EraseSittings), at(q.EraseLateWork), at(q.EraseExtraTime),
 		at(q.EraseDraftComments), at(q.EraseHands), at(q.EraseOpenHints),
-		at(q.EraseLMSUsers),
+		at(q.EraseLMSUsers), at(q.EraseTraces),
 		// A student may once have been one of the staff.
 		at(q.UnsignDraftComments), at(q.ReleaseHands), at(q.ErasePresenter),
 		at(q.EraseAllotments), at(q.UnsignMarks), at(q.UnsignSecondLooks),

@@ -58,6 +58,7 @@ var handlings = map[string]handling{
 	"collected.submission_id":       {moved, "exams.json", deleted},
 	"late_work.person_id":           {moved, "exams.json", deleted},
 	"extension.person_id":           {"the more generous of each limit", "extensions.json", deleted},
+	"trace.person_id":               {moved, "assistant.json, without the steps", deleted},
 	"lti_user.person_id":            {"moved where the other has none", "lms.json", deleted},
 	"lti_score.user_id":             {"worked out again", "left out: it follows from the grades", deleted},
 	"audit_entry.subject_id":        {"moved, and one is added", "log.json", deleted},

@@ -26,6 +26,7 @@ func unite(ctx context.Context, q *query.Queries, into, from int64) error {
 		q.MoveOwnEdits(ctx, query.MoveOwnEditsParams(both)),
 		q.MoveDrafts(ctx, query.MoveDraftsParams(both)),
 		q.MoveProjects(ctx, query.MoveProjectsParams(both)),
+		q.MoveTraces(ctx, query.MoveTracesParams(both)),
 		q.MoveActivity(ctx, query.MoveActivityParams(both)),
 		q.MoveMessages(ctx, query.MoveMessagesParams(both)),
 		q.MoveMessagesBy(ctx, query.MoveMessagesByParams(both)),

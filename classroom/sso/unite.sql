@@ -29,6 +29,9 @@ UPDATE draft SET person_id = @into_id WHERE person_id = @from_id;
 -- name: MoveProjects :exec
 UPDATE project SET person_id = @into_id WHERE person_id = @from_id;
 
+-- name: MoveTraces :exec
+UPDATE trace SET person_id = @into_id WHERE person_id = @from_id;
+
 -- name: MoveActivity :exec
 UPDATE activity SET person_id = @into_id WHERE person_id = @from_id;
 

@@ -16,6 +16,7 @@ type benchCmd struct {
 	Exam      benchExamCmd      `cmd:"" help:"Simulate a timed exam. It fails on any error, and if anything is lost."`
 	Sandboxes benchSandboxesCmd `cmd:"" help:"Time the sandbox API against bare Python, and create many sandboxes at once."`
 	Class     benchClassCmd     `cmd:"" help:"Simulate a live class. It fails if an edit is lost."`
+	Assistant benchAssistantCmd `cmd:"" help:"Count the turns and tokens of one task, by direct tool calls and by execute_code."`
 }
 
 // benchFlags belong to every benchmark.

@@ -17,6 +17,7 @@ import (
 	"sparkler/classroom/sandbox"
 	"sparkler/classroom/status"
 	"sparkler/classroom/submission"
+	"sparkler/classroom/trace"
 	"sparkler/exercises"
 	"sparkler/web"
 	"sparkler/web/lti"
@@ -40,6 +41,7 @@ type serveCmd struct {
 	outsideFlags
 	apiFlags
 	networkFlags
+	assistantFlags
 	httpsFlags
 	OIDC oidcFlags `embed:"" group:"Single sign-on"`
 	sandboxFlags
@@ -58,6 +60,9 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		return errors.New("--stop-grace must be from 0s to 1h")
 	}
 	if err := errors.Join(c.checkHistory(), c.checkAPI()); err != nil {
+		return err
+	}
+	if err := c.checkAssistant(); err != nil {
 		return err
 	}
 	if err := openid.Config(c.OIDC).Check(); err != nil {
@@ -141,6 +146,13 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	}
 	defer lent.Close()
 
+	traces := trace.New(database)
+	defer traces.Enforce(c.KeepTraces, log)()
+	assisting, err := c.openAssistant(boxes, proxy, traces, log)
+	if err != nil {
+		return err
+	}
+
 	shelf := backup.Start(backup.Config{DB: database, Dir: c.BackupDir, Every: c.BackupEvery, Keep: c.BackupKeep, Log: log})
 	defer shelf.Close()
 	tool := lti.Start(database, accounts, courses, log)
@@ -166,7 +178,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		Grader: boxes.Grader, Pool: boxes.Pool, Isolation: boxes.Isolation, Log: log, ClassURL: classURL,
 		LMSSecret: c.LMSSecret, JobeAllowed: jobeAllowed, LMS: tool, Exams: exams,
 		Sandboxes: lent, Guard: proxy.Guard, Workers: boxes.Fleet,
-		Version: version(), StopGrace: c.StopGrace,
+		Version: version(), StopGrace: c.StopGrace, Assistant: assisting,
 		Judge0Keyless: judge0Keyless, PistonKeyless: pistonKeyless,
 		Backups: shelf, History: c.KeepHistory, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),
 	})

@@ -108,7 +108,7 @@ func enterRoot(jail wire.Jail, template *layer) error {
 
 func fillRoot(root string, shown []tree, jail wire.Jail) error {
 	err := os.CopyFS(root, etc)
-	for _, dir := range []string{wire.WorkDir, wire.Workspace, wire.BuildDir, wire.DataDir, tmpDir, "/proc"} {
+	for _, dir := range []string{wire.WorkDir, wire.Workspace, wire.BuildDir, wire.DataDir, wire.InputDir, wire.OutputDir, tmpDir, "/proc"} {
 		err = errors.Join(err, os.Mkdir(root+dir, 0o755))
 	}
 	for name, target := range jail.Links {

@@ -72,6 +72,14 @@ func resizeScratch(size int64) error {
 	return err
 }
 
+// mountExchange relies on a bind mount being as read-only as its source.
+func mountExchange() error {
+	if _, err := os.Stat(wire.InputDir); err != nil {
+		return fmt.Errorf(`this root has no %s; "sparkler image build" makes one that has`, wire.InputDir)
+	}
+	return errors.Join(mount(wire.DataDir, wire.InputDir, "", unix.MS_BIND, ""), mount(wire.OutputSource, wire.OutputDir, "", unix.MS_BIND, ""))
+}
+
 func mountTmpfs(dir string, size int64) error {
 	return mount("tmpfs", dir, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, fmt.Sprintf("size=%d,nr_inodes=%d,mode=755", size, maxInodes))
 }

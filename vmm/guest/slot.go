@@ -142,6 +142,9 @@ func (s *slot) furnish(start *wire.Start, work *os.Root) (err error) {
 	} else {
 		err = resizeScratch(start.Limits.Disk)
 	}
+	if err == nil && start.Exchange {
+		err = mountExchange()
+	}
 	if err != nil || !start.Isolated {
 		return err
 	}

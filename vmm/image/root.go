@@ -16,7 +16,7 @@ import (
 const setID = 0o6000
 
 // emptyDirs are mount points: the root has each, with nothing in it.
-var emptyDirs = []string{wire.WorkDir, wire.Workspace, wire.BuildDir, wire.DataDir, "/tmp", "/proc", "/dev", "/sys"}
+var emptyDirs = []string{wire.WorkDir, wire.Workspace, wire.BuildDir, wire.DataDir, wire.InputDir, wire.OutputDir, "/tmp", "/proc", "/dev", "/sys"}
 
 // unwanted folders hold nothing that a program needs.
 var unwanted = []string{"/usr/share/doc", "/usr/share/man", "/usr/share/info", "/usr/share/locale", "/var/cache", "/var/log"}

@@ -92,6 +92,8 @@ type Start struct {
 	// Warm names the standby to stand in for Args, if it can, and Message is what that is told.
 	Warm    string `json:",omitempty"`
 	Message []byte `json:",omitempty"`
+	// Exchange shows DataDir at InputDir too, and OutputSource, which must exist, at OutputDir.
+	Exchange bool `json:",omitempty"`
 	// Last spares the agent from preparing another process ahead of need.
 	Last bool `json:",omitempty"`
 	// HostClock leaves the CPU limit to the host: past it, the agent sends
@@ -101,6 +103,13 @@ type Start struct {
 	// ended, the first Max bytes of each that is a regular file are sent.
 	Collect []Read `json:",omitempty"`
 }
+
+// The folders of a process with Start.Exchange. For any other the first two are empty.
+const (
+	InputDir     = "/input"
+	OutputDir    = "/output"
+	OutputSource = WorkDir + OutputDir
+)
 
 // Input says how a process gets its standard input.
 type Input int

@@ -71,6 +71,30 @@ groups:
         example: {student_id: s1042, assignment_id: sum-of-two, code: "print(sum(map(int, input().split())))"}
         statuses: {202: "Handed in, and not graded yet."}
 
+  - name: Assistant
+    text: A task is a question for the model, or code to run without one. Its code can call tools that the client registers and answers. These routes take keys alone, and each waits until the task has ended or needs the client.
+    routes:
+      - route: POST /api/assistant/tasks
+        id: startTask
+        summary: Ask a question, or run code with tools
+        text: A question is a 409 on a server that has no model. A model that fails is still a 200, with the state `failed`.
+        parameters: [task wait]
+        example: {language: python, code: "print(open('/input/a.txt').read())", inputs: [{name: a.txt, data: aGk=}]}
+      - route: GET /api/assistant/tasks/:id
+        id: getTask
+        summary: Wait for a task
+        parameters: [task, task wait]
+      - route: POST /api/assistant/tasks/:id/calls/:call
+        id: answerCall
+        summary: Answer a tool call, or approve or refuse one
+        text: It is a 409 if the call is not waiting.
+        parameters: [task, call, task wait]
+        example: {result: 21.5}
+      - route: DELETE /api/assistant/tasks/:id
+        id: stopTask
+        summary: Stop a task
+        parameters: [task]
+
   - name: Library
     text: These are for a course's staff, and those that change something for its instructors.
     routes:
@@ -252,6 +276,9 @@ parameters:
   link: {in: path, text: The end of the shared address.}
   token: {in: path, text: The end of the embedded frame's address.}
   wait: {type: integer, text: "Seconds, at most 50, for which to hold the answer while the status is `queued`."}
+  task: {name: id, in: path, text: The id that starting it gave.}
+  call: {in: path, type: integer, text: "The id of one of the task's `calls`."}
+  task wait: {name: wait, type: integer, text: "Seconds, at most 60, for which to hold the answer while the state is `running`. The default is 30."}
   data name: {name: name, required: true, text: The file's name.}
   upload name: {name: name, text: "The file's name. It is read as a zip unless this ends in `.yaml`, `.yml` or `.json`."}
   publish: {type: boolean, text: "Whether to publish what passes the check. The default is `true`."}
@@ -432,3 +459,24 @@ fields:
     source_limit: In KB, or 0 for the default.
   exams.clockState:
     now: Milliseconds since 1970, like `ends`.
+  callback.Request:
+    question: For the model. Give this or `code`.
+    instructions: Added to the system prompt.
+    language: "Of `code`: `python` or `javascript`."
+    inputs: Read-only files under `/input`.
+  callback.Tool:
+    parameters: The JSON Schema of its arguments, which are an object.
+    needs_approval: Each call first comes as an approval.
+  callback.Status:
+    state: "`running`, `waiting` for the client, `done` or `failed`."
+    calls: Those that wait for the client.
+    answer: The model's reply so far, and its answer once the task is done.
+    checked: The answer followed a run that succeeded, and printed or saved something.
+    artefacts: The files in `/output`, once the task has ended.
+    trace: The path of its trace's page, once the task has ended.
+  callback.Call:
+    kind: "`call` wants a result or an error, and `approval` a yes or no."
+  callback.Response:
+    result: Any JSON, which `call_tool` returns.
+    error: Raised in the code as a `ToolError`.
+    approved: For an approval.

@@ -21,7 +21,7 @@ func (s site) showAdmin(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return page.Render(c, http.StatusOK, adminPage(f, report, s.History))
+	return page.Render(c, http.StatusOK, adminPage(f, report, s.History, s.Assistant.State()))
 }
 
 func longestWait(r status.Report) string {

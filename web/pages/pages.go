@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"sparkler/assistant"
 	"sparkler/classroom/account"
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/comment"
@@ -28,6 +29,7 @@ import (
 
 // Config is what the pages show.
 type Config struct {
+	Assistant   *assistant.Assistant
 	Accounts    *account.Registry
 	Courses     *course.Catalog
 	Assignments *assignment.Store

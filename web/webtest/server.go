@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"sparkler/assistant"
 	"sparkler/classroom/account"
 	"sparkler/classroom/backup"
 	"sparkler/classroom/course"
@@ -45,6 +46,8 @@ type Server struct {
 	dir  string
 	own  []*exercises.Exercise
 	stop func()
+
+	model assistant.Model
 }
 
 // Start starts a server whose course has the given exercises ahead of the built-in ones.
@@ -102,6 +105,7 @@ func (s *Server) start(address string) {
 	s.LMS = lti.Start(s.DB, s.Accounts, s.Courses, s.Log)
 	s.Sandboxes, err = sandbox.Start(ctx, sandbox.Config{Pool: s.Pool, Grader: s.Grader, DB: s.DB, Accounts: s.Accounts, Log: s.Log})
 	s.must(err)
+	s.startAssistant()
 
 	served := make(chan error)
 	go func(config web.Config) { served <- web.Serve(ctx, listener, config) }(s.Config)

@@ -46,6 +46,9 @@ INSERT INTO session (token_hash, person_id, created_at, expires_at) VALUES (CAST
 INSERT INTO api_key (token_hash, person_id, name, scope, created_at) VALUES (CAST('secret-key-$C$P' AS BLOB), $P, 'key', 'none', 0);
 REPLACE INTO recovery_link (person_id, token_hash, expires_at) VALUES ($P, CAST('secret-link-$P' AS BLOB), 0);
 
+INSERT INTO trace (person_id, course_id, of_class, kind, title, model, began_at, milliseconds, input_tokens, output_tokens, estimated, error, left_out, steps)
+VALUES ($P, $C, 0, 'tutor', 'asked by $M', 'small', 0, 1, 2, 3, 0, '', 0, '[{"output":"secret-solution"}]');
+
 -- What they left behind as one of the staff.
 INSERT INTO unsaved_exercise (exercise_id, person_id, document) VALUES ($E, $P, '"secret-solution"');
 INSERT INTO invitation (token_hash, course_id, role, note, author_id, expires_at) VALUES (randomblob(8), $C, 'assistant', '', $P, 0);

@@ -33,6 +33,7 @@ paths = requests.get(f"{URL}/openapi.json").json()["paths"]
 operations = {(m.upper(), p): o for p, methods in paths.items() for m, o in methods.items()}
 sent: Counter[str] = Counter()
 succeeded: Counter[str] = Counter()
+tasks: list[str] = []
 
 
 def cookie(jar: dict[str, str]) -> dict[str, str]:
@@ -48,7 +49,19 @@ def caller(path: str) -> dict[str, str]:
     return {"Authorization": f"Bearer {KEY}"}
 
 
+def waiting_task() -> str:
+    """Start a task that waits for its first call, in place of the one before."""
+    address, key = f"{URL}/api/assistant/tasks", caller("")
+    while tasks:
+        requests.delete(f"{address}/{tasks.pop()}", headers=key)
+    task = {"code": "call_tool('t')", "tools": [{"name": "t"}]}
+    tasks.append(requests.post(address, json=task, headers=key).json()["id"])
+    return tasks[0]
+
+
 def real_ids(path: str) -> dict[str, Any]:
+    if path.startswith("/api/assistant/tasks/"):
+        return {"id": tasks[0] if tasks else waiting_task(), "call": 1}
     ids = {"late": EXAMINED, "projects": scene.project, "exams": scene.exam, "exercises": EXERCISE}
     return {
         "id": next((id for word, id in ids.items() if f"/{word}" in path), scene.submission),
@@ -97,6 +110,8 @@ def before_call(_: HookContext, case: Case, **options: Any) -> None:
     case.cookies = {}
     case.headers = {k: v for k, v in (case.headers or {}).items() if k.lower() != "authorization"}
     case.headers.update(caller(path))
+    if name == "answerCall" and turn == 0:
+        waiting_task()
     # Turning the link off would end the other operations' luck.
     if turn < 3 and (name != "setLink" or turn == 0):
         case.path_parameters = {key: real_ids(path)[key] for key in case.path_parameters or {}}

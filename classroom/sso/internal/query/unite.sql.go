@@ -470,6 +470,20 @@ func (q *Queries) MoveSubmissions(ctx context.Context, arg MoveSubmissionsParams
 	return err
 }
 
+const moveTraces = `-- name: MoveTraces :exec
+UPDATE trace SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MoveTracesParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveTraces(ctx context.Context, arg MoveTracesParams) error {
+	_, err := q.db.ExecContext(ctx, moveTraces, arg.IntoID, arg.FromID)
+	return err
+}
+
 const moveUnsavedExercises = `-- name: MoveUnsavedExercises :exec
 UPDATE unsaved_exercise SET person_id = ?1 WHERE person_id = ?2
 `
