@@ -5,6 +5,7 @@ TOOLS := $(CURDIR)/.tools
 GO_INSTALL := GOBIN=$(TOOLS) CGO_ENABLED=0 go install
 NODE_MODULES := static/node_modules/.package-lock.json
 CLIENTS := cmd/sparkler/clients
+EXAMPLES := $(TOOLS)/examples
 GENERATED = git ls-files -co --exclude-standard '*_templ.go' '*.sql.go' '*/db.go' '*/models.go' .sqlc.sum static/dist | sort | xargs sha256sum
 
 # SQL_SUM covers the queries, the schema and the code made from them, so that sqlc, which takes
@@ -15,10 +16,10 @@ GO_TEST = CGO_ENABLED=1 go test -vet=off -p $$(($$(nproc) + 1))
 # The race detector needs a build of its own, so "make test" keeps it for the wire and the schedulers.
 RACE = ./vmm/wire ./vmm/pool ./vmm/session
 
-.PHONY: help run build test test-race test-vm lint generate queries bench dist install uninstall needs tools clients
+.PHONY: help run build test test-race test-vm test-examples lint generate queries bench dist install uninstall needs tools clients
 
 help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
 
 run: build ## Build and serve; flags go in ARGS, as in: make run ARGS=--lan
 	exec bin/sparkler serve $(ARGS)
@@ -47,6 +48,11 @@ test-race: needs $(NODE_MODULES) clients build ## Run all the Go tests under the
 
 test-vm: ## Run the sandbox tests on Firecracker (see docs/firecracker.md)
 	go run ./vmm/lab $(ARGS)
+
+test-examples: $(EXAMPLES)/installed $(NODE_MODULES) build ## Check and run the agent frameworks' examples (see docs/agents.md)
+	$(TOOLS)/python/bin/mypy --strict --python-executable $(EXAMPLES)/python/bin/python docs/examples
+	cp docs/examples/*.ts $(EXAMPLES) && cd $(EXAMPLES) && $(CURDIR)/static/node_modules/.bin/tsc --noEmit --strict --skipLibCheck --module nodenext --types node *.ts
+	$(GO_TEST) -count=1 -run Example ./$(CLIENTS)
 
 lint: tools ## Lint, check types, and check that generated files are current
 	$(TOOLS)/golangci-lint run ./...
@@ -90,6 +96,13 @@ $(CLIENTS)/node_modules/.package-lock.json: $(CLIENTS)/package-lock.json | needs
 $(TOOLS)/clients/installed: $(CLIENTS)/requirements.txt | $(TOOLS)/python/installed
 	$(TOOLS)/python/bin/uv venv --quiet --clear --no-python-downloads --python $(TOOLS)/python/bin/python $(TOOLS)/clients
 	$(TOOLS)/python/bin/uv pip sync --quiet --python $(TOOLS)/clients $<
+	@touch $@
+
+$(EXAMPLES)/installed: docs/examples/requirements.txt docs/examples/package-lock.json | $(TOOLS)/python/installed
+	$(TOOLS)/python/bin/uv venv --quiet --clear --no-python-downloads --python $(TOOLS)/python/bin/python $(EXAMPLES)/python
+	$(TOOLS)/python/bin/uv pip sync --quiet --python $(EXAMPLES)/python $<
+	cp docs/examples/package*.json $(EXAMPLES)
+	cd $(EXAMPLES) && npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
 
 $(TOOLS)/templ: MODULE = github.com/a-h/templ/cmd/templ@v0.3.1118

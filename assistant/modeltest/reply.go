@@ -67,6 +67,7 @@ func (reply Reply) write(w http.ResponseWriter, r *http.Request, number int) {
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(chunk object) {
+		chunk["id"], chunk["object"], chunk["created"], chunk["model"] = fmt.Sprint("reply_", number), "chat.completion.chunk", 1, "scripted"
 		data, _ := json.Marshal(chunk)
 		_, _ = fmt.Fprintf(w, "data: %s\n\n", data)
 	}
