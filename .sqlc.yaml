@@ -107,6 +107,10 @@ sql:
     gen: {go: {package: query, out: classroom/submission/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/template
+    gen: {go: {package: query, out: classroom/template/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/term
     gen: {go: {package: query, out: classroom/term/internal/query, omit_unused_structs: true}}
   - engine: sqlite

@@ -17,6 +17,9 @@ type Exercise struct {
 	// Description is Markdown.
 	Description string `json:"description,omitempty"`
 
+	// Template names what its sandboxes start from, as "name" or "name@3". Empty is the usual root.
+	Template string `json:"template,omitempty"`
+
 	// Main names the file where the program starts, which is also the name for
 	// code that arrives without one. A loaded exercise always has it. A program
 	// with a single source file starts there, whatever that file is called.

@@ -77,7 +77,7 @@ func (f *fields) generator(e *Exercise, t *Test, number int) bool {
 	}
 	if name, given := f.word("generator_language"); given {
 		if lang, known := findLanguage(name); !known {
-			f.fail("generator_language", "unknown language %s; choose one of %s", quote(name), strings.Join(languageIDs(), ", "))
+			f.fail("generator_language", "unknown language %s; choose one of %s", quote(name), strings.Join(LanguageIDs(), ", "))
 		} else if lang.id != GeneratorLanguage {
 			g.Language = lang.id
 		}

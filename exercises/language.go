@@ -47,7 +47,8 @@ func findLanguage(name string) (language, bool) {
 	return language{}, false
 }
 
-func languageIDs() []string {
+// LanguageIDs lists the languages that an exercise may be in.
+func LanguageIDs() []string {
 	ids := make([]string, len(languages))
 	for i, l := range languages {
 		ids[i] = l.id

@@ -11,7 +11,7 @@ var exerciseKeys = []string{
 	"id", "title", "language", "description", "main", "starter_code", "read_only", "solution", "passing_score",
 	"time_limit", "run_time_limit", "memory_limit", "disk_limit", "output_limit", "source_limit", "process_limit",
 	"prompts", "hints", "rules", "test_cases",
-	"compare", "checker", "interactor", "groups", "wrong", "stack_limit", "optimize",
+	"compare", "checker", "interactor", "groups", "wrong", "stack_limit", "optimize", "template",
 }
 
 // parseManifest reads the YAML or JSON file of an exercise, or returns nil.
@@ -55,6 +55,7 @@ func (f *fields) build(parts folder, name string) *Exercise {
 		ID:           f.id(name),
 		Language:     lang.id,
 		Description:  f.description(parts),
+		Template:     f.template(),
 		PassingScore: f.number("passing_score", scoreRange, defaultPassingScore),
 		TimeLimit:    f.duration("time_limit", timeRange),
 		RunTimeLimit: f.duration("run_time_limit", runTimeRange),
@@ -104,7 +105,7 @@ func (f *fields) language() language {
 	before := len(f.problems)
 	name, given := f.word("language")
 	lang, known := findLanguage(name)
-	choices := strings.Join(languageIDs(), ", ")
+	choices := strings.Join(LanguageIDs(), ", ")
 	switch {
 	case known:
 	case given:

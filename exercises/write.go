@@ -104,6 +104,9 @@ func (m *manifestWriter) settings(e *Exercise) {
 	m.text("id", e.ID)
 	m.text("title", e.Title)
 	m.text("language", e.Language)
+	if e.Template != "" {
+		m.text("template", e.Template)
+	}
 	if e.Main != "" && e.Main != MainFile(e.Language) {
 		m.text("main", e.Main)
 	}

@@ -43,6 +43,7 @@ type build struct {
 	sources  []exercises.File
 	main     string
 	limits   vmm.Limits
+	root     Root
 	pictures bool
 	// cold turns warm starts off, and expected lists the standbys that b will ask for.
 	cold     bool
@@ -83,6 +84,9 @@ func (g *Grader) plan(p Program) (*build, error) {
 	}
 	b := &build{language: l, tools: tools, stdbuf: g.config.Toolchains.stdbuf, main: p.mainFile(l), limits: g.limits(p.Limits), pictures: p.Pictures}
 	b.grader, b.cold, b.lastHeld = g, g.config.Cold, new(atomic.Pointer[heldPython])
+	if err := b.moveTo(p); err != nil {
+		return nil, err
+	}
 	for _, f := range p.Files {
 		if IsSource(l.id, f.Name) {
 			// javac refuses a byte-order mark.
@@ -110,7 +114,7 @@ func (b *build) spec() vmm.Spec {
 	if b.compile != nil {
 		spec = vmm.SpecFor(compileLimits(b.limits))
 	}
-	spec.Warm = b.expected
+	spec.Template, spec.Warm = b.root.Version, b.expected
 	return spec
 }
 

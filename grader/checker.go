@@ -97,7 +97,7 @@ func (t *trial) seatChecker(ctx context.Context, role exercises.Rule) error {
 		return c.fault("is missing")
 	}
 	var err error
-	if c.build, err = t.grader.planChecker(*program, t.job.Program.Data); err != nil {
+	if c.build, err = t.grader.planChecker(*program, t.job.Program); err != nil {
 		// Not an InputError, which would blame the submission.
 		return c.fault("cannot be run: %v", err)
 	}
@@ -108,13 +108,14 @@ func (t *trial) seatChecker(ctx context.Context, role exercises.Rule) error {
 	return t.grader.checkers.install(ctx, c, *program)
 }
 
-func (g *Grader) planChecker(c exercises.Checker, data []exercises.DataFile) (*build, error) {
+func (g *Grader) planChecker(c exercises.Checker, beside Program) (*build, error) {
+	data, root := beside.Data, beside.Root.forTeacher()
 	limits := vmm.WithDefaults(vmm.Limits{
 		CPU: cmp.Or(c.TimeLimit, checkerCPU), Memory: cmp.Or(int64(c.MemoryLimit)*vmm.MB, checkerMemory), Output: checkerOutput,
 	})
 	limits.Stack = limits.Memory / 2
 	if c.Language != exercises.LanguageShell {
-		b, err := g.plan(Program{Language: c.Language, Files: c.Files, Main: exercises.Entry(c.Language, c.Files, c.Main), Data: data, Limits: limits})
+		b, err := g.plan(Program{Language: c.Language, Files: c.Files, Main: exercises.Entry(c.Language, c.Files, c.Main), Data: data, Limits: limits, Root: root})
 		if err != nil {
 			return nil, err
 		}
@@ -122,7 +123,7 @@ func (g *Grader) planChecker(c exercises.Checker, data []exercises.DataFile) (*b
 	}
 	searchPath := "PATH=" + g.config.Toolchains.searchPath()
 	// Through the shell, which also starts a script that has no first line to name it.
-	b := &build{language: new(language), limits: limits, env: []string{searchPath}, run: []string{"/bin/sh", "-c", `exec ./run "$@"`, "sh"}}
+	b := &build{language: new(language), root: root, limits: limits, env: []string{searchPath}, run: []string{"/bin/sh", "-c", `exec ./run "$@"`, "sh"}}
 	for _, f := range c.Files {
 		b.files = append(b.files, vmm.File{Path: vmm.WorkDir + "/" + f.Name, Data: []byte(f.Content), Executable: true})
 		if f.Name == "build" {

@@ -51,7 +51,7 @@ func (s *checkers) install(ctx context.Context, c *checker, program exercises.Ch
 	if err != nil {
 		return err
 	}
-	entry := s.find(sha256.Sum256(text))
+	entry := s.find(sha256.Sum256(append(text, c.root.Version...)))
 	select {
 	case entry.turn <- struct{}{}:
 	case <-ctx.Done():

@@ -60,7 +60,7 @@ type stage struct {
 // input; it is not written to after Wait returns. Cancelling ctx stops the
 // program.
 func (g *Grader) StartConsole(ctx context.Context, owner, sessionName string, program Program, out io.Writer) (*Console, error) {
-	b, err := g.plan(program)
+	b, err := g.settleAndPlan(ctx, program)
 	if err != nil {
 		return nil, err
 	}

@@ -71,7 +71,7 @@ func (f *Folder) Close() { f.grader.EndSession(f.session) }
 // Start returns without waiting for a sandbox: the Console keeps what is typed
 // meanwhile, and its Wait tells if none was to be had. Cancelling ctx stops the process.
 func (f *Folder) Start(ctx context.Context, t Terminal) (*Console, error) {
-	b, err := f.grader.plan(t.Program)
+	b, err := f.grader.settleAndPlan(ctx, t.Program)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func (f *Folder) seat(ctx context.Context, b *build, isRun bool) (*vmm.Sandbox, 
 		f.Close()
 	}
 	for {
-		use, err := f.grader.useSession(ctx, f.owner, f.session, b.limits, b.expected)
+		use, err := f.grader.useSession(ctx, f.owner, f.session, b.limits, b.root, b.expected)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -60,7 +60,7 @@ func newTeacher(student *trial, test exercises.Test) *teacher {
 	job := student.job
 	return &teacher{
 		student: student, written: test,
-		key: keyOf(job.Reference, test, job.Program.Data, job.Program.Limits, job.Support, job.Prompts, job.compareOf(test), job.Optimize),
+		key: keyOf(job.Reference, test, job.Program.Data, job.Program.Limits, job.Program.Root, job.Support, job.Prompts, job.compareOf(test), job.Optimize),
 	}
 }
 
@@ -231,7 +231,7 @@ func (t *teacher) seatGenerator(ctx context.Context) (err error) {
 	t.vacate()
 	g, c := t.written.Generator, &checker{role: "generator"}
 	program := exercises.Checker{Language: g.Language, Files: []exercises.File{{Name: exercises.MainFile(g.Language), Content: g.Code}}}
-	if c.build, err = t.student.grader.planChecker(program, t.student.job.Program.Data); err != nil {
+	if c.build, err = t.student.grader.planChecker(program, t.student.job.Program); err != nil {
 		return t.fault("generator", "cannot be run: %v", err)
 	}
 	if c.lease, err = t.student.lease.Companion(ctx, c.spec()); err != nil {

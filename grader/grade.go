@@ -28,6 +28,9 @@ const (
 // own. After an error there is no result; unless it is an InputError, the job
 // may be tried again.
 func (g *Grader) Grade(ctx context.Context, owner string, priority pool.Priority, job Job) (Result, error) {
+	if err := g.settle(ctx, &job.Program); err != nil {
+		return Result{}, err
+	}
 	if g.config.Elsewhere != nil {
 		return g.config.Elsewhere(ctx, owner, priority, job)
 	}

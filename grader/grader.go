@@ -44,11 +44,13 @@ type Config struct {
 	Cold bool
 	// Elsewhere, if set, does the work of Grade.
 	Elsewhere GradeFunc
+	// Templates is needed by the exercises that name one.
+	Templates FindRoot
 }
 
 // Grader runs and grades programs. It is safe for concurrent use.
 type Grader struct {
-	// kitSlots holds a *kitSlot for each *recipe that has been asked for.
+	// kitSlots holds a *kitSlot for each kitKey that has been asked for.
 	kitSlots sync.Map
 
 	kernelOnce   sync.Once
@@ -104,8 +106,8 @@ func (g *Grader) take(ctx context.Context, owner string, priority pool.Priority,
 
 // useSession holds the named sandbox. It asks for room to compile, because the
 // session may go on to any language.
-func (g *Grader) useSession(ctx context.Context, owner, name string, limits vmm.Limits, warm vmm.Warmth) (*session.Use, error) {
+func (g *Grader) useSession(ctx context.Context, owner, name string, limits vmm.Limits, root Root, warm vmm.Warmth) (*session.Use, error) {
 	spec := vmm.SpecFor(compileLimits(limits))
-	spec.Warm = warm
+	spec.Template, spec.Warm = root.Version, warm
 	return g.config.Sessions.Use(ctx, name, pool.Request{Owner: owner, Priority: pool.Run, Spec: spec})
 }

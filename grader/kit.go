@@ -62,6 +62,12 @@ type kit struct {
 	speedUp []vmm.File
 }
 
+// kitKey has the root, since a template may bring a framework of its own.
+type kitKey struct {
+	recipe *recipe
+	root   Root
+}
+
 // kitSlot lets one caller at a time make a kit.
 type kitSlot struct {
 	turn chan struct{}
@@ -89,7 +95,7 @@ func makeKits(ctx context.Context, g *Grader, asker pool.Request, job Job) error
 		default:
 			continue
 		}
-		if err := g.ensureKit(ctx, asker, r); err != nil {
+		if err := g.ensureKit(ctx, asker, r, job.Program.Root); err != nil {
 			return err
 		}
 	}
@@ -97,8 +103,8 @@ func makeKits(ctx context.Context, g *Grader, asker pool.Request, job Job) error
 }
 
 // ensureKit remembers no failure, so a framework works as soon as it is installed.
-func (g *Grader) ensureKit(ctx context.Context, asker pool.Request, r *recipe) error {
-	stored, _ := g.kitSlots.LoadOrStore(r, &kitSlot{turn: make(chan struct{}, 1)})
+func (g *Grader) ensureKit(ctx context.Context, asker pool.Request, r *recipe, root Root) error {
+	stored, _ := g.kitSlots.LoadOrStore(kitKey{r, root}, &kitSlot{turn: make(chan struct{}, 1)})
 	slot := stored.(*kitSlot)
 	select {
 	case slot.turn <- struct{}{}:
@@ -109,7 +115,7 @@ func (g *Grader) ensureKit(ctx context.Context, asker pool.Request, r *recipe) e
 	if slot.kit != nil {
 		return nil
 	}
-	made, err := g.makeKit(ctx, asker, r)
+	made, err := g.makeKit(ctx, asker, r, root)
 	if err == nil {
 		slot.kit = made
 	}
@@ -118,11 +124,11 @@ func (g *Grader) ensureKit(ctx context.Context, asker pool.Request, r *recipe) e
 
 // kit returns one that makeKits has made.
 func (t *trial) kit(r *recipe) *kit {
-	stored, _ := t.grader.kitSlots.Load(r)
+	stored, _ := t.grader.kitSlots.Load(kitKey{r, t.job.Program.Root})
 	return stored.(*kitSlot).kit
 }
 
-func (g *Grader) makeKit(ctx context.Context, request pool.Request, r *recipe) (*kit, error) {
+func (g *Grader) makeKit(ctx context.Context, request pool.Request, r *recipe, root Root) (*kit, error) {
 	k := &kit{}
 	for _, name := range r.files {
 		k.files = append(k.files, harnessFile(name))
@@ -130,12 +136,13 @@ func (g *Grader) makeKit(ctx context.Context, request pool.Request, r *recipe) (
 	if r.id == "" && r.compile == nil {
 		return k, nil
 	}
-	empty, err := g.plan(Program{Language: r.language, Files: []exercises.File{{Name: exercises.MainFile(r.language)}}})
+	empty, err := g.plan(Program{Language: r.language, Root: root, Files: []exercises.File{{Name: exercises.MainFile(r.language)}}})
 	if err != nil {
 		return nil, err
 	}
 	limits := compileLimits(empty.limits)
 	limits.CPU, limits.Wall, request.Spec = kitCPU, 0, vmm.SpecFor(limits)
+	request.Spec.Template = root.Version
 	lease, err := g.config.Pool.Take(ctx, request)
 	if err != nil {
 		return nil, err
@@ -149,6 +156,8 @@ func (g *Grader) makeKit(ctx context.Context, request pool.Request, r *recipe) (
 		return nil, fmt.Errorf("looking for %s: %w", r.name, err)
 	case exit.Starved || exit.Limit != "":
 		return nil, errStarved
+	case exit.Code != 0 && root.Version != "":
+		return nil, inputErrorf("%s is not installed in the exercise's template", r.name)
 	case exit.Code != 0:
 		return nil, inputErrorf("%s is not installed on this server; %s", r.name, g.config.Toolchains.installFramework(r))
 	}

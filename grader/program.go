@@ -21,6 +21,9 @@ type Program struct {
 	Data []exercises.DataFile `json:"data,omitempty"`
 	// Limits that are zero take the operator's defaults.
 	Limits vmm.Limits `json:"limits,omitzero"`
+	// Template is the exercise's, until it has been looked up. Root is then what it stands for.
+	Template string `json:"template,omitempty"`
+	Root     Root   `json:"root,omitzero"`
 	// Pictures says that a page shows the output, so that a Python program may
 	// put its plots, drawings and tables there as escape sequences.
 	Pictures bool `json:"-"`
@@ -35,6 +38,7 @@ func NewProgram(exercise *exercises.Exercise, files []exercises.File) Program {
 		Files:    exercise.WithReadOnly(files),
 		Main:     exercise.Main,
 		Data:     exercise.Data,
+		Template: exercise.Template,
 		Limits: vmm.Limits{
 			CPU:       exercise.RunTimeLimit,
 			Memory:    int64(exercise.MemoryLimit) * vmm.MB,

@@ -93,7 +93,7 @@ func (r *REPL) Execute(ctx context.Context, code string, stdout, stderr io.Write
 	}
 	defer r.end()
 
-	use, err := r.grader.useSession(ctx, r.owner, r.session, r.limits, "")
+	use, err := r.grader.useSession(ctx, r.owner, r.session, r.limits, Root{}, "")
 	if err != nil {
 		return Entry{}, err
 	}

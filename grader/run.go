@@ -62,7 +62,7 @@ func (g *Grader) Stream(ctx context.Context, owner string, program Program, stdi
 func (g *Grader) runOnce(ctx context.Context, owner string, program Program, stdout, stderr io.Writer,
 	input vmm.Input, run func(*vmm.Sandbox, vmm.Command) (vmm.Exit, error),
 ) (Outcome, error) {
-	b, err := g.plan(program)
+	b, err := g.settleAndPlan(ctx, program)
 	if err != nil {
 		return Outcome{}, err
 	}

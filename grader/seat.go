@@ -95,7 +95,7 @@ func (g *Grader) sessionSeat(ctx context.Context, owner, name string, b *build) 
 	b.files = append(b.files, vmm.File{Path: uploadedList, Data: uploaded})
 
 	for retried := false; ; retried = true {
-		use, err := g.useSession(ctx, owner, name, b.limits, b.expected)
+		use, err := g.useSession(ctx, owner, name, b.limits, b.root, b.expected)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -64,6 +64,9 @@ func (g *Grader) Trace(ctx context.Context, owner string, program Program, how S
 	if notebook.Is(program.Main) {
 		return Trace{}, InputError("a notebook cannot be stepped through")
 	}
+	if err := g.settle(ctx, &program); err != nil {
+		return Trace{}, err
+	}
 	b, err := g.planTrace(program, how)
 	if err != nil {
 		return Trace{}, err

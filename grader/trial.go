@@ -45,6 +45,9 @@ type trial struct {
 }
 
 func (g *Grader) startTrial(ctx context.Context, owner string, priority pool.Priority, job Job) (*trial, error) {
+	if err := g.settle(ctx, &job.Program); err != nil {
+		return nil, err
+	}
 	job.Program.Limits.CPU = cmp.Or(max(job.Program.Limits.CPU, 0), g.config.TestTime)
 	l, err := languageByID(job.Program.Language)
 	if err != nil {

@@ -43,6 +43,7 @@ import (
 	"sparkler/web/pages/library"
 	"sparkler/web/pages/lms"
 	"sparkler/web/pages/marking"
+	"sparkler/web/pages/packages"
 	"sparkler/web/pages/people"
 	projects "sparkler/web/pages/playground"
 	"sparkler/web/pages/records"
@@ -70,13 +71,13 @@ func table(c Config) []door.Route {
 		embed.Routes(embedding.New(c.DB, c.Courses, c.Grader), framer, c.ClassURL),
 		jobe.Routes(jobe.Config{Accounts: c.Accounts, Grader: c.Grader, Clock: c.DB.Clock(), Allowed: c.JobeAllowed}),
 		judge0.Routes(judge0.Config{Grader: c.Grader, Cores: c.Pool.Stats().Cores, Keyless: c.Judge0Keyless, Guard: c.Guard, Clock: c.DB.Clock(), Log: c.Log}),
-		mcp.Routes(mcp.Config{Sandboxes: c.Sandboxes, Version: c.Version, Log: c.Log}, mcp.Courses{Catalog: c.Courses, Submissions: c.Submissions}),
+		mcp.Routes(mcp.Config{Sandboxes: c.Sandboxes, Templates: c.Templates, Version: c.Version, Log: c.Log}, mcp.Courses{Catalog: c.Courses, Submissions: c.Submissions}),
 		piston.Routes(c.Grader, c.PistonKeyless),
 		signed.Routes(
 			inbox.New(inbox.Config{DB: c.DB, Accounts: c.Accounts, Courses: c.Courses, Submissions: c.Submissions, Secret: c.LMSSecret}),
 			framer, c.ClassURL,
 		),
-		hopx.Routes(hopx.Config{Sandboxes: c.Sandboxes, Guard: c.Guard, Version: c.Version, Heartbeat: c.Heartbeat}),
+		hopx.Routes(hopx.Config{Sandboxes: c.Sandboxes, Templates: c.Templates, Guard: c.Guard, Version: c.Version, Heartbeat: c.Heartbeat}),
 		tasks.Routes(callback.New(c.Assistant, c.Log)),
 		traces.Routes(trace.New(c.DB), framer),
 		drafts.Routes(c.Drafts),
@@ -91,6 +92,7 @@ func table(c Config) []door.Route {
 		marking.Routes(marking.Config{Marks: marked, Comments: comment.New(c.DB), Regrades: c.Regrades, Framer: framer}),
 		alike.Routes(similarity.New(c.DB, c.Courses), framer),
 		courses.Routes(terms, framer),
+		packages.Routes(c.Templates, framer),
 		records.Routes(framer, record.New(c.DB, c.Courses)),
 		replays.Routes(framer, histories, c.History),
 		projects.Routes(projects.Config{

@@ -27,6 +27,7 @@ import (
 	"sparkler/classroom/sandbox"
 	"sparkler/classroom/status"
 	"sparkler/classroom/submission"
+	"sparkler/classroom/template"
 	"sparkler/grader"
 	"sparkler/grader/fleet"
 	"sparkler/vmm"
@@ -81,6 +82,7 @@ type Config struct {
 	Backups *backup.Shelf
 	// Sandboxes are those that are lent to other systems.
 	Sandboxes *sandbox.Fleet
+	Templates *template.Catalog
 	// Assistant is there even while it has no model.
 	Assistant *assistant.Assistant
 	// Heartbeat is how long their streams stay silent, if not the default.

@@ -46,7 +46,7 @@ type Document struct {
 // settingKeys are the format's keys that have no field of their own in a Document.
 var settingKeys = []string{
 	"main", "passing_score", "prompts", "time_limit", "run_time_limit",
-	"memory_limit", "disk_limit", "output_limit", "source_limit", "process_limit", "stack_limit", "optimize",
+	"memory_limit", "disk_limit", "output_limit", "source_limit", "process_limit", "stack_limit", "optimize", "template",
 }
 
 // Attachment is a data file or an image. Its bytes travel only until a version holds them.
@@ -65,7 +65,7 @@ func documentOf(e *exercises.Exercise, origin, base int64) Document {
 		Starter: e.Starter, ReadOnly: e.ReadOnly, Solution: append([]exercises.File{}, e.Solution...), Hints: append([]string{}, e.Hints...),
 		Data: stored(e.Data), Images: stored(e.Images),
 		Settings: Keys{
-			"prompts": string(e.Prompts), "passing_score": number(e.PassingScore),
+			"prompts": string(e.Prompts), "passing_score": number(e.PassingScore), "template": e.Template,
 			"time_limit": seconds(e.TimeLimit), "run_time_limit": seconds(e.RunTimeLimit),
 			"memory_limit": amount(e.MemoryLimit), "disk_limit": amount(e.DiskLimit), "output_limit": amount(e.OutputLimit),
 			"source_limit": amount(e.SourceLimit), "process_limit": amount(e.ProcessLimit),

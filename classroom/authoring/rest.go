@@ -15,7 +15,7 @@ import (
 var editedFields = []string{
 	"ID", "Title", "Language", "Description", "Main", "Starter", "ReadOnly", "Solution", "Data", "Images", "PassingScore",
 	"TimeLimit", "RunTimeLimit", "MemoryLimit", "DiskLimit", "OutputLimit", "SourceLimit", "ProcessLimit",
-	"Prompts", "Hints", "Rules", "Tests", "StackLimit", "Optimize",
+	"Prompts", "Hints", "Rules", "Tests", "StackLimit", "Optimize", "Template",
 	"Compare", "Checker", "Interactor", "Groups", "Support", "Wrong", "UnitFiles",
 }
 

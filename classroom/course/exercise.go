@@ -89,7 +89,7 @@ func (c *Catalog) Exercise(ctx context.Context, who account.Person, courseID int
 // stays secret until it is listed here.
 func forStudent(e *exercises.Exercise) *exercises.Exercise {
 	return &exercises.Exercise{
-		ID: e.ID, Title: e.Title, Language: e.Language, Description: e.Description,
+		ID: e.ID, Title: e.Title, Language: e.Language, Description: e.Description, Template: e.Template,
 		Main: e.Main, Starter: e.Starter, ReadOnly: e.ReadOnly, Data: e.Data, PassingScore: e.PassingScore,
 		TimeLimit: e.TimeLimit, RunTimeLimit: e.RunTimeLimit, MemoryLimit: e.MemoryLimit, DiskLimit: e.DiskLimit,
 		OutputLimit: e.OutputLimit, SourceLimit: e.SourceLimit, ProcessLimit: e.ProcessLimit,

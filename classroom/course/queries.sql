@@ -44,8 +44,8 @@ WHERE course_role.person_id = @viewer AND exercise.slug = @slug AND exercise.lis
 ORDER BY exercise.course_id LIMIT 1;
 
 -- name: CreateVersion :one
-INSERT INTO exercise_version (exercise_id, number, digest, title, language, untested, created_at)
-VALUES (@exercise_id, @number, @digest, @title, @language, @untested, @now) RETURNING id;
+INSERT INTO exercise_version (exercise_id, number, digest, title, language, template, untested, created_at)
+VALUES (@exercise_id, @number, @digest, @title, @language, @template, @untested, @now) RETURNING id;
 
 -- name: CreateFile :exec
 INSERT INTO exercise_file (version_id, path, content) VALUES (@version_id, @path, @content);

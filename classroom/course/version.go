@@ -47,7 +47,7 @@ func AddVersion(ctx context.Context, tx *db.Tx, exerciseID int64, e *exercises.E
 		return 0, 0, err
 	}
 	number++
-	row := query.CreateVersionParams{ExerciseID: exerciseID, Number: number, Digest: e.Digest(), Title: e.Title, Language: e.Language, Now: now.UnixMilli()}
+	row := query.CreateVersionParams{ExerciseID: exerciseID, Number: number, Digest: e.Digest(), Title: e.Title, Language: e.Language, Template: e.Template, Now: now.UnixMilli()}
 	if len(e.Tests) == 0 {
 		row.Untested = 1
 	}

@@ -22,6 +22,8 @@ const (
 	BackupsDir = "backups"
 	// CertificatesDir holds what ACME issued, which can be had again and is in no backup.
 	CertificatesDir = "certificates"
+	// TemplatesDir holds the files of custom templates, which are large, can be built again and are in no backup.
+	TemplatesDir = "templates"
 )
 
 const (

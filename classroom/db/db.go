@@ -8,6 +8,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -155,9 +156,15 @@ func makePrivate(dir, path string) error {
 	return file.Close()
 }
 
+// IsDataFolder reports whether dir holds a database.
+func IsDataFolder(within fs.FS, dir string) bool {
+	_, err := fs.Stat(within, filepath.Join(dir, fileName))
+	return err == nil
+}
+
 func isForeign(entry os.DirEntry) bool {
 	name := entry.Name()
-	return !strings.HasPrefix(name, fileName) && !slices.Contains([]string{openingLock, servingLock, BackupsDir, CertificatesDir}, name)
+	return !strings.HasPrefix(name, fileName) && !slices.Contains([]string{openingLock, servingLock, BackupsDir, CertificatesDir, TemplatesDir}, name)
 }
 
 func connect(path, settings string, connections int) (*sql.DB, error) {

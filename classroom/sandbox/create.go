@@ -20,7 +20,7 @@ const (
 	defaultMemory  = 512 * vmm.MB
 	defaultDisk    = 200 * vmm.MB
 	minMemory      = 32 * vmm.MB
-	maxMemory      = 4096 * vmm.MB
+	MaxMemory      = 4096 * vmm.MB
 	// MaxDisk also bounds one file.
 	MaxDisk = 2048 * vmm.MB
 	// maxThreads and maxOutput hold for each execution.
@@ -59,13 +59,7 @@ func (f *Fleet) Create(ctx context.Context, owner Owner, o Options) (*Sandbox, e
 	if s.env, err = mergeEnv(s.env, o.Env); err != nil {
 		return nil, err
 	}
-	switch {
-	case s.info.Memory < minMemory || s.info.Memory > maxMemory:
-		return nil, classroom.Errorf(classroom.Invalid, "A sandbox's memory must be from %d to %d MB.", minMemory/vmm.MB, maxMemory/vmm.MB)
-	case s.info.Disk < vmm.MB || s.info.Disk > MaxDisk:
-		return nil, classroom.Errorf(classroom.Invalid, "A sandbox's disk must be from 1 to %d MB.", MaxDisk/vmm.MB)
-	}
-	if err := checkTimeout("A sandbox's", s.info.Timeout); err != nil {
+	if err := cmp.Or(checkSizes(s.info.Memory, s.info.Disk), checkTimeout("A sandbox's", s.info.Timeout)); err != nil {
 		return nil, err
 	}
 	leave, err := f.reserve(owner, true)
@@ -83,6 +77,9 @@ func (f *Fleet) Create(ctx context.Context, owner Owner, o Options) (*Sandbox, e
 	if leave(s); err == nil && f.ctx.Err() != nil {
 		err = errStopping
 	}
+	if err == nil {
+		err = s.launch(ctx, template)
+	}
 	if err != nil {
 		s.end(err)
 		return nil, err
@@ -96,6 +93,16 @@ func (s *Sandbox) furnish(ctx context.Context) error {
 		return err
 	}
 	return lent.Furnish(ctx)
+}
+
+func checkSizes(memory, disk int64) error {
+	switch {
+	case memory < minMemory || memory > MaxMemory:
+		return classroom.Errorf(classroom.Invalid, "A sandbox's memory must be from %d to %d MB.", minMemory/vmm.MB, MaxMemory/vmm.MB)
+	case disk < vmm.MB || disk > MaxDisk:
+		return classroom.Errorf(classroom.Invalid, "A sandbox's disk must be from 1 to %d MB.", MaxDisk/vmm.MB)
+	}
+	return nil
 }
 
 func checkTimeout(whose string, d time.Duration) error {

@@ -210,7 +210,7 @@ func (s *Sandbox) lent() (grader.Lent, error) {
 	if err := s.unusable(); err != nil {
 		return grader.Lent{}, err
 	}
-	return grader.Lent{Grader: s.fleet.config.Grader, Sandbox: s.lease.Sandbox, Shared: &s.shared, Limits: s.limits(), OwnRoot: s.info.Template.Root != ""}, nil
+	return grader.Lent{Grader: s.fleet.config.Grader, Sandbox: s.lease.Sandbox, Shared: &s.shared, Limits: s.limits(), OwnRoot: s.info.Template.OwnPath}, nil
 }
 
 // whenAwake waits out a pause, and keeps the next from beginning until use has returned.

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,10 +13,18 @@ type Template struct {
 	ID, Name string
 	// Root is the version of its root file system, or empty for the usual one.
 	Root string
+	// OwnPath says that its programs are found on its own PATH, and not where the server's toolchains are.
+	OwnPath bool
 	// Dir is where commands start, if not in the workspace.
 	Dir string
 	// Memory and Disk, in bytes, replace the defaults unless they are zero.
 	Memory, Disk int64
+	Launch       Launch
+}
+
+// Check finds what would keep every sandbox of the template from starting.
+func (t Template) Check() error {
+	return cmp.Or(checkSizes(cmp.Or(t.Memory, defaultMemory), cmp.Or(t.Disk, defaultDisk)), t.Launch.check())
 }
 
 // Ready are the templates that need no building. Both are the usual root, with all that is installed there.

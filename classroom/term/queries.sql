@@ -34,8 +34,8 @@ SELECT @course_id, old.slug, 'library', @position, old.listed, old.published > 0
 RETURNING id;
 
 -- name: CopyVersion :one
-INSERT INTO exercise_version (exercise_id, number, digest, title, language, untested, created_at)
-SELECT @exercise_id, 1, old.digest, old.title, old.language, old.untested, @now FROM exercise_version AS old WHERE old.id = @id
+INSERT INTO exercise_version (exercise_id, number, digest, title, language, template, untested, created_at)
+SELECT @exercise_id, 1, old.digest, old.title, old.language, old.template, old.untested, @now FROM exercise_version AS old WHERE old.id = @id
 RETURNING id;
 
 -- name: CopyFiles :exec

@@ -23,6 +23,7 @@ type checkCmd struct {
 	Write     bool     `help:"List the cases of unit test files in each exercise's YAML file."`
 	Mutate    bool     `help:"Also report small changes to each solution that its tests do not catch."`
 	Mutants   int      `default:"60" help:"With --mutate, the most changes to try in one exercise."`
+	templatesFlag
 	sandboxFlags
 }
 
@@ -71,7 +72,7 @@ func (c *checkCmd) Run(ctx context.Context) error {
 	if len(all) == 0 {
 		return exitCode(1)
 	}
-	boxes, err := c.open(ctx, sandboxUse{})
+	boxes, err := c.openWithTemplates(ctx, c.sandboxFlags)
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,7 @@ type gradeCmd struct {
 	JSON       bool     `help:"Print one JSON result a line."`
 	ShowHidden bool     `help:"Include the details of hidden tests, which are not for students."`
 	Student    string   `help:"Whose inputs to use in tests that differ by student. The default is the last part of each path."`
+	templatesFlag
 	sandboxFlags
 }
 
@@ -49,7 +50,7 @@ func (c *gradeCmd) Run(ctx context.Context) (err error) {
 	if len(exercise.Tests) == 0 {
 		return fmt.Errorf("%s has no tests, so there is no score to give: staff mark it by hand", exercise.ID)
 	}
-	boxes, err := c.open(ctx, sandboxUse{})
+	boxes, err := c.openWithTemplates(ctx, c.sandboxFlags)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"os"
 
+	"sparkler/classroom/db"
 	"sparkler/classroom/sandbox"
+	"sparkler/classroom/template"
 	"sparkler/exercises"
 	"sparkler/web/mcp"
 )
@@ -15,8 +17,10 @@ var _ = register("mcp", "Offer sandboxes and grading to a model, by MCP on stand
 
 type mcpCmd struct {
 	Exercises string `placeholder:"DIR" help:"Grade against the exercises under this folder, ahead of the built-in ones."`
+	Data      string `placeholder:"DIR" help:"A data folder, to use its templates and build more (default: none)."`
 	logFlags
 	networkFlags
+	buildFlags
 	sandboxFlags
 }
 
@@ -41,16 +45,28 @@ func (c *mcpCmd) Run(ctx context.Context) (err error) {
 		}
 		all = append(own, all...)
 	}
-	boxes, err := c.open(ctx, sandboxUse{Private: []string{c.Exercises}, Serving: true, Log: log})
+	catalog := template.Config{Log: log}
+	if catalog.Builder, err = c.builder(c.trustFlag, c.Data); err != nil {
+		return err
+	}
+	if c.Data != "" {
+		if catalog.DB, err = db.OpenBeside(ctx, c.Data); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, catalog.DB.Close()) }()
+	}
+	boxes, err := c.open(ctx, sandboxUse{Private: []string{c.Exercises, c.Data}, Serving: true, Roots: catalog.Builder.Roots, Log: log})
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, boxes.Close()) }()
+	templates := boxes.startTemplates(catalog)
+	defer templates.Close()
 	// No class needs the other half of the memory.
-	lent, err := sandbox.Start(ctx, sandbox.Config{Pool: boxes.Pool, Grader: boxes.Grader, Share: 90, Proxy: proxy, Log: log})
+	lent, err := sandbox.Start(ctx, sandbox.Config{Pool: boxes.Pool, Grader: boxes.Grader, Share: 90, Proxy: proxy, Templates: templates.ForSandbox, Log: log})
 	if err != nil {
 		return err
 	}
 	defer lent.Close()
-	return mcp.Serve(ctx, mcp.Config{Sandboxes: lent, Version: version(), Log: log}, mcp.Shelf{Grader: boxes.Grader, All: all}, os.Stdin, protocol)
+	return mcp.Serve(ctx, mcp.Config{Sandboxes: lent, Templates: templates, Version: version(), Log: log}, mcp.Shelf{Grader: boxes.Grader, All: all}, os.Stdin, protocol)
 }

@@ -15,6 +15,8 @@ import (
 	"sparkler/vmm/image"
 	"sparkler/vmm/jail"
 	"sparkler/vmm/pool"
+	"sparkler/vmm/remote/bus"
+	"sparkler/vmm/rootfs"
 	"sparkler/vmm/session"
 )
 
@@ -49,23 +51,38 @@ type sandboxUse struct {
 	Serving bool     // keep sandboxes ready, and explain the choice of isolation
 	// Elsewhere says that workers run all the code, so that this host need not be able to.
 	Elsewhere bool
-	Log       *slog.Logger
+	// Roots has the custom templates, or is nil. Server, on a worker, is where it gets them.
+	Roots  *rootfs.Store
+	Server *bus.Bus
+	Log    *slog.Logger
 }
 
 // sandboxes is a grader with everything under it.
 type sandboxes struct {
-	Grader    *grader.Grader
-	Pool      *pool.Pool
-	Isolation vmm.Isolation
-	backend   vmm.Backend
-	sessions  *session.Table
-	grading   grader.Config
-	image     string // the microVMs' version, if that is where code runs
+	Grader     *grader.Grader
+	Pool       *pool.Pool
+	Isolation  vmm.Isolation
+	backend    vmm.Backend
+	sessions   *session.Table
+	grading    grader.Config
+	image      string // the microVMs' version, if that is where code runs
+	elsewhere  bool
+	templates  *templateFinder
+	closeFirst func() error
 
 	// These are set where there are workers.
 	Fleet        *fleet.Fleet
 	aboutWorkers []string
 	leaveFleet   func() error
+}
+
+// withUsualLimits is for a command that runs no programs of its own choosing. The limits only size the sandboxes that are kept ready.
+func (f hostFlags) withUsualLimits() sandboxFlags {
+	usual := vmm.WithDefaults(vmm.Limits{})
+	return sandboxFlags{f, limitFlags{
+		RunTime: usual.CPU.Seconds(), TestTime: grader.DefaultTestTime.Seconds(), ProcessLimit: usual.Processes,
+		MemoryLimit: usual.Memory / vmm.MB, DiskLimit: usual.Disk / vmm.MB, OutputLimit: usual.Output >> 10,
+	}}
 }
 
 func (f sandboxFlags) open(ctx context.Context, use sandboxUse) (*sandboxes, error) {
@@ -77,6 +94,9 @@ func (f sandboxFlags) open(ctx context.Context, use sandboxUse) (*sandboxes, err
 	if err != nil {
 		return nil, err
 	}
+	if use.Server != nil {
+		backend = fleet.WithTemplates(backend, use.Roots, use.Server)
+	}
 	limits := vmm.Limits{
 		CPU: seconds(f.RunTime), Memory: f.MemoryLimit * vmm.MB, Disk: f.DiskLimit * vmm.MB,
 		Output: f.OutputLimit << 10, Processes: f.ProcessLimit,
@@ -85,11 +105,11 @@ func (f sandboxFlags) open(ctx context.Context, use sandboxUse) (*sandboxes, err
 	if use.Serving && !use.Elsewhere {
 		config.Warm = f.PoolSize
 	}
-	s := &sandboxes{Pool: pool.New(backend, config), Isolation: backend.Isolation(), backend: backend}
+	s := &sandboxes{Pool: pool.New(backend, config), Isolation: backend.Isolation(), backend: backend, elsewhere: use.Elsewhere, templates: new(templateFinder)}
 	s.sessions = session.New(s.Pool, session.Config{})
 	s.grading = grader.Config{
 		Pool: s.Pool, Sessions: s.sessions, Toolchains: toolchains, Limits: limits, TestTime: seconds(f.TestTime), Cache: grader.UserCache(),
-		Cold: f.NoWarmStarts, Premake: use.Serving && !use.Elsewhere,
+		Cold: f.NoWarmStarts, Premake: use.Serving && !use.Elsewhere, Templates: s.templates.root,
 	}
 	s.Grader = grader.New(s.grading)
 	if img, err := image.Open(firecracker.ImageDir(f.VMDir)); err == nil && s.Isolation.Name == "firecracker" {
@@ -105,7 +125,7 @@ func (f sandboxFlags) openBackend(ctx context.Context, use sandboxUse) (vmm.Back
 	if f.Isolation != "jail" {
 		toolchains := grader.ImageToolchains()
 		standbys := grader.New(grader.Config{Toolchains: toolchains, Cold: f.NoWarmStarts}).CommonStandbys()
-		backend, err := firecracker.New(ctx, firecracker.Config{Dir: f.VMDir, Warm: imageWarmers, Standbys: standbys, Recall: f.Isolation == "auto", Log: use.Log})
+		backend, err := firecracker.New(ctx, firecracker.Config{Dir: f.VMDir, Warm: imageWarmers, Standbys: standbys, Recall: f.Isolation == "auto", Roots: use.Roots, Log: use.Log})
 		switch {
 		case err == nil:
 			if img, err := image.Open(firecracker.ImageDir(f.VMDir)); err == nil {
@@ -119,7 +139,7 @@ func (f sandboxFlags) openBackend(ctx context.Context, use sandboxUse) (vmm.Back
 		}
 	}
 	toolchains := grader.FindToolchains(ctx)
-	backend, err := jail.New(jail.Config{Paths: toolchains.Paths(), Hide: append(installedPrograms(), use.Private...)})
+	backend, err := jail.New(jail.Config{Paths: toolchains.Paths(), Hide: append(installedPrograms(), use.Private...), Roots: use.Roots})
 	if err != nil {
 		return nil, toolchains, err
 	}
@@ -148,11 +168,14 @@ func (f sandboxFlags) checkRanges() error {
 func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
 
 // Close returns when every sandbox is gone.
-func (s *sandboxes) Close() error {
+func (s *sandboxes) Close() (err error) {
+	if s.closeFirst != nil {
+		err = s.closeFirst()
+	}
 	s.sessions.Close()
 	s.Pool.Close()
 	if s.leaveFleet != nil {
-		return s.leaveFleet()
+		return errors.Join(err, s.leaveFleet())
 	}
-	return s.backend.Close()
+	return errors.Join(err, s.backend.Close())
 }

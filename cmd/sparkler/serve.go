@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"sparkler/classroom/sandbox"
 	"sparkler/classroom/status"
 	"sparkler/classroom/submission"
+	"sparkler/classroom/template"
 	"sparkler/classroom/trace"
 	"sparkler/exercises"
 	"sparkler/web"
@@ -41,6 +43,8 @@ type serveCmd struct {
 	outsideFlags
 	apiFlags
 	networkFlags
+	buildFlags
+	TemplateQuota int `group:"Templates" default:"10" help:"Templates that a course, or a key that is not an operator's, may have; 0 for none."`
 	assistantFlags
 	httpsFlags
 	OIDC oidcFlags `embed:"" group:"Single sign-on"`
@@ -59,7 +63,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	if c.StopGrace < 0 || c.StopGrace > time.Hour {
 		return errors.New("--stop-grace must be from 0s to 1h")
 	}
-	if err := errors.Join(c.checkHistory(), c.checkAPI()); err != nil {
+	if err := errors.Join(c.checkHistory(), c.checkAPI(), flagWithin("template-quota", c.TemplateQuota, 0, 1000)); err != nil {
 		return err
 	}
 	if err := c.checkAssistant(); err != nil {
@@ -77,6 +81,10 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		return err
 	}
 	proxy, err := c.openProxy()
+	if err != nil {
+		return err
+	}
+	builder, err := c.builder(c.trustFlag, c.Data)
 	if err != nil {
 		return err
 	}
@@ -101,11 +109,16 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	defer c.KeepHistory.Enforce(database, log)()
 	defer status.WatchDisk(database, log)()
 
-	boxes, err := c.openSandboxes(ctx, sandboxUse{Private: []string{c.Data, c.BackupDir}, Serving: true, Log: log})
+	boxes, err := c.openSandboxes(ctx, sandboxUse{Private: []string{c.Data, c.BackupDir}, Serving: true, Roots: builder.Roots, Log: log})
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, boxes.Close()) }()
+
+	accounts, courses := account.New(database), course.New(database)
+	courses.SourceLimit = c.SourceLimit
+	templates := boxes.startTemplates(template.Config{DB: database, Courses: courses, Builder: builder, Quota: cmp.Or(c.TemplateQuota, -1), Serving: true, Log: log})
+	defer templates.Close()
 
 	if err := boxes.awaitWorker(ctx, own, log); err != nil {
 		return err
@@ -113,8 +126,6 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	if err := discoverCases(ctx, boxes, own, log); err != nil {
 		return err
 	}
-	accounts, courses := account.New(database), course.New(database)
-	courses.SourceLimit = c.SourceLimit
 	greeting := banner{data: c.Data, own: len(own), isolation: boxes.Isolation, languages: boxes.Grader.Languages()}
 	greeting.address, greeting.classAddresses, greeting.workers = listener.address, listener.classAddresses, boxes.aboutWorkers
 	if greeting.course, err = courses.Install(ctx, own); err == nil {
@@ -140,7 +151,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	exams := exam.Start(exam.Config{DB: database, Courses: courses, Submissions: submissions, Log: log})
 	defer exams.Close()
 
-	lent, err := sandbox.Start(ctx, c.lending(boxes, sandbox.Config{DB: database, Accounts: accounts, Proxy: proxy, Log: log}))
+	lent, err := sandbox.Start(ctx, c.lending(boxes, sandbox.Config{DB: database, Accounts: accounts, Proxy: proxy, Templates: templates.ForSandbox, Log: log}))
 	if err != nil {
 		return err
 	}
@@ -177,7 +188,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		DB: database, Accounts: accounts, Courses: courses, Drafts: drafts, Live: hub, Submissions: submissions, Regrades: regrades,
 		Grader: boxes.Grader, Pool: boxes.Pool, Isolation: boxes.Isolation, Log: log, ClassURL: classURL,
 		LMSSecret: c.LMSSecret, JobeAllowed: jobeAllowed, LMS: tool, Exams: exams,
-		Sandboxes: lent, Guard: proxy.Guard, Workers: boxes.Fleet,
+		Sandboxes: lent, Templates: templates, Guard: proxy.Guard, Workers: boxes.Fleet,
 		Version: version(), StopGrace: c.StopGrace, Assistant: assisting,
 		Judge0Keyless: judge0Keyless, PistonKeyless: pistonKeyless,
 		Backups: shelf, History: c.KeepHistory, Proxies: listener.proxies, OIDC: openid.Config(c.OIDC),

@@ -97,7 +97,7 @@ func (c *serveCmd) spread(ctx context.Context, own *sandboxes, b *bus.Bus, use s
 		return nil, err
 	}
 	config := fleet.Config{
-		Bus: b, Facts: facts, Patience: c.WorkersPatience, Log: use.Log,
+		Bus: b, Facts: facts, Patience: c.WorkersPatience, Roots: use.Roots, Log: use.Log,
 		Defaults: fleet.Defaults{Limits: own.grading.Limits, TestTime: own.grading.TestTime},
 	}
 	// The lender answers for the pool's memory, which the sessions would otherwise do.

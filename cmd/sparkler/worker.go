@@ -10,10 +10,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"sparkler/grader"
 	"sparkler/grader/fleet"
-	"sparkler/vmm"
 	"sparkler/vmm/remote/bus"
+	"sparkler/vmm/rootfs"
 )
 
 var _ = register("worker", "Grade and run code for a server on another host.", &workerCmd{})
@@ -22,11 +21,12 @@ var _ = register("worker", "Grade and run code for a server on another host.", &
 const secretVariable = "SPARKLER_SECRET"
 
 type workerCmd struct {
-	Join       string        `placeholder:"HOST:PORT" help:"The address at which the server listens for workers."`
-	SecretFile string        `placeholder:"FILE" help:"A copy of workers.secret from the server's data folder. Its line may be in SPARKLER_SECRET instead."`
-	Name       string        `help:"What the server calls this worker (default: the host's name)."`
-	Slots      int           `placeholder:"N" help:"Submissions to grade at once (default: two for each core)."`
-	DrainTime  time.Duration `default:"2m" help:"How long work in progress gets to finish when the worker is drained or stopped."`
+	Join        string        `placeholder:"HOST:PORT" help:"The address at which the server listens for workers."`
+	SecretFile  string        `placeholder:"FILE" help:"A copy of workers.secret from the server's data folder. Its line may be in SPARKLER_SECRET instead."`
+	Name        string        `help:"What the server calls this worker (default: the host's name)."`
+	Slots       int           `placeholder:"N" help:"Submissions to grade at once (default: two for each core)."`
+	DrainTime   time.Duration `default:"2m" help:"How long work in progress gets to finish when the worker is drained or stopped."`
+	TemplateDir string        `placeholder:"DIR" help:"Where copies of the server's templates are kept (default: sparkler/templates in the user's cache folder)."`
 	natsFlags
 	logFlags
 	hostFlags
@@ -55,12 +55,11 @@ func (c *workerCmd) Run(ctx context.Context) (err error) {
 			use.Private = append(use.Private, filepath.Dir(file))
 		}
 	}
-	// These limits only size the sandboxes that are kept ready.
-	usual := vmm.WithDefaults(vmm.Limits{})
-	boxes, err := sandboxFlags{c.hostFlags, limitFlags{
-		RunTime: usual.CPU.Seconds(), TestTime: grader.DefaultTestTime.Seconds(), ProcessLimit: usual.Processes,
-		MemoryLimit: usual.Memory / vmm.MB, DiskLimit: usual.Disk / vmm.MB, OutputLimit: usual.Output >> 10,
-	}}.open(ctx, use)
+	if use.Roots, err = c.openRoots(); err != nil {
+		return err
+	}
+	use.Server, use.Private = b, append(use.Private, c.TemplateDir)
+	boxes, err := c.withUsualLimits().open(ctx, use)
 	if err != nil {
 		return err
 	}
@@ -84,6 +83,17 @@ func (c *workerCmd) Run(ctx context.Context) (err error) {
 	}
 	defer context.AfterFunc(ctx, worker.Drain)()
 	return worker.Run(context.WithoutCancel(ctx))
+}
+
+func (c *workerCmd) openRoots() (*rootfs.Store, error) {
+	if c.TemplateDir == "" {
+		cache, err := os.UserCacheDir()
+		if err != nil {
+			return nil, fmt.Errorf("give --template-dir, since there is no cache folder: %w", err)
+		}
+		c.TemplateDir = filepath.Join(cache, "sparkler", "templates")
+	}
+	return rootfs.Open(c.TemplateDir)
 }
 
 func (c *workerCmd) connect(log *slog.Logger) (*bus.Bus, error) {

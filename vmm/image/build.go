@@ -25,6 +25,7 @@ const (
 var packages = []string{
 	"python3", "python3-numpy", "python3-pandas", "python3-matplotlib", "nodejs", "default-jdk-headless", "gcc", "g++", "binutils-gold", "libc6-dev",
 	"python3-pytest", "jest", "junit5", "libassertj-core-java", "libcatch2-dev", "golang-go", "rustc",
+	"python3-pip", "npm", "ca-certificates",
 }
 
 // compileGoLibrary runs in the new root. Go ships its standard library as source,

@@ -48,6 +48,8 @@ type Builder struct {
 	Proxy *network.Proxy
 	// Env is added to each command's, and to no template's.
 	Env []string
+	// Mirror, if set, is the registry for the images whose names have none.
+	Mirror string
 }
 
 // Job is one build.

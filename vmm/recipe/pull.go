@@ -29,7 +29,7 @@ func (b *build) pull(ctx context.Context) error {
 	if !b.Proxy.Enabled() {
 		return Failure("no image can be pulled, because the operator has allowed builds no network (--build-allow)")
 	}
-	ref, err := name.ParseReference(b.Recipe.Image)
+	ref, err := b.reference(b.Recipe.Image)
 	if err != nil {
 		return err
 	}
@@ -74,6 +74,25 @@ func (b *build) pull(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// IsMirror reports whether text can be a Builder's Mirror.
+func IsMirror(text string) bool {
+	_, err := name.NewRegistry(text)
+	return err == nil
+}
+
+func (b *Builder) reference(image string) (name.Reference, error) {
+	ref, err := name.ParseReference(image)
+	if err != nil || b.Mirror == "" || ref.Context().RegistryStr() != name.DefaultRegistry {
+		return ref, err
+	}
+	mirror, err := name.NewRegistry(b.Mirror)
+	repository := mirror.Repo(ref.Context().RepositoryStr())
+	if _, isDigest := ref.(name.Digest); isDigest {
+		return repository.Digest(ref.Identifier()), err
+	}
+	return repository.Tag(ref.Identifier()), err
 }
 
 func (b *build) fetch(image v1.Image, digest v1.Hash) (string, error) {

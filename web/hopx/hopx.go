@@ -15,6 +15,7 @@ import (
 	"sparkler/classroom"
 	"sparkler/classroom/account"
 	"sparkler/classroom/sandbox"
+	"sparkler/classroom/template"
 	"sparkler/vmm/network"
 	"sparkler/web/door"
 )
@@ -25,6 +26,7 @@ const agentPrefix = "/v1/agent"
 // Config is what the routes need.
 type Config struct {
 	Sandboxes *sandbox.Fleet
+	Templates *template.Catalog
 	// Guard decides where callbacks may go.
 	Guard   network.Guard
 	Version string

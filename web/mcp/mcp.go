@@ -21,6 +21,7 @@ import (
 	"sparkler/classroom"
 	"sparkler/classroom/account"
 	"sparkler/classroom/sandbox"
+	"sparkler/classroom/template"
 	"sparkler/web/door"
 )
 
@@ -28,11 +29,12 @@ const maxMessage = door.ProgramBody
 
 const instructions = `Sparkler runs code in isolated Linux sandboxes, and grades programs against exercises.
 For one program, use execute_code_isolated. To keep files or Python variables between calls, use create_sandbox, pass its sandbox_id to the other tools, and call delete_sandbox when done.
-A sandbox has no network unless the operator allows one, so packages cannot usually be installed. Code that fails is a normal result: read its status and stderr.`
+A sandbox has no network unless the operator allows one, so packages are usually installed with build_template. Code that fails is a normal result: read its status and stderr.`
 
 // Config is what the tools work with.
 type Config struct {
 	Sandboxes *sandbox.Fleet
+	Templates *template.Catalog
 	Version   string
 	Log       *slog.Logger
 }

@@ -22,9 +22,11 @@ import (
 	"sparkler/classroom/regrade"
 	"sparkler/classroom/sandbox"
 	"sparkler/classroom/submission"
+	"sparkler/classroom/template"
 	"sparkler/exercises"
 	"sparkler/grader"
 	"sparkler/vmm/pool"
+	"sparkler/vmm/recipe"
 	"sparkler/vmm/sandboxtest"
 	"sparkler/vmm/session"
 	"sparkler/web"
@@ -41,6 +43,8 @@ type Server struct {
 	// SetupToken makes the first administrator, until Admin or a test uses it.
 	SetupToken string
 	Sessions   *session.Table
+	// Builder builds templates. It has no network until a test gives it a Proxy and restarts the server.
+	Builder recipe.Builder
 
 	t    testing.TB
 	dir  string
@@ -59,12 +63,12 @@ func Start(t testing.TB, own ...*exercises.Exercise) *Server {
 // StartWith is Start with a pool of other sizes.
 func StartWith(t testing.TB, sizes pool.Config, own ...*exercises.Exercise) *Server {
 	t.Helper()
-	tools := toolchains()
-	backend := sandboxtest.Backend(t, tools.Paths()...)
+	tools, roots := toolchains(), sandboxtest.Roots(t)
+	backend := sandboxtest.BackendOn(t, roots, tools.Paths()...)
 	if backend.Isolation().Name == "firecracker" {
 		tools = grader.ImageToolchains()
 	}
-	s := &Server{t: t, dir: t.TempDir(), own: own}
+	s := &Server{t: t, dir: t.TempDir(), own: own, Builder: recipe.Builder{Backend: backend, Roots: roots}}
 	s.Log = logs.New(t.Output(), logs.Options{Level: slog.LevelWarn})
 	s.Isolation = backend.Isolation()
 	sizes.Log = s.Log
@@ -72,13 +76,17 @@ func StartWith(t testing.TB, sizes pool.Config, own ...*exercises.Exercise) *Ser
 	t.Cleanup(s.Pool.Close)
 	s.Sessions = session.New(s.Pool, session.Config{})
 	t.Cleanup(s.Sessions.Close)
-	s.Grader = grader.New(grader.Config{Pool: s.Pool, Sessions: s.Sessions, Toolchains: tools})
+	s.Grader = grader.New(grader.Config{Pool: s.Pool, Sessions: s.Sessions, Toolchains: tools, Templates: s.findRoot})
 	s.start("127.0.0.1:0")
 	t.Cleanup(s.Stop)
 	return s
 }
 
 var toolchains = sync.OnceValue(func() grader.Toolchains { return grader.FindToolchains(context.Background()) })
+
+func (s *Server) findRoot(ctx context.Context, name string) (grader.Root, error) {
+	return s.Templates.ForExercise(ctx, name)
+}
 
 func (s *Server) start(address string) {
 	s.t.Helper()
@@ -94,6 +102,7 @@ func (s *Server) start(address string) {
 		s.SetupToken, err = s.Accounts.NewSetupToken(ctx)
 		s.must(err)
 	}
+	s.Templates = template.Start(template.Config{DB: s.DB, Courses: s.Courses, Grader: s.Grader, Builder: s.Builder, Serving: true, Log: s.Log})
 	s.Drafts = draft.New(s.DB, s.Courses)
 	s.Live, err = live.Start(ctx, live.Config{DB: s.DB, Courses: s.Courses, Drafts: s.Drafts, Log: s.Log})
 	s.must(err)
@@ -103,7 +112,7 @@ func (s *Server) start(address string) {
 
 	s.Backups = backup.Start(backup.Config{DB: s.DB, Log: s.Log})
 	s.LMS = lti.Start(s.DB, s.Accounts, s.Courses, s.Log)
-	s.Sandboxes, err = sandbox.Start(ctx, sandbox.Config{Pool: s.Pool, Grader: s.Grader, DB: s.DB, Accounts: s.Accounts, Log: s.Log})
+	s.Sandboxes, err = sandbox.Start(ctx, sandbox.Config{Pool: s.Pool, Grader: s.Grader, DB: s.DB, Accounts: s.Accounts, Templates: s.Templates.ForSandbox, Log: s.Log})
 	s.must(err)
 	s.startAssistant()
 
@@ -115,6 +124,7 @@ func (s *Server) start(address string) {
 		cancel()
 		s.must(<-served)
 		s.Sandboxes.Close()
+		s.Templates.Close()
 		s.Live.Close()
 		s.Backups.Close()
 		s.LMS.Close()

@@ -15,7 +15,7 @@ type arguments = map[string]any
 const onePixel = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 
 func TestTheMCPClientOverStdio(t *testing.T) {
-	command := exec.Command(binary, "mcp", "--isolation=jail")
+	command := exec.Command(binary, "mcp", "--isolation=jail", "--data=data")
 	command.Dir, command.Stderr = t.TempDir(), t.Output()
 	useTools(t, &mcp.CommandTransport{Command: command})
 }
@@ -81,7 +81,13 @@ func useTools(t *testing.T, transport mcp.Transport) {
 	call("execute_code_isolated", arguments{"language": "cobol", "code": "x"}, "error: ", "cobol")
 	call("execute_code_isolated", arguments{"code": "1", "timeout": 1 << 50}, "error: A timeout can be 600")
 	call("execute_code_isolated", arguments{}, "error: ", "code")
-	call("list_templates", arguments{}, `"name":"base"`)
+	call("build_template", arguments{"name": "by-mcp", "dockerfile": "RUN echo $((6 * 7)) | tee /made"}, `"usable":true`, `"build":"built"`, `\n42\n`)
+	call("execute_code_isolated", arguments{"code": "print(open('/made').read())", "template": "by-mcp"}, `"stdout":"42`)
+	call("build_template", arguments{"name": "by-mcp", "dockerfile": "RUN exit 3"}, `"usable":true,"version":1`, `"build":"failed"`)
+	call("get_template_build", arguments{"name": "by-mcp"}, "status 3")
+	call("list_templates", arguments{}, `"name":"base"`, `"name":"by-mcp"`)
+	call("delete_template", arguments{"name": "by-mcp"}, `"done":true`)
+	call("build_template", arguments{"name": "by-mcp", "dockerfile": "CMD x"}, "error: ", "line 1")
 
 	call("create_sandbox", arguments{"env": arguments{"WHO": "me"}}, `"status":"running"`)
 	inBox("execute_code", arguments{"code": "x = 20"}, `"status":"completed"`)

@@ -10,10 +10,12 @@ import (
 	"io"
 	"log"
 	"net"
+	"net/http"
 	"net/http/httptest"
 	"net/netip"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
@@ -65,7 +67,28 @@ func Tar(t testing.TB, files ...File) []byte {
 // Shell returns a layer with the host's sh and other programs in /bin, and their libraries.
 func Shell(t testing.TB, programs ...string) []byte {
 	t.Helper()
-	var files []File
+	return Tar(t, withLibraries(t, append(programs, "sh"))...)
+}
+
+// Python returns a layer with the host's python3 in /bin, and the plain modules of its library.
+func Python(t testing.TB) []byte {
+	t.Helper()
+	library, err := exec.Command("/bin/python3", "-c", "import os; print(os.path.dirname(os.__file__), end='')").Output()
+	must(t, err)
+	files := withLibraries(t, []string{"python3"})
+	for _, folder := range []string{"", "encodings", "collections", "re", "importlib", "json", "lib-dynload"} {
+		names, _ := filepath.Glob(filepath.Join(string(library), folder, "*.[ps][yo]"))
+		for _, name := range names {
+			content, err := os.ReadFile(name)
+			must(t, err)
+			files = append(files, Text(strings.TrimPrefix(name, "/usr/"), string(content)))
+		}
+	}
+	return Tar(t, append(files, File{Header: tar.Header{Name: "usr", Typeflag: tar.TypeSymlink, Linkname: "."}})...)
+}
+
+func withLibraries(t testing.TB, programs []string) (files []File) {
+	t.Helper()
 	seen := map[string]bool{}
 	add := func(from, to string) {
 		if !seen[to] {
@@ -74,19 +97,26 @@ func Shell(t testing.TB, programs ...string) []byte {
 			files, seen[to] = append(files, File{tar.Header{Name: to[1:], Mode: 0o755}, string(content)}), true
 		}
 	}
-	for _, program := range append(programs, "sh") {
+	for _, program := range programs {
 		add("/bin/"+program, "/bin/"+program)
 		libraries, _ := exec.Command("ldd", "/bin/"+program).Output() // it fails for a static program
 		for _, library := range regexp.MustCompile(`/\S+`).FindAllString(string(libraries), -1) {
 			add(library, library)
 		}
 	}
-	return Tar(t, files...)
+	return files
 }
 
 // Registry starts an empty registry.
-func Registry(t testing.TB) *httptest.Server {
-	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
+func Registry(t testing.TB) *httptest.Server { return RegistryAt(t, "127.0.0.1:0") }
+
+// RegistryAt is Registry at an address that a server was told beforehand.
+func RegistryAt(t testing.TB, address string) *httptest.Server {
+	t.Helper()
+	listener, err := net.Listen("tcp", address)
+	must(t, err)
+	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: registry.New(registry.Logger(log.New(io.Discard, "", 0)))}}
+	server.Start()
 	t.Cleanup(server.Close)
 	return server
 }

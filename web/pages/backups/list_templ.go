@@ -205,7 +205,7 @@ func listPage(f page.Frame, status backup.Status) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "</tbody></table></div><p class=\"muted\">A backup holds every course, grade and password hash, so keep it private, and keep a copy on another computer. To use one, run <code>sparkler restore FILE --data NEW-FOLDER</code>.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "</tbody></table></div><p class=\"muted\">A backup holds every course, grade and password hash, so keep it private, and keep a copy on another computer. It has the recipes of templates, but not their files. To use one, run <code>sparkler restore FILE --data NEW-FOLDER</code>.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

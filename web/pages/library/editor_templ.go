@@ -817,6 +817,10 @@ func settingsPanel() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = setting("template", "Template", "For extra packages: a name from the course’s Packages page.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 53, "<div class=\"field\"><label for=\"prompts\">Prompts</label> <select id=\"prompts\" name=\"prompts\" aria-describedby=\"prompts-help\"><option value=\"optional\">Optional</option> <option value=\"exact\">Exact</option></select> <small id=\"prompts-help\">Whether output must have the very prompts that a test expects.</small></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -48,8 +48,8 @@ func (q *Queries) CreateFile(ctx context.Context, arg CreateFileParams) error {
 }
 
 const createVersion = `-- name: CreateVersion :one
-INSERT INTO exercise_version (exercise_id, number, digest, title, language, untested, created_at)
-VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) RETURNING id
+INSERT INTO exercise_version (exercise_id, number, digest, title, language, template, untested, created_at)
+VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) RETURNING id
 `
 
 type CreateVersionParams struct {
@@ -58,6 +58,7 @@ type CreateVersionParams struct {
 	Digest     string
 	Title      string
 	Language   string
+	Template   string
 	Untested   int64
 	Now        int64
 }
@@ -69,6 +70,7 @@ func (q *Queries) CreateVersion(ctx context.Context, arg CreateVersionParams) (i
 		arg.Digest,
 		arg.Title,
 		arg.Language,
+		arg.Template,
 		arg.Untested,
 		arg.Now,
 	)

@@ -111,8 +111,8 @@ func (q *Queries) CopyHints(ctx context.Context, arg CopyHintsParams) error {
 }
 
 const copyVersion = `-- name: CopyVersion :one
-INSERT INTO exercise_version (exercise_id, number, digest, title, language, untested, created_at)
-SELECT ?1, 1, old.digest, old.title, old.language, old.untested, ?2 FROM exercise_version AS old WHERE old.id = ?3
+INSERT INTO exercise_version (exercise_id, number, digest, title, language, template, untested, created_at)
+SELECT ?1, 1, old.digest, old.title, old.language, old.template, old.untested, ?2 FROM exercise_version AS old WHERE old.id = ?3
 RETURNING id
 `
 
