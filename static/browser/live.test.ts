@@ -1,13 +1,12 @@
 // A whole live class: an instructor, an assistant and three students.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import axe from "axe-core";
 import type { Locator, Page } from "playwright-core";
+import { assertAccessible } from "./audit.ts";
 import { identify, useClassroom } from "./classroom.ts";
 import { shows, Workspace } from "./workspace.ts";
 
 const classroom = useClassroom({ fresh: true });
-const RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 const SOLUTION = "print(int(input()) ** 2)";
 
 function press(where: Page | Locator, name: string | RegExp): Promise<void> {
@@ -28,14 +27,6 @@ function commented(editor: Locator): Locator {
 async function typeSlowly(page: Page, text: string): Promise<void> {
   for (const sign of new Intl.Segmenter().segment(text))
     await page.keyboard.insertText(sign.segment);
-}
-
-async function audit(page: Page): Promise<void> {
-  await page.evaluate(axe.source);
-  const options = JSON.stringify({ runOnly: RULES, preload: false, resultTypes: ["violations"] });
-  const { violations } = await page.evaluate<axe.AxeResults>(`axe.run(${options})`);
-  const found = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-  assert.deepEqual(found, []);
 }
 
 test("a live class", async (t) => {
@@ -131,7 +122,7 @@ test("a live class", async (t) => {
     assert.equal(await card(teacher).getByRole("button", { name: "Claim" }).count(), 0);
     await shows(bar(ada), "Assistant is helping you");
     await shows(bar(bo), "You are next");
-    await audit(teacher);
+    await assertAccessible(teacher, "live-1");
     await press(card(assistant), "Release");
     await shows(bar(bo), "You are number 2");
     await assistant.close();
@@ -162,7 +153,7 @@ test("a live class", async (t) => {
     await shows(commented(editor), "** 2 / 1");
     await ada.page.reload();
     await shows(commented(ada.editor), "** 2 / 1");
-    await audit(teacher);
+    await assertAccessible(teacher, "live-2");
   });
 
   await step("two people type at once, among emoji, and end with the same file", async () => {
@@ -214,7 +205,7 @@ test("a live class", async (t) => {
     await press(dialog, "Run");
     await teacher.keyboard.type("11\n");
     await shows(front.getByRole("region", { name: "Teacher's console" }), /121.*Finished/s);
-    await audit(bo.page);
+    await assertAccessible(bo.page, "live-3");
   });
 
   await step("all of it resumes after the server is killed", async () => {
@@ -281,7 +272,7 @@ test("a live class", async (t) => {
     await shows(editor.last(), SOLUTION);
     await shows(bar(cy), "Teacher is looking at your code");
     await nameless();
-    await audit(teacher);
+    await assertAccessible(teacher, "live-4");
     await press(dialog, "Close");
   });
 

@@ -1,27 +1,12 @@
 // The wall of a class on an assignment, beyond the lesson of live.test.ts.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import axe from "axe-core";
-import type { Page, WebSocketRoute } from "playwright-core";
+import type { WebSocketRoute } from "playwright-core";
+import { assertAccessible } from "./audit.ts";
 import { useClassroom } from "./classroom.ts";
 import { shows, Workspace } from "./workspace.ts";
 
 const classroom = useClassroom({ fresh: true });
-const RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
-
-async function audit(page: Page): Promise<void> {
-  await page.evaluate(axe.source);
-  const looks = [["dark", 375] as const, ["light", 1366] as const];
-  for (const [colorScheme, width] of looks) {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 768 });
-    const options = JSON.stringify({ runOnly: RULES, preload: false, resultTypes: ["violations"] });
-    const { violations } = await page.evaluate<axe.AxeResults>(`axe.run(${options})`);
-    const found = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-    assert.deepEqual(found, []);
-    assert.equal(await page.evaluate("document.documentElement.scrollWidth"), width);
-  }
-}
 
 test("a class on an assignment", async (t) => {
   const teacher = await classroom.setUp(t);
@@ -54,8 +39,8 @@ test("a class on an assignment", async (t) => {
     await teacher.mouse.move(0, 0);
     await shows(teacher.locator(".tile").first(), "Bo");
     await shows(teacher.locator("#figure-average"), "0%");
-    await audit(teacher);
-    await audit(bo.page);
+    await assertAccessible(teacher, "wall-1");
+    await assertAccessible(bo.page, "wall-2");
   });
 
   await t.test("an opened tile says which tests failed, and how", async () => {
