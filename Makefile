@@ -13,10 +13,9 @@ GENERATED = git ls-files -co --exclude-standard '*_templ.go' '*.sql.go' '*/db.go
 SQL_SUM = git ls-files -co --exclude-standard .sqlc.yaml 'classroom/*.sql' 'classroom/*/internal/query/*' ':!*/testdata/*' | LC_ALL=C sort | xargs sha256sum | sha256sum
 
 GO_TEST = CGO_ENABLED=1 go test -vet=off -p $$(($$(nproc) + 1))
-# The race detector needs a build of its own, so "make test" keeps it for the wire and the schedulers.
 RACE = ./vmm/wire ./vmm/pool ./vmm/session
 
-.PHONY: help run build test test-race test-vm test-examples lint generate queries bench dist install uninstall needs tools clients
+.PHONY: help run build test test-all test-race test-vm test-examples lint generate queries bench dist install uninstall needs tools clients
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
@@ -39,8 +38,12 @@ uninstall: ## Remove what "make install" added; settings and data stay
 	@.release/uninstall "$(PREFIX)" "$(DESTDIR)"
 
 test: needs $(NODE_MODULES) clients build ## Run the tests, after installing what they need
+	SPARKLER_TEST_SHORT=1 $(GO_TEST) -short ./...
+	SPARKLER_TEST_SHORT=1 npm --prefix static test
+
+test-all: needs $(NODE_MODULES) clients build ## Run them with every seed, exercise and theme, and the schedulers under the race detector
 	$(GO_TEST) -race $(RACE)
-	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE))")
+	$(GO_TEST) -timeout 30m ./...
 	npm --prefix static test
 
 test-race: needs $(NODE_MODULES) clients build ## Run all the Go tests under the race detector

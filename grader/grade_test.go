@@ -146,8 +146,13 @@ func TestADeadSandboxIsAnErrorAndNoVerdict(t *testing.T) {
 
 func TestBuiltinCourse(t *testing.T) {
 	t.Parallel()
-	g := gradertest.New(t)
+	g, seen := gradertest.New(t), map[string]bool{}
 	for _, e := range must(exercises.Builtin())(t) {
+		// A short run keeps all of Python's, which are cheap, and the first of each other language.
+		if testing.Short() && seen[e.Language] {
+			continue
+		}
+		seen[e.Language] = e.Language != "python"
 		t.Run(e.ID, func(t *testing.T) {
 			t.Parallel()
 			gradertest.Need(t, g, e.Language)

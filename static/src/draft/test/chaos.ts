@@ -5,7 +5,7 @@ import { Browser, newPerson, online, saved, Tab } from "./browser.ts";
 import { Chaos, Typist } from "./faults.ts";
 import { Random } from "./random.ts";
 
-const seeds = 10;
+const seeds = process.env.SPARKLER_TEST_SHORT ? 5 : 10;
 const steps = 400;
 
 for (let seed = 1; seed <= seeds; seed++) {

@@ -7,7 +7,7 @@ import { Browser, dial, newPerson, offline, online, saved, Tab } from "./browser
 import { Chaos, Typist } from "./faults.ts";
 import { Random } from "./random.ts";
 
-const seeds = 6;
+const seeds = process.env.SPARKLER_TEST_SHORT ? 3 : 6;
 const steps = 500;
 const forever = Number.POSITIVE_INFINITY;
 
