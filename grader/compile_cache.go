@@ -104,6 +104,13 @@ func (b *build) makeProduct(ctx context.Context, sandbox *vmm.Sandbox, core func
 func (b *build) compileApart(ctx context.Context, author string, own *vmm.Sandbox) (compiled, error) {
 	key, mayKeep := b.productKey(author)
 	made, ok := b.kept(key, mayKeep)
+	if !ok && b.compile != nil {
+		done, err := b.grader.config.Pool.CompileTurn(ctx, author)
+		if err != nil {
+			return compiled{}, err
+		}
+		defer done()
+	}
 	if !ok && mayKeep && !b.language.compilesInPlace {
 		made, ok = b.compileElsewhere(ctx, author, key)
 	}

@@ -73,7 +73,9 @@ func (g *Grader) runOnce(ctx context.Context, owner string, program Program, std
 		return Outcome{}, err
 	}
 	defer lease.Release()
-	built, err := b.installCompiled(ctx, program.Author, lease.Sandbox, nil)
+	built, err := b.installCompiled(ctx, program.Author, lease.Sandbox, func(ctx context.Context) (func(), error) {
+		return g.config.Pool.CompileTurn(ctx, owner)
+	})
 	if err != nil {
 		return Outcome{}, err
 	}

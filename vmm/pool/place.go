@@ -1,11 +1,13 @@
 package pool
 
-// Place returns where an owner's first Run stands in the line for a sandbox,
+import "cmp"
+
+// Place returns where an owner's first Run stands in the line for a sandbox or a compiler,
 // from 1, or 0 if none waits. Those who come later may still get ahead of it.
 func (p *Pool) Place(owner string) int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.line.place(owner)
+	return cmp.Or(p.line.place(owner), p.compilers.line.place(owner))
 }
 
 func (q *queue[T]) place(name string) int {

@@ -18,7 +18,7 @@ import (
 	"sparkler/vmm/cgroup"
 )
 
-// maxWaiting bounds the line for sandboxes.
+// maxWaiting bounds the line for sandboxes, and that for compilers.
 const maxWaiting = 4096
 
 var (
@@ -72,7 +72,7 @@ type Stats struct {
 	Ready, Starting, InUse int
 	// Warm counts those of Ready that have standbys.
 	Warm int
-	// Waiting counts those in line for a sandbox or for a core.
+	// Waiting counts those in line for a sandbox, a core or a turn to compile.
 	Waiting          int
 	Cores, BusyCores int
 	Memory, Budget   int64
@@ -91,11 +91,11 @@ type Pool struct {
 	mu         sync.Mutex
 	shelves    map[vmm.Spec]*shelf
 	leases     map[*Lease]struct{}
-	crowd      crowd
 	held       map[string]int // by owner, sessions aside
 	cores      map[string]int // held, by owner
 	line       queue[grant]
 	coreLine   queue[struct{}]
+	compilers  compilers
 	busyCores  int
 	companions int // in use
 	starting   int
@@ -128,8 +128,8 @@ func New(backend vmm.Backend, c Config) *Pool {
 		backend: backend, config: c, footprint: backend.Isolation().Footprint,
 		short:   make(chan struct{}),
 		shelves: map[vmm.Spec]*shelf{c.Spec: {floor: c.Warm, want: c.Warm}},
-		leases:  map[*Lease]struct{}{}, crowd: crowd{}, held: map[string]int{}, cores: map[string]int{},
-		kinds: map[vmm.Spec]*kind{},
+		leases:  map[*Lease]struct{}{}, held: map[string]int{}, cores: map[string]int{},
+		kinds: map[vmm.Spec]*kind{}, compilers: compilers{since: map[*waiter[struct{}]]time.Time{}},
 	}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
 	p.update(func() {})
@@ -201,7 +201,7 @@ func (p *Pool) Stats() Stats {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	stats := Stats{
-		Starting: p.starting, InUse: len(p.leases), Waiting: len(p.line.waiting) + len(p.coreLine.waiting),
+		Starting: p.starting, InUse: len(p.leases), Waiting: len(p.line.waiting) + len(p.coreLine.waiting) + len(p.compilers.line.waiting),
 		Cores: p.config.Cores, BusyCores: p.busyCores, Memory: p.memory, Budget: p.config.Budget,
 	}
 	for _, s := range p.shelves {
@@ -239,6 +239,7 @@ func (p *Pool) update(change func()) {
 	if p.ctx.Err() == nil {
 		p.handOutSandboxes()
 		p.handOutCores()
+		p.compilers.handOut(p.config.Now(), p.config.Cores)
 		p.refill()
 		p.restock()
 	}

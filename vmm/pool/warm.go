@@ -124,7 +124,7 @@ func (p *Pool) restock() {
 	}
 	for _, k := range p.kinds {
 		for p.lacks(k) && p.warming < p.config.Cores && (k.urgent || !busy) &&
-			(k.spec.Warm.Awaited() || 2*(inUse+p.warming) < p.config.Cores && !p.crowded()) &&
+			(k.spec.Warm.Awaited() || 2*(inUse+p.warming) < p.config.Cores && !p.compilers.crowded(p.config.Now())) &&
 			p.canSpare(p.footprint+k.size) && p.stockedMemory()+k.size <= p.config.Budget/4 && !p.config.Now().Before(k.retryAt) {
 			p.stock(k)
 		}
@@ -266,11 +266,6 @@ func (l *Lease) KeepWarm(w vmm.Warmth) {
 	defer p.mu.Unlock()
 	if _, held := p.leases[l]; !held {
 		return
-	}
-	if w != "" && !w.Awaited() {
-		if p.crowd[l] = p.config.Now(); p.crowded() {
-			w = ""
-		}
 	}
 	var promised int64
 	var k *kind
