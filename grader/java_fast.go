@@ -27,6 +27,13 @@ var jvmLateCompiling = []string{
 	"-XX:CompileCommand=CompileThresholdScaling,jdk/*.*,10.0", "-XX:CompileCommand=CompileThresholdScaling,sun/*.*,10.0",
 }
 
+// javacBrief suits a JVM that lives for half a second: it collects no garbage, takes few
+// page faults, and spends little on inlining. A host without huge pages would have it warn.
+var javacBrief = []string{
+	"-XX:+IgnoreUnrecognizedVMOptions", "-XX:-PrintWarnings", "-Xlog:disable", "-Xms64m", "-XX:NewSize=40m",
+	"-XX:+UseTransparentHugePages", "-XX:C1MaxInlineSize=6", "-XX:C1MaxInlineLevel=2",
+}
+
 func javacFlags(folder string) []string {
 	return append([]string{"-XX:SharedArchiveFile=" + folder + "/classes.jsa"}, jvmQuickStart...)
 }
@@ -45,7 +52,7 @@ func hastenJava(b *build, cmd *vmm.Command) {
 		flags = slices.Concat([]string{"-XX:+IgnoreUnrecognizedVMOptions"}, jvmQuickStart, jvmLateCompiling)
 	} else if isPlainJavac(b, cmd.Args) {
 		if folder := b.grader.premade(javaCompiler); folder != "" {
-			for _, flag := range javacFlags(folder) {
+			for _, flag := range slices.Concat(javacFlags(folder), javacBrief) {
 				flags = append(flags, "-J"+flag)
 			}
 		}

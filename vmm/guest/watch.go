@@ -11,10 +11,12 @@ import (
 )
 
 const (
-	// watchEvery is how often a process's limits are checked. One that waits
-	// for a person is looked at less often, since a class has many of those.
-	watchEvery   = 20 * time.Millisecond
-	watchWaiting = 100 * time.Millisecond
+	// A process's limits are checked every watchEvery, or up to watchRarely where a cgroup holds its memory and threads.
+	watchEvery, watchRarely = 20 * time.Millisecond, 100 * time.Millisecond
+	// One that waits for a person is looked at less often still, since a class has many of those.
+	watchWaiting, watchAbandoned = 100 * time.Millisecond, 500 * time.Millisecond
+	// watchPerThread keeps the looks, which read files of each thread, to about 1% of a core.
+	watchPerThread = 6 * time.Millisecond
 )
 
 // meter is what a process has used since its limits began.
@@ -38,11 +40,7 @@ type meter struct {
 // watch enforces the limits that the kernel does not, and ends the whole
 // process when the kernel has enforced one on a part of it.
 func (p *process) watch() {
-	// On an emulated CPU, looking at the usual pace would leave the program no time.
-	every := vmm.Scale(watchEvery)
-	if p.start.Limits.Wall >= 24*time.Hour && p.slot.group != nil {
-		every = time.Second // its time hardly matters, and the kernel holds its other limits
-	}
+	every := p.lookEvery(view{}, 0)
 	pause := every
 	timer := time.NewTimer(pause)
 	defer timer.Stop()
@@ -67,6 +65,8 @@ func (p *process) watch() {
 			p.meter.idle, p.meter.idleFrom = 0, p.printed
 		}
 		limit, overtime := p.check(view)
+		every = p.lookEvery(view, p.meter.active)
+		idle := p.meter.idle
 		p.mu.Unlock()
 		if limit != "" {
 			p.stop(limit)
@@ -76,9 +76,26 @@ func (p *process) watch() {
 			p.sending.Unlock()
 		}
 		if pause = every; waiting {
-			pause = vmm.Scale(watchWaiting)
+			pause = max(every, vmm.Scale(watchWaiting))
+			if p.slot.group != nil {
+				pause = max(pause, min(idle/10, vmm.Scale(watchAbandoned)))
+			}
 		}
 	}
+}
+
+// lookEvery returns the time between looks at a process that has been active for so long. Were it
+// fixed, the looks at many processes would take the very CPU time for which those are waiting.
+func (p *process) lookEvery(last view, active time.Duration) time.Duration {
+	// On an emulated CPU, looking at the usual pace would leave the program no time.
+	least := vmm.Scale(watchEvery)
+	switch {
+	case p.slot.group == nil:
+		return least
+	case p.start.Limits.Wall >= 24*time.Hour:
+		return time.Second // its time hardly matters, and the kernel holds its other limits
+	}
+	return min(max(least, active/10, time.Duration(len(last.busy))*vmm.Scale(watchPerThread)), vmm.Scale(watchRarely))
 }
 
 // rest counts how much of the time since the last look was spent asleep.

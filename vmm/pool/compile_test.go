@@ -46,3 +46,31 @@ func TestRunsCompileInTurnAndASlowCompilerHoldsNobodyUp(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestGradingLeavesCoresToRunsButKeepsOne(t *testing.T) {
+	var clock sandboxtest.Clock
+	p := open(t, 0, pool.Config{Cores: 2, Now: clock.Now})
+	first, second := take(t, p, pool.Request{Owner: "a", Priority: pool.Batch}), take(t, p, pool.Request{Owner: "b", Priority: pool.Batch})
+	take(t, p, pool.Request{Owner: "runner"})
+	compiled, err := p.CompileTurn(t.Context(), "compiler")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := first.Core(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	served := make(chan error, 1)
+	go func() {
+		_, err := second.Core(t.Context())
+		served <- err
+	}()
+	until(t, p, "the second test waits", func(s pool.Stats) bool { return s.Waiting == 1 })
+	compiled()
+	if stats := p.Stats(); stats.BusyCores != 1 {
+		t.Fatalf("beside a Run that has just begun: got %d cores for grading, want 1", stats.BusyCores)
+	}
+	clock.Advance(time.Second)
+	if err := <-served; err != nil {
+		t.Fatal(err)
+	}
+}

@@ -3,15 +3,20 @@ package pool
 import (
 	"context"
 	"sync"
+	"time"
 
 	"sparkler/vmm"
 )
+
+// headStart is how long grading leaves a core to a Run, which is all that most need.
+const headStart = 50 * time.Millisecond
 
 // Lease is a sandbox in one owner's hands.
 type Lease struct {
 	*vmm.Sandbox
 	pool    *Pool
 	request Request
+	began   time.Time
 	memory  int64 // as last measured, and guarded by the pool's lock
 	// warming is closed when the latest KeepWarm has reached the sandbox.
 	warming chan struct{}
@@ -66,19 +71,26 @@ func (l *Lease) Core(ctx context.Context) (done func(), err error) {
 
 // handOutCores gives no owner more than an equal share among all who are being
 // graded. Turns alone would hand a flood the cores that others free between tests.
+// Grading leaves a core to each Run that has just begun or is compiling, but always keeps one.
 func (p *Pool) handOutCores() {
 	if len(p.coreLine.waiting) == 0 {
 		return
 	}
-	graded := map[string]bool{}
+	graded, now, forRuns := map[string]bool{}, p.config.Now(), len(p.compilers.since)
 	for lease := range p.leases {
-		if lease.request.Priority != Run && !lease.request.Session {
+		switch {
+		case lease.request.Session:
+		case lease.request.Priority != Run:
 			graded[lease.request.Owner] = true
+		case now.Sub(lease.began) < headStart:
+			forRuns++
 		}
 	}
 	share := max(1, p.config.Cores/max(1, len(graded)))
 	for p.busyCores < p.config.Cores {
-		w := p.coreLine.next(p.config.Now(), func(r Request) bool { return p.cores[r.Owner] < share })
+		w := p.coreLine.next(now, func(r Request) bool {
+			return p.cores[r.Owner] < share && (r.Priority == Run || p.busyCores < max(1, p.config.Cores-forRuns))
+		})
 		if w == nil {
 			return
 		}
@@ -100,7 +112,7 @@ func (p *Pool) handOutSandboxes() {
 		if w == nil {
 			return
 		}
-		lease := &Lease{pool: p, request: w.Request}
+		lease := &Lease{pool: p, request: w.Request, began: p.config.Now()}
 		p.furnish(lease)
 		p.leases[lease] = struct{}{}
 		if !w.Session {

@@ -238,8 +238,8 @@ func (p *Pool) update(change func()) {
 	change()
 	if p.ctx.Err() == nil {
 		p.handOutSandboxes()
-		p.handOutCores()
 		p.compilers.handOut(p.config.Now(), p.config.Cores)
+		p.handOutCores()
 		p.refill()
 		p.restock()
 	}

@@ -113,9 +113,9 @@ func (p *Pool) lacks(k *kind) bool {
 	return len(k.stock)+k.starting+len(k.lent) < k.want
 }
 
-// restock starts warm sandboxes. While grading has to wait, the CPU is better
-// spent on it, so only the kinds that Runs ask for are stocked then. A standby that
-// does more than a cold start would is only for cores that nobody is using.
+// restock starts warm sandboxes. While grading has to wait, its own kinds are stocked on half
+// of the cores at most, which fills the pauses between tests and leaves room for those of Runs.
+// A standby that does more than a cold start would is only for cores that nobody is using.
 func (p *Pool) restock() {
 	busy := len(p.line.waiting)+len(p.coreLine.waiting) > 0 || p.busyCores >= p.config.Cores
 	inUse := 0
@@ -123,7 +123,7 @@ func (p *Pool) restock() {
 		inUse += held
 	}
 	for _, k := range p.kinds {
-		for p.lacks(k) && p.warming < p.config.Cores && (k.urgent || !busy) &&
+		for p.lacks(k) && p.warming < p.config.Cores && (k.urgent || !busy || len(p.line.waiting) == 0 && 2*(p.warming+1) <= p.config.Cores) &&
 			(k.spec.Warm.Awaited() || 2*(inUse+p.warming) < p.config.Cores && !p.compilers.crowded(p.config.Now())) &&
 			p.canSpare(p.footprint+k.size) && p.stockedMemory()+k.size <= p.config.Budget/4 && !p.config.Now().Before(k.retryAt) {
 			p.stock(k)
@@ -272,7 +272,7 @@ func (l *Lease) KeepWarm(w vmm.Warmth) {
 	if w != "" {
 		spec := l.request.Spec
 		spec.Warm = w
-		if k, _ = p.kindOf(spec); p.canSpare(k.size) {
+		if k, _ = p.kindOf(spec); p.canSpare(k.size) && len(p.line.waiting) == 0 {
 			promised = k.size
 		} else {
 			w = ""

@@ -109,7 +109,8 @@ class Shortcut:
         if kinds and not all(is_idle(o) for o in objects if type(o) in kinds):
             return True
         # A library in C may have buffers and exit handlers of its own.
-        for name in list(loaded)[self.modules :]:
+        # Listing all the names would copy each of the parent's pages that holds one.
+        for _, name in zip(range(len(loaded) - self.modules), reversed(loaded)):
             top = name.partition(".")[0]
             known = top in sys.stdlib_module_names or top in sought
             if not known and str(getattr(loaded[name], "__file__", "")).endswith(".so"):

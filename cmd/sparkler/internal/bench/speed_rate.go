@@ -18,6 +18,8 @@ type sustained struct {
 	mu    sync.Mutex
 	waits []time.Duration
 	rates []float64 // of each block
+	// cpu is what the server and its sandboxes used meanwhile, or 0 if that is not known.
+	cpu time.Duration
 }
 
 func (r rateRow) measure(ctx context.Context, s *Speed) error {
@@ -56,6 +58,9 @@ func (r rateRow) measure(ctx context.Context, s *Speed) error {
 			s.report.line(one.name, "%.2f a second (blocks from %.2f to %.2f); %d submissions, each %s",
 				rank(rates, 50), rank(rates, 0), rank(rates, 100), len(results[i].waits), ranks(results[i].waits, 50, 99))
 		}
+		if own := &results[0]; own.cpu > 0 {
+			s.report.line("cost", "%s of CPU for each, in the server and its sandboxes", short(own.cpu/time.Duration(len(own.waits))))
+		}
 		if last == 0 {
 			s.report.line("bare", noOthers)
 			return nil
@@ -70,6 +75,7 @@ func (r rateRow) measure(ctx context.Context, s *Speed) error {
 // and ends on an idle server, so the pool's refills and teardowns are inside it.
 func (u *sustained) block(ctx context.Context, c *campus, one contender, l language, atOnce int, length time.Duration) error {
 	began, before := time.Now(), len(u.waits)
+	cpuBefore, _ := c.wholeCPU()
 	more := func(i int) bool { return i < atOnce || time.Since(began) < length }
 	err := together(ctx, atOnce, more, func(ctx context.Context, _ int) error {
 		took, err := one.judge(ctx, l, rightProgram(l.id), sumTests)
@@ -85,7 +91,8 @@ func (u *sustained) block(ctx context.Context, c *campus, one contender, l langu
 	idle, err := c.settle(ctx)
 	// What the server does meanwhile is no other contender's cost.
 	if one.name == ourName {
-		ended = idle
+		cpu, _ := c.wholeCPU()
+		ended, u.cpu = idle, u.cpu+cpu-cpuBefore
 	}
 	u.rates = append(u.rates, float64(len(u.waits)-before)/ended.Sub(began).Seconds())
 	return err
