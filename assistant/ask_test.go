@@ -177,3 +177,13 @@ func TestCodeBlocks(t *testing.T) {
 		}
 	}
 }
+
+func TestOneReplyRunsOnlySoManyPrograms(t *testing.T) {
+	config := sandboxed(t)
+	server := modeltest.New(t, modeltest.Reply{Calls: slices.Repeat(modeltest.Code("python", "1").Calls, 5)}, modeltest.Text("1"))
+	config.Model = server.Model()
+	if got, err := begin(t, config).Ask(t.Context(), assistant.Question{Text: "?"}); err != nil || len(got.Runs) != 4 {
+		t.Fatalf("got %d runs, %v, want 4", len(got.Runs), err)
+	}
+	wantIn(t, "the fifth result", server.Requests()[1].Last(), "Only 4 programs")
+}

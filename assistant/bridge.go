@@ -87,7 +87,7 @@ func (b *bridge) call(ctx context.Context, conn net.Conn) (json.RawMessage, erro
 	return b.task.callTool(ctx, b.kit, request.Name, request.Arguments)
 }
 
-// stopwatch calls overdue when a run has used its time, which stands still while any of its tool calls is in progress.
+// stopwatch fires its timer when a run has used its time, which stands still while any of its tool calls is in progress.
 type stopwatch struct {
 	mu     sync.Mutex
 	timer  *time.Timer
@@ -96,8 +96,8 @@ type stopwatch struct {
 	pauses int
 }
 
-func startStopwatch(limit time.Duration, overdue func()) *stopwatch {
-	return &stopwatch{timer: time.AfterFunc(limit, overdue), left: limit, since: time.Now()}
+func startStopwatch(limit time.Duration) *stopwatch {
+	return &stopwatch{timer: time.NewTimer(limit), left: limit, since: time.Now()}
 }
 
 func (w *stopwatch) pause() {

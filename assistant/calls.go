@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -43,7 +45,16 @@ func (t Tool) validator() (*jsonschema.Resolved, error) {
 // callTool is the one way to a tool. Its error may be told to the code and the model.
 func (t *Task) callTool(ctx context.Context, kit Kit, name string, arguments json.RawMessage) (result json.RawMessage, err error) {
 	began := time.Now()
-	defer func() { t.Record(trace.Tool, name, string(arguments), string(result), began, err) }()
+	defer func() {
+		// No request's goroutine is above this one, so a panic would end the server.
+		if cause := recover(); cause != nil {
+			result, err = nil, fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+		if classroom.CodeOf(err) == classroom.Internal && ctx.Err() == nil {
+			t.assistant.config.Log.ErrorContext(ctx, "a tool failed", "tool", name, "error", err)
+		}
+		t.Record(trace.Tool, name, string(arguments), string(result), began, err)
+	}()
 	at := slices.IndexFunc(kit.Tools, func(tool Tool) bool { return tool.Name == name })
 	if at < 0 {
 		return nil, invalidf("There is no tool named %.80q. %s", name, kit.toolNames())
@@ -62,9 +73,6 @@ func (t *Task) callTool(ctx context.Context, kit Kit, name string, arguments jso
 	value, err := tool.Call(ctx, checked)
 	if err == nil {
 		result, err = json.Marshal(value)
-	}
-	if classroom.CodeOf(err) == classroom.Internal && ctx.Err() == nil {
-		t.assistant.config.Log.ErrorContext(ctx, "a tool failed", "tool", name, "error", err)
 	}
 	if len(result) > MaxResult {
 		return nil, tooLargef("The result of %s is over the limit of %d MB.", name, MaxResult>>20)

@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -152,14 +151,7 @@ func (a *Assistant) prepare(ctx context.Context, sandbox *vmm.Sandbox, run Run, 
 func (t *Task) supervise(ctx context.Context, sandbox *vmm.Sandbox, command vmm.Command, kit Kit) (grader.Outcome, error) {
 	config := t.assistant.config
 	command.Limits.Wall += config.ToolTime
-	overdue := make(chan struct{})
-	var late atomic.Bool
-	b := &bridge{task: t, kit: kit, watch: startStopwatch(vmm.Scale(config.Limits.Wall), func() {
-		if !late.Swap(true) {
-			close(overdue)
-		}
-	})}
-	defer b.watch.pause()
+	b := &bridge{task: t, kit: kit, watch: startStopwatch(vmm.Scale(config.Limits.Wall))}
 	stop, err := b.serve(ctx, sandbox)
 	if err != nil {
 		return grader.Outcome{}, err
@@ -173,7 +165,7 @@ func (t *Task) supervise(ctx context.Context, sandbox *vmm.Sandbox, command vmm.
 	killed := false
 	select {
 	case <-process.Done():
-	case <-overdue:
+	case <-b.watch.timer.C:
 		killed = process.Signal(ctx, syscall.SIGKILL) == nil // Failing that, the agent's limit ends it.
 	}
 	exit, err := process.Wait()

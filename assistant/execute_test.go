@@ -38,6 +38,7 @@ func TestCodeReachesItsKitAndNothingElse(t *testing.T) {
 	kit := assistant.Kit{Inputs: []assistant.File{{Name: "in/n.txt", Data: []byte("21")}}, Tools: []assistant.Tool{
 		double(new(int)), returning("broken", nil, errors.New("/srv/private")), returning("huge", strings.Repeat("x", assistant.MaxResult), nil),
 		returning("long", strings.Repeat("é", 1<<19), nil), {Name: "guarded", NeedsApproval: true},
+		{Name: "panics", Call: func(context.Context, json.RawMessage) (any, error) { panic("/srv/private") }},
 		{Name: "echo", Parameters: json.RawMessage(`{"type": "object", "$ref": "#"}`), Call: func(_ context.Context, given json.RawMessage) (any, error) { return given, nil }},
 	}}
 	const attempt = "def attempt(f):\n try: f()\n except Exception as e: print(e)\n"
@@ -49,12 +50,12 @@ func TestCodeReachesItsKitAndNothingElse(t *testing.T) {
 			`call_tool("echo", name="é\n", big=2**70)`, []string{"42 524288 __main__\n", `{'big': 1180591620717411303424, 'name': 'é\n'}`}},
 		"javascript": {"js", `const n = +require("fs").readFileSync("/input/in/n.txt"); console.log(call_tool("double", {n}), (await call_tool("long")).length);
 			try { call_tool("absent") } catch (e) { console.log(e.name) }`, []string{"42 524288\nToolError\n"}},
-		"refusals": {"python", attempt + `for name, given in [("absent", {}), ("double", {"n": "1"}), ("broken", {}), ("huge", {}), ("guarded", {}), ("echo", {"x": "x" * 2**18})]:
+		"refusals": {"python", attempt + `for name, given in [("absent", {}), ("double", {"n": "1"}), ("broken", {}), ("panics", {}), ("huge", {}), ("guarded", {}), ("echo", {"x": "x" * 2**18})]:
     attempt(lambda: call_tool(name, given))
 attempt(lambda: open("/input/in/n.txt", "w"))
 attempt(lambda: open("/input/new", "w"))
 attempt(input)`, []string{
-			`no tool named "absent". There are: double`, "do not fit double", "Sparkler failed. Its log says why.\n", "limit of 4 MB", "not approved", "limit of 256 KB",
+			`no tool named "absent". There are: double`, "do not fit double", strings.Repeat("Sparkler failed. Its log says why.\n", 2), "limit of 4 MB", "not approved", "limit of 256 KB",
 			"Read-only file system: '/input/in/n.txt'", "Read-only file system: '/input/new'", "EOF",
 		}},
 		"a traceback has the code's own lines": {"python", "x = 1\nx.y", []string{"last):\n  File \"code/main.py\", line 2, in <module>\n    x.y\n"}},
