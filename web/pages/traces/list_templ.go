@@ -73,7 +73,7 @@ func listPage(f page.Frame, traces []trace.Trace, more bool) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<div class=\"sheet\" tabindex=\"0\" role=\"region\" aria-labelledby=\"title\"><table aria-labelledby=\"title\"><thead><tr><th scope=\"col\">Request</th><th scope=\"col\">Kind</th><th scope=\"col\">Asked by</th><th scope=\"col\">When</th><th scope=\"col\" class=\"number\">Time</th><th scope=\"col\" class=\"number\">Tokens</th></tr></thead> <tbody>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<div class=\"sheet\" tabindex=\"0\" role=\"region\" aria-labelledby=\"title\"><table class=\"traces\" aria-labelledby=\"title\"><thead><tr><th scope=\"col\">Request</th><th scope=\"col\">Kind</th><th scope=\"col\">Asked by</th><th scope=\"col\">When</th><th scope=\"col\" class=\"number\">Time</th><th scope=\"col\" class=\"number\">Tokens</th></tr></thead> <tbody>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
