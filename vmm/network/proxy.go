@@ -25,6 +25,8 @@ const (
 	maxHeader = 64 << 10
 	// maxRequests bounds the requests and tunnels of all a proxy's sandboxes at once.
 	maxRequests = 1024
+	// maxLinkRequests bounds those of one sandbox at once. An agent that keeps its own limit stays well below it.
+	maxLinkRequests = 64
 	// maxTotal bounds the requests and tunnels of one sandbox.
 	maxTotal = 20_000
 	idleTime = 2 * time.Minute
@@ -57,6 +59,7 @@ type Link struct {
 	proxy *Proxy
 	// left and requests count down to the link's limits.
 	left, requests atomic.Int64
+	busy           atomic.Int32
 	refused        atomic.Pointer[func(error)]
 	end            context.CancelFunc
 	done           chan struct{}
@@ -124,8 +127,9 @@ func (l *Link) Close() {
 }
 
 func (l *Link) handle(w http.ResponseWriter, r *http.Request, forward http.Handler) {
-	busy := l.proxy.busy.Add(1)
+	busy, own := l.proxy.busy.Add(1), l.busy.Add(1)
 	defer l.proxy.busy.Add(-1)
+	defer l.busy.Add(-1)
 	ctx, cancel := context.WithTimeout(r.Context(), lifeTime)
 	defer cancel()
 	switch err := l.proxy.Rules.Check(r); {
@@ -135,7 +139,7 @@ func (l *Link) handle(w http.ResponseWriter, r *http.Request, forward http.Handl
 		l.fail(w, fmt.Errorf("%w: the sandbox has made its %d requests", ErrRefused, maxTotal))
 	case err != nil:
 		l.fail(w, err)
-	case busy > maxRequests:
+	case busy > maxRequests || own > maxLinkRequests:
 		http.Error(w, "sparkler: the proxy is busy", http.StatusServiceUnavailable)
 	case r.Method == http.MethodConnect:
 		l.tunnel(ctx, w, r)

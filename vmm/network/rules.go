@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 var methods = []string{
@@ -54,7 +55,14 @@ func ParseRules(texts []string) (rules Rules, err error) {
 	return rules, nil
 }
 
-func canonical(host string) string { return strings.TrimSuffix(strings.ToLower(host), ".") }
+// canonical leaves a name that is not ASCII as it is, which no rule covers. Lower case
+// would make an i of U+0130, where the transport's IDNA makes another domain of it.
+func canonical(host string) string {
+	if strings.ContainsFunc(host, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return host
+	}
+	return strings.TrimSuffix(strings.ToLower(host), ".")
+}
 
 func (r rule) covers(host string, port int) bool {
 	if r.port == 0 && port != 80 && port != 443 || r.port != 0 && port != r.port {
