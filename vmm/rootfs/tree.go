@@ -81,7 +81,7 @@ func (t *tree) apply(c *content) error {
 	}
 	if item.Kind == wire.Emptied {
 		if dir := t.walk(item.Path, false); dir != nil {
-			dir.dropEarlier(t.layer)
+			t.dropEarlier(dir)
 		}
 		return nil
 	} else if item.Path == "" {
@@ -112,10 +112,12 @@ func (t *tree) apply(c *content) error {
 	return nil
 }
 
-func (n *node) dropEarlier(layer int) {
-	maps.DeleteFunc(n.children, func(_ string, child *node) bool { return child.layer < layer })
+// dropEarlier counts what it keeps as work, since a layer can have that visited again and again.
+func (t *tree) dropEarlier(n *node) {
+	maps.DeleteFunc(n.children, func(_ string, child *node) bool { return child.layer < t.layer })
+	t.work += len(n.children)
 	for _, child := range n.children {
-		child.dropEarlier(layer)
+		t.dropEarlier(child)
 	}
 }
 
