@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"syscall"
 	"time"
 
@@ -87,6 +88,10 @@ func (p *Process) finish(payload []byte, overtime bool) (exit Exit, err error) {
 	if err := json.Unmarshal(payload, &exit); err != nil {
 		return Exit{}, fmt.Errorf("%w: %w", wire.ErrProtocol, err)
 	}
+	if !slices.Contains([]Limit{"", CPULimit, WallLimit, MemoryLimit, OutputLimit, ProcessLimit}, exit.Limit) {
+		return Exit{}, fmt.Errorf("%w: the limit %.20q", wire.ErrProtocol, exit.Limit)
+	}
+	exit.CPU, exit.Wall, exit.Memory = max(exit.CPU, 0), max(exit.Wall, 0), max(exit.Memory, 0)
 	if p.sandbox.machine.CPU == nil {
 		return exit, nil
 	}

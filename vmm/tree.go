@@ -2,10 +2,13 @@ package vmm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"strings"
 	"syscall"
+	"time"
 
 	"sparkler/vmm/wire"
 )
@@ -99,7 +102,28 @@ func (s *Sandbox) Get(ctx context.Context, path string, use func(content io.Read
 	}
 	defer stream.Close()
 	defer context.AfterFunc(ctx, stream.Close)()
-	return use(io.LimitReader(stream, entry.Size), max(entry.Size, 0))
+	size := max(entry.Size, 0)
+	return use(&download{stream, size}, size)
+}
+
+// download is a file on its way from an agent, which may stall or send less than it promised.
+type download struct {
+	stream *wire.Stream
+	left   int64
+}
+
+func (d *download) Read(p []byte) (int, error) {
+	if d.left == 0 {
+		return 0, io.EOF
+	}
+	silence := time.AfterFunc(Scale(callTimeout), d.stream.Close)
+	n, err := d.stream.Read(p[:min(int64(len(p)), d.left)])
+	if d.left -= int64(n); !silence.Stop() {
+		err = errSilent
+	} else if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	return n, err
 }
 
 // List describes what a folder holds, in no order.
@@ -118,8 +142,9 @@ func (s *Sandbox) List(ctx context.Context, path string) ([]Entry, error) {
 		if err := wire.ReadJSON(stream, wire.TagReply, &entries[i]); err != nil {
 			return nil, s.explain(ctx, err)
 		}
-		if len(entries[i].Name) > longestName {
-			return nil, fmt.Errorf("%w: a name of %d bytes", wire.ErrProtocol, len(entries[i].Name))
+		// A caller may join the name to a path of the host's.
+		if name := entries[i].Name; len(name) > longestName || name == "." || !fs.ValidPath(name) || strings.ContainsAny(name, "/\x00") {
+			return nil, fmt.Errorf("%w: the name %.200q", wire.ErrProtocol, name)
 		}
 	}
 	return entries, nil
