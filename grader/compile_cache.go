@@ -165,14 +165,16 @@ func (b *build) fetchProducts(ctx context.Context, sandbox *vmm.Sandbox) []vmm.F
 
 // newFiles reads from an archive the files that are not among given. It returns nil for one that holds a link or an empty folder.
 func newFiles(archive io.Reader, given []vmm.File) (files []vmm.File) {
-	isEmpty := map[string]bool{}
+	// A sparse file takes no room in the archive, so the limit on that bounds nothing here.
+	isEmpty, room := map[string]bool{}, int64(maxProductBytes)
 	for entries := tar.NewReader(archive); ; {
 		header, err := entries.Next()
 		if errors.Is(err, io.EOF) {
 			break
-		} else if err != nil || header.Typeflag != tar.TypeReg && header.Typeflag != tar.TypeDir || header.Size > maxProductBytes {
+		} else if err != nil || header.Typeflag != tar.TypeReg && header.Typeflag != tar.TypeDir || header.Size < 0 || header.Size > room {
 			return nil
 		}
+		room -= header.Size
 		f := vmm.File{Path: path.Join("/", header.Name), Data: make([]byte, header.Size), Executable: header.Mode&0o111 != 0}
 		if delete(isEmpty, path.Dir(f.Path)); header.Typeflag == tar.TypeDir {
 			if path.Dir(f.Path) != "/" {

@@ -43,7 +43,10 @@ func (f *sequenceFilter) Write(p []byte) (int, error) {
 			if c == ']' || c == '\\' {
 				continue
 			}
-			kept = append(kept, escape)
+			// A second ESC cancels the first, which would otherwise meet whatever follows a dropped sequence.
+			if c != escape {
+				kept = append(kept, escape)
+			}
 		}
 		switch {
 		case c == escape:
