@@ -15,7 +15,7 @@ SQL_SUM = git ls-files -co --exclude-standard .sqlc.yaml 'classroom/*.sql' 'clas
 GO_TEST = CGO_ENABLED=1 go test -vet=off -p $$(($$(nproc) + 1))
 RACE = ./vmm/wire ./vmm/pool ./vmm/session
 
-.PHONY: help run build test test-all test-race test-vm test-examples lint generate queries bench dist install uninstall needs tools clients
+.PHONY: help run build test test-all test-race fuzz test-vm test-examples lint generate queries bench dist install uninstall needs tools clients
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
@@ -48,6 +48,13 @@ test-all: needs $(NODE_MODULES) clients build ## Run them with every seed, exerc
 
 test-race: needs $(NODE_MODULES) clients build ## Run all the Go tests under the race detector
 	$(GO_TEST) -race -timeout 30m ./...
+
+FUZZTIME ?= 10s
+fuzz: needs ## Fuzz each target for FUZZTIME (10s); PACKAGES narrows them, as in PACKAGES=vmm
+	@git grep -o '^func Fuzz\w*' -- $(or $(PACKAGES),.) | while IFS=: read -r file target; do \
+		echo "$$file: $${target#func }"; \
+		$(GO_TEST) -run '^$$' -fuzz "^$${target#func }$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 10x "./$${file%/*}" || exit; \
+	done
 
 test-vm: ## Run the sandbox tests on Firecracker (see docs/firecracker.md)
 	go run ./vmm/lab $(ARGS)

@@ -47,3 +47,17 @@ func TestAChangeIsMadeWhereItSaysInAnyText(t *testing.T) {
 		}
 	})
 }
+
+func FuzzAll(f *testing.F) {
+	languages := strings.Fields("python javascript java c cpp go rust")
+	for i := range languages {
+		f.Add(uint8(i), "int *p; List<int> é = min(a - 1, 0x1F) >= 2.5 && !b; // <\n")
+	}
+	f.Fuzz(func(t *testing.T, language uint8, source string) {
+		for _, c := range mutate.All(languages[int(language)%len(languages)], source) {
+			if got := c.Apply(source); got == source || len(got)-len(source) != len(c.To)-len(c.From) || c.Line < 1 || c.Line > strings.Count(source, "\n")+1 {
+				t.Fatalf("%+v: got %q, want that one change", c, got)
+			}
+		}
+	})
+}

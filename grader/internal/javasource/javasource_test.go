@@ -41,3 +41,13 @@ func TestAnyTextGivesNamesThatAreSafeInAPathOrACommand(t *testing.T) {
 		}
 	})
 }
+
+func FuzzRead(f *testing.F) {
+	f.Add("package a . b; /* class X */ @Note(\"}\") public record A(char c) { class B {" + entry + "} }")
+	f.Add("void main() { var s = \"\"\"\n{\"\"\"; }")
+	f.Fuzz(func(t *testing.T, source string) {
+		if got := Read(source, "File"); strings.ContainsAny(got.Public+got.Main.Class, "/-@ \x00\n") || strings.Contains(got.Public+" "+got.Main.Class, "..") {
+			t.Fatalf("got %+v, which is not safe in a path or a command", got)
+		}
+	})
+}
