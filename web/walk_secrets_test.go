@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"fmt"
+	"html"
 	"net/http"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ func (w *walk) plantDraft(t *testing.T) {
 	var answer draft.Answer
 	w.clients[student].Get(address).Decode(&snapshot)
 	w.clients[student].Post(address, webtest.Message{"draft": snapshot.Draft, "version": snapshot.Version, "edits": []webtest.Message{
-		{"kind": "add", "file": "notes.py", "content": "# " + workMarker, "client": "planted", "seq": 1},
+		{"kind": "add", "file": "notes.py", "content": "# " + workMarker + markup, "client": "planted", "seq": 1},
 	}}).Decode(&answer)
 	if !answer.Accepted {
 		t.Fatalf("got %+v, want the draft saved", answer)
@@ -50,6 +51,12 @@ func (w *walk) inspect(t *testing.T, asked string, who caller, got webtest.Respo
 			w.shown[secret] = true
 		}
 	}
+	if strings.HasPrefix(got.Header.Get("Content-Type"), "text/html") {
+		if before, _, found := strings.Cut(got.Body, markup); found {
+			t.Errorf("%s: the page takes the student's text for HTML, after %q", asked, before[max(len(before)-200, 0):])
+		}
+		w.shown[markup] = w.shown[markup] || strings.Contains(got.Body, html.EscapeString(markup))
+	}
 }
 
 // pry has the classmate name the student in an address, as staff do. The route may refuse that or ignore it.
@@ -61,6 +68,22 @@ func (w *walk) pry(t *testing.T, route door.Route, r rule) {
 	path, query, _ := strings.Cut(r.path, "?")
 	r.path = path + "?student={student}&" + query
 	w.inspect(t, "GET "+r.path+" as "+string(classmate), classmate, w.ask(route, r, w.clients[classmate]))
+}
+
+// trespass has another course's instructor name their own course beside a student or a submission of this one.
+func (w *walk) trespass(t *testing.T, route door.Route, r rule) {
+	t.Helper()
+	address, _, _ := strings.Cut(r.path, "?")
+	namesOne := strings.Contains(strings.ReplaceAll(address, "{course}", ""), "{")
+	if slices.Contains(r.admits, outsider) || !strings.Contains(r.path, "{course}") || !namesOne && !strings.Contains(r.path, "{student}") {
+		return
+	}
+	r.path = strings.ReplaceAll(r.path, "{course}", fmt.Sprint(w.other.ID))
+	asked, got := route.Method+" "+r.path+" as "+string(outsider), w.ask(route, r, w.clients[outsider])
+	if namesOne && !refused(got) {
+		t.Errorf("%s: got %d %.200s, want a refusal", asked, got.Status, got.Body)
+	}
+	w.inspect(t, asked, outsider, got)
 }
 
 // pryBySocket asks for an unopened exercise's data files, which no handshake names.

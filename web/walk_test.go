@@ -45,6 +45,9 @@ var staffSecrets []string
 // workMarker is in the student's submission and draft, and so in no answer to an outsider or a classmate.
 const workMarker = "work-9034"
 
+// markup is in the student's code, draft and output, and must be text on every page.
+const markup = "<x-planted>"
+
 type walk struct {
 	*webtest.Server
 	other   course.Course
@@ -73,7 +76,7 @@ func newWalk(t *testing.T) *walk {
 		ID     int64
 		Status string
 	}
-	w.clients[student].Post("/api/exercises/echo/submissions", webtest.Message{"key": "first", "code": `# ` + workMarker + `
+	w.clients[student].Post("/api/exercises/echo/submissions", webtest.Message{"key": "first", "code": `# ` + workMarker + markup + `
 import sys
 line = input()
 for path in ("kept", "/tmp/kept", "/dev/shm/kept", "/build/kept"):
@@ -84,7 +87,8 @@ for path in ("kept", "/tmp/kept", "/dev/shm/kept", "/build/kept"):
             print(kept.read())
     except OSError:
         pass
-raise ValueError(line)
+print("` + markup + `")
+raise ValueError(line + "` + markup + `")
 `}).Decode(&receipt)
 	graded := w.clients[assistant].Get(fmt.Sprintf("/api/submissions/%d?wait=50", receipt.ID))
 	if graded.Decode(&receipt); receipt.Status != "graded" || !strings.Contains(graded.Body, "ValueError: "+webtest.HiddenMarker) {
@@ -145,6 +149,7 @@ func TestEveryRouteAdmitsOnlyWhomItsRuleNames(t *testing.T) {
 				w.check(t, route, r, who)
 			}
 			w.pry(t, route, r)
+			w.trespass(t, route, r)
 		}
 		sitting.check(t, route)
 	}
@@ -153,6 +158,9 @@ func TestEveryRouteAdmitsOnlyWhomItsRuleNames(t *testing.T) {
 		t.Errorf("%s has a rule but is not in the table", name)
 	}
 	w.pryBySocket(t)
+	if !w.shown[markup] {
+		t.Error("no page shows the student's markup as text, so its absence proves nothing")
+	}
 	for _, secret := range w.secretsFrom(stranger) {
 		if !w.shown[secret] {
 			t.Errorf("%q is in no answer to the staff either, so its absence proves nothing", secret)
