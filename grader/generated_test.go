@@ -122,6 +122,8 @@ func teachersFailureIsNoVerdict(t *testing.T, g *grader.Grader) {
 		{"print(1)", "x = 1\nprint(1 / 0)", "", `line 2, in <module>`},
 		{"print(1)", "import os\nprint(os.urandom(9))", "", "two inputs for one seed"},
 		{"print(1)", "print('f(1')", "generates: call", "which is not a call"},
+		{"print(1)", "print('x' * (1 << 20))", "tries: 1", "more than 1 MB"},
+		{"print(1)", "print('x' * (256 << 10))", "generates: call | tries: 1", "more than 256 KB"},
 		{"exit(3)", "print(7)", "", `the solution for test "Random" failed on the input "7\n"`},
 		{"def f(): return 1 / 0", "print('f()')", "generates: call", "list raises under same"},
 		{"def f(): return object()", "print('f()')", "generates: call", "not plain data"},

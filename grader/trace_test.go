@@ -52,6 +52,28 @@ func story(trace grader.Trace) string {
 	return text.String() + trace.Ending + " " + trace.Message + trace.Cause + trace.Stray
 }
 
+func TestAStepShowsOnlySoMuch(t *testing.T) {
+	t.Parallel()
+	g := gradertest.New(t)
+	gradertest.Need(t, g, "python")
+	program := script("python", "text, lists = 'x' * 121, eval('[[' + '[], ' * 35 + '], [' + '[], ' * 35 + ']]')\ndef f(n): n and f(n - 1)\nf(21)")
+	var frames, objects, longest int
+	kinds := map[int]string{}
+	for _, step := range must(g.Trace(t.Context(), t.Name(), program, grader.Stepping{}))(t).Steps {
+		frames = max(frames, len(step.Stack))
+		for _, node := range step.Changed {
+			if kinds[node.ID] == "" && node.Kind == "list" {
+				objects++
+			}
+			kinds[node.ID] = node.Kind
+			for _, slot := range node.Slots {
+				longest = max(longest, len([]rune(slot.Text)))
+			}
+		}
+	}
+	equal(t, "frames, objects and characters", fmt.Sprint(frames, objects, longest), "20 60 120")
+}
+
 func TestATraceTellsWhatAProgramDid(t *testing.T) {
 	t.Parallel()
 	g := gradertest.New(t)

@@ -186,7 +186,7 @@ func TestAWorkbookIsBounded(t *testing.T) {
 	must(0, archive.Close())
 	far := workbook([][]string{{"Name"}})
 	must(0, far.SetCellValue("Sheet1", "XFD2", "Ada"))
-	for want, data := range map[string]string{"unpacks": packed.String(), "columns": saved(far)} {
+	for want, data := range map[string]string{"unpacks": packed.String(), "columns": saved(far), "50 sheets": saved(workbook(make([][][]string, 51)...))} {
 		if _, err := read("big.xlsx", data); classroom.CodeOf(err) != classroom.TooLarge || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want a refusal with %q", err, want)
 		}

@@ -163,6 +163,7 @@ func TestARefusalNamesItsCause(t *testing.T) {
 		{"", "1,2\n3,4", "Say which column"},
 		{"", strings.Repeat("Ada\n", sheet.MaxRows+1), "10000 rows"},
 		{"", "Name,ID" + strings.Repeat(",x", sheet.MaxColumns), "1000 columns"},
+		{"", strings.Repeat("x"+strings.Repeat(",x", 999)+"\n", 2001), "2000000 cells"},
 		{"", strings.Repeat("x", sheet.MaxBytes+1), "10 MB"},
 	} {
 		_, err := read(c.name, c.data)

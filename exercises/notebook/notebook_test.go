@@ -50,6 +50,7 @@ func TestWhatIsNoNotebookIsRefusedWithItsCause(t *testing.T) {
 	for text, want := range map[string]string{
 		" ":                                 "is empty",
 		"{\n\"cells\": [\nprint(1)":         "breaks at line 3",
+		strings.Repeat("x", 32<<20+1):       "32 MB",
 		`[1]`:                               `no list of "cells"`,
 		`{"nbformat": 3, "worksheets": []}`: "format 3",
 		`{"cells": [7]}`:                    `cell 1 has no "cell_type"`,

@@ -7,6 +7,7 @@ import (
 
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/course"
+	"sparkler/classroom/db"
 	"sparkler/classroom/live"
 	"sparkler/classroom/term"
 	"sparkler/web/webtest"
@@ -42,9 +43,23 @@ func TestAMessageReachesAGroupAndItsHintThoseWhoComeLater(t *testing.T) {
 			t.Errorf("got %+v, want a refusal with %q", got, want)
 		}
 	}
+	if got := w.ask("show", webtest.Message{"students": make([]int, 301)}); !strings.Contains(got.Message, "300 students") {
+		t.Errorf("got %+v for a screen of 301, want the limit named", got)
+	}
 	if got := cys.ask("message", webtest.Message{"group": group.ID, "body": "Hello"}); got.Type != "error" {
 		t.Errorf("a student's message: got %+v, want a refusal", got)
 	}
+	write := func(statement string) {
+		if err := s.DB.Write(t.Context(), func(tx *db.Tx) error { _, err := tx.ExecContext(t.Context(), statement); return err }); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100)
+		INSERT INTO kept_hint (exercise_id, mistake, heading, body, created_at) SELECT id, i, '', '', 0 FROM n, exercise WHERE slug = 'echo'`)
+	if got := w.ask("message", webtest.Message{"group": group.ID, "body": "One more", "keep": true}); !strings.Contains(got.Message, "at most 100 hints") {
+		t.Errorf("got %+v for one hint too many, want the limit named", got)
+	}
+	write("DELETE FROM kept_hint")
 	if got := w.ask("message", webtest.Message{"group": group.ID, "body": "Check the spelling.", "keep": true}); got.Result != 2.0 {
 		t.Fatalf("got %+v, want it sent to 2", got)
 	}
