@@ -31,10 +31,9 @@ func init() {
 	setUps = append(setUps, setUpPackages)
 	instructors := []caller{admin}
 	maps.Copy(rules, map[string][]rule{
-		"GET /courses/:id/packages":                {{path: "/courses/{course}/packages", admits: instructors}},
-		"POST /courses/:id/packages":               {{path: "/courses/{course}/packages", body: url.Values{}, admits: instructors, status: 400}},
-		"GET /courses/:id/packages/:name":          {{path: "/courses/{course}/packages/stats", admits: instructors}},
-		"GET /courses/:id/packages/:name/progress": {{path: "/courses/{course}/packages/stats/progress", admits: instructors}},
-		"POST /courses/:id/packages/:name":         {{path: "/courses/{course}/packages/stats", body: url.Values{"do": {"stop"}}, admits: instructors}},
+		"GET /courses/:id/packages":        {{path: "/courses/{course}/packages", admits: instructors}},
+		"POST /courses/:id/packages":       {{path: "/courses/{course}/packages", body: url.Values{}, admits: instructors, status: 400}},
+		"GET /courses/:id/packages/:name":  {{path: "/courses/{course}/packages/stats", admits: instructors}},
+		"POST /courses/:id/packages/:name": {{path: "/courses/{course}/packages/stats", body: url.Values{"do": {"stop"}}, admits: instructors}},
 	})
 }

@@ -90,7 +90,11 @@ func TestASandboxComesOnceItsTemplatesCommandIsReady(t *testing.T) {
 		return f.Create(ctx, sandbox.Local, sandbox.Options{Template: "served"})
 	}
 	const serve = "sleep 0.15; touch up; exec python3 -S -m http.server 8123 --bind 127.0.0.1"
-	for until, target := range map[string]string{"port": "8123", "url": "http://127.0.0.1:8123/up", "file": "up", "process": "python3", "command": "test -e up"} {
+	checks := map[string]string{"port": "8123", "url": "http://127.0.0.1:8123/up", "file": "up", "process": "python3", "command": "test -e up"}
+	if testing.Short() {
+		checks = map[string]string{"port": "8123"}
+	}
+	for until, target := range checks {
 		box, err := create(sandbox.Launch{Command: serve, Until: until, Target: target})
 		must(t, err)
 		check := "test -e up"

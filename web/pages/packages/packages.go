@@ -41,7 +41,6 @@ func Routes(catalog *template.Catalog, framer page.Framer) []door.Route {
 		s.route(get, "", func(v visit) error { return v.list(template.Packages{}, nil) }),
 		s.route(post, "", visit.create),
 		s.route(get, "/:name", func(v visit) error { return v.show(nil, nil) }),
-		s.route(get, "/:name/progress", visit.progress),
 		s.route(post, "/:name", visit.change),
 	}
 }
@@ -128,21 +127,13 @@ func (v visit) show(typed *template.Packages, refusal error) error {
 	if err != nil {
 		return err
 	}
+	if t.latest.Finished() && v.Request().Header.Get("HX-Request") != "" {
+		v.Response().Header().Set("HX-Refresh", "true")
+	}
 	if typed == nil {
 		typed = &template.Packages{Python: strings.Join(t.latest.Design.Python, "\n"), JavaScript: strings.Join(t.latest.Design.JavaScript, "\n")}
 	}
 	return v.answer(refusal, func(problem string) templ.Component { return showPage(v.frame, v.means(), t, *typed, problem) })
-}
-
-func (v visit) progress() error {
-	t, err := v.view()
-	if err != nil {
-		return err
-	}
-	if t.latest.Finished() {
-		v.Response().Header().Set("HX-Refresh", "true")
-	}
-	return page.Render(v.Context, http.StatusOK, progress(v.frame, t))
 }
 
 func (v visit) change() error {

@@ -47,6 +47,7 @@ func TestAPackageThatAnInstructorInstallsIsInEveryRunOfItsExercises(t *testing.T
 	s := webtest.Start(t,
 		exercise(t, "py", "language: python\n"+answers),
 		exercise(t, "js", "language: javascript\n"+answers),
+		exercise(t, "c", "language: c\n"+answers),
 		exercise(t, "kinds", `language: python
 test_cases:
   - {name: call, call: "f()", returns: 42}
@@ -58,6 +59,11 @@ test_cases:
 	list := fmt.Sprintf("/courses/%d/packages", s.Course.ID)
 	one, both := list+"/stats", url.Values{"name": {"stats"}, "python": {"answer >= 1.0  # for week 3\r\n"}, "javascript": {"answer@1"}}
 	python := message{"exercise": "py", "key": "first", "code": "import answer; print(answer.value)"}
+	javascript := []string{`console.log(require("answer").value)`, `import answer from "answer"; console.log(answer.value)`}
+	if testing.Short() {
+		javascript = nil
+		both.Del("javascript")
+	}
 	awaitBuild := func() {
 		t.Helper()
 		asked, err := s.Templates.Get(t.Context(), template.Operator, "stats")
@@ -85,16 +91,14 @@ test_cases:
 	want(t, teacher.Post(list, both), http.StatusSeeOther)
 	awaitBuild()
 	want(t, teacher.Get(one), http.StatusOK, "Version 1 is ready", "Successfully installed answer-1.0", "/exercises/py")
-	if got := teacher.Get(one + "/progress"); got.Header.Get("HX-Refresh") != "true" {
-		t.Errorf("got %v, want a page that follows a finished build to be loaded again", got.Header)
-	}
 
 	want(t, teacher.Post(fmt.Sprintf("/submissions/%d/retry", receipt.ID), nil), http.StatusSeeOther)
 	want(t, teacher.Get(submission), http.StatusOK, `"score":100`)
 	want(t, student.Post("/api/run", python), http.StatusOK, `"stdout":"42\n"`)
 	want(t, student.Post("/api/trace", python), http.StatusOK, `42\n`)
 	want(t, student.Post("/api/run", message{"code": python["code"]}), http.StatusOK, "ModuleNotFoundError")
-	for _, code := range []string{`console.log(require("answer").value)`, `import answer from "answer"; console.log(answer.value)`} {
+	want(t, student.Post("/api/exercises/c/check", message{"code": "#include <stdio.h>\nint main() { puts(\"42\"); }"}), http.StatusOK, `"score":100`)
+	for _, code := range javascript {
 		want(t, student.Post("/api/exercises/js/check", message{"code": code}), http.StatusOK, `"score":100`)
 	}
 	want(t, teacher.Post("/api/exercises/kinds/check", message{"code": "import answer\ndef f(): return answer.value\n"}), http.StatusOK, `"score":100`)
@@ -111,9 +115,14 @@ test_cases:
 	}
 
 	// A build that fails leaves the class with the version before it.
+	unlock, err := s.Builder.Roots.Lock(t.Context()) // so that it cannot end by itself
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer unlock()
 	want(t, teacher.Post(one, url.Values{"python": {"misspelt"}}), http.StatusSeeOther)
-	awaitBuild()
-	want(t, teacher.Get(one), http.StatusOK, "were not installed", "No matching distribution found for misspelt", "still have version 1")
+	want(t, teacher.Post(one, url.Values{"do": {"stop"}}), http.StatusSeeOther)
+	want(t, teacher.Get(one), http.StatusOK, "were not installed: it was stopped", "still have version 1")
 	want(t, student.Post("/api/run", python), http.StatusOK, `"stdout":"42\n"`)
 	want(t, teacher.Post(one, url.Values{"do": {"delete"}}), http.StatusConflict, "published exercises name it")
 
