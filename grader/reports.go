@@ -40,6 +40,8 @@ func (d Display) Size() int {
 
 // Report has a Display, or the Exit status of a cell or of a command that left programs running.
 type Report struct {
+	// Began is a cell's first report. An interrupt that comes before it is lost.
+	Began   bool     `json:"began"`
 	Display *Display `json:"display"`
 	Exit    *int     `json:"exit"`
 	// Raised names the class of the exception that ended a cell.

@@ -78,6 +78,8 @@ func TestAKernelKeepsItsVariablesUnlessItHasToDie(t *testing.T) {
 	if busy.Kill(); b.wait(busy).Status != sandbox.Killed {
 		t.Errorf("got %+v, want it killed", busy.Result())
 	}
+	// This one is stopped while the kernel is still reading it.
+	b.run(sandbox.Job{Code: "time.sleep(60)\n#" + strings.Repeat("é", 1<<18), Timeout: time.Millisecond})
 	b.prints(python("print(kept)"), "1\n")
 
 	deaf := b.begin(python("signal.signal(signal.SIGINT, signal.SIG_IGN); print('on'); time.sleep(60)"), "on")

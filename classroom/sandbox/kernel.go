@@ -90,14 +90,18 @@ func (p *process) renew(ctx context.Context, lent grader.Lent) {
 }
 
 func (k *kernel) await(e *Execution, p *process, reported <-chan ending) (ending, error) {
-	stop, overdue := e.ctx.Done(), (<-chan time.Time)(nil)
+	var interruptible <-chan struct{}
+	var overdue <-chan time.Time
+	stop := e.ctx.Done()
 	for {
 		select {
 		case ended := <-reported:
 			return ended, nil
 		case <-stop:
+			stop, interruptible, overdue = nil, p.began, time.After(vmm.Scale(interruptGrace))
+		case <-interruptible:
 			p.signal(syscall.SIGINT)
-			stop, overdue = nil, time.After(vmm.Scale(interruptGrace))
+			interruptible, overdue = nil, time.After(vmm.Scale(interruptGrace))
 		case <-overdue:
 			p.kill()
 		case <-p.over:

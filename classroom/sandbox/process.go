@@ -46,6 +46,8 @@ type process struct {
 	// reported gets the listener's exit once both streams have carried it.
 	reported chan ending
 	heard    [2]bool
+	// began gets a value once the listener's cell can be interrupted.
+	began chan struct{}
 	// printed counts the bytes since the limit on output was renewed.
 	printed int
 }
@@ -68,6 +70,7 @@ func (p *process) listen(e *Execution) <-chan ending {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.listener, p.latest, p.reported, p.heard = e, e, make(chan ending, 1), [2]bool{}
+	p.began = make(chan struct{}, 1)
 	return p.reported
 }
 
@@ -88,6 +91,9 @@ func (p *process) hear(stream int, r grader.Report) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if r.Began && p.listener != nil && len(p.began) == 0 {
+		p.began <- struct{}{}
+	}
 	if r.Exit == nil || p.listener == nil {
 		return
 	}

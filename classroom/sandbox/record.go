@@ -10,6 +10,7 @@ import (
 
 	"sparkler/classroom/db"
 	"sparkler/classroom/sandbox/internal/query"
+	"sparkler/grader"
 )
 
 // record is all that the host must remember of a snapshot. It has no output and no callback.
@@ -142,6 +143,7 @@ func (s *Sandbox) restoreProcess(kept processRecord) {
 	}
 	run := func() (ending, func(), error) { return e.await(p, reported, nil) }
 	if kept.Kernel {
+		p.hear(0, grader.Report{Began: true}) // an earlier server heard it
 		s.kernel.turn <- struct{}{}
 		run = func() (ending, func(), error) {
 			defer func() { <-s.kernel.turn }()

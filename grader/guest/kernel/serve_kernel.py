@@ -98,6 +98,7 @@ class Service(Kernel):
             self.forget_edited()
             os.chdir(request["dir"])
             self.running = True
+            self.report({"began": True})
             failure = self.run(self.cell + 1, request["code"])
             self.running = False
         except BaseException as error:  # noqa: BLE001
