@@ -3,6 +3,7 @@
 package mcp
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -69,7 +70,12 @@ func newServer(config Config) *sdk.Server {
 // Serve speaks to one client, who needs no key, until its input or ctx ends.
 func Serve(ctx context.Context, config Config, exercises Exercises, in io.ReadCloser, out io.WriteCloser) error {
 	ctx = context.WithValue(ctx, callerKey{}, caller{sandbox.Local, exercises, ctx})
-	err := newServer(config).Run(ctx, &sdk.IOTransport{Reader: in, Writer: out})
+	type stream struct {
+		*lines
+		io.Closer
+	}
+	checked := &lines{in: bufio.NewReader(in), out: out}
+	err := newServer(config).Run(ctx, &sdk.IOTransport{Reader: stream{checked, in}, Writer: stream{checked, out}})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}
@@ -96,7 +102,7 @@ func Routes(config Config, courses Courses) []door.Route {
 	}
 	protocol := &door.Protocol{Name: "mcp", Refusal: func(e *classroom.Error) any {
 		const serverError = -32000
-		return map[string]any{"jsonrpc": "2.0", "id": nil, "error": map[string]any{"code": serverError, "message": e.Message}}
+		return refusal(serverError, e.Message)
 	}}
 	var routes []door.Route
 	// The last two are answered with the 405 that tells a client that there is no session.
