@@ -56,6 +56,9 @@ func TestABuildIsFollowedLiveAndOutlastsARestart(t *testing.T) {
 	s.restart()
 	_, err = s.ForSandbox(ctx, sandbox.Local, "slow")
 	wantRefusal(t, err, classroom.Conflict, "built again")
+	if testing.Short() {
+		return // each step of a build costs a second
+	}
 	again, err := s.Rebuild(ctx, template.Operator, "slow")
 	must(t, err)
 	s.await(again, template.Built)
