@@ -120,7 +120,7 @@ func (l *loop) converse(ctx context.Context) error {
 		written, hasCode := l.codeIn(reply.Text)
 		switch {
 		case len(reply.calls) == 0 && !hasCode && (len(l.Runs) > 0 || l.Checked || l.reminded || l.Turns == steps):
-			l.Text, l.Cut = reply.Text, reply.Cut
+			l.Text, l.Cut = l.withOutput(reply.Text), reply.Cut
 			return nil
 		case l.Turns == steps:
 			return unavailablef("The model had no answer at the limit of %d steps.", steps)
@@ -177,8 +177,28 @@ func (l *loop) codeIn(text string) (Block, bool) {
 		return Block{}, false
 	}
 	written, ok := writtenCode(text)
-	quoted := slices.ContainsFunc(l.Runs, func(r Run) bool { return r.Success && strings.TrimSpace(r.Code) == strings.TrimSpace(written.Code) })
+	_, quoted := l.ranWell(written)
 	return written, ok && !quoted
+}
+
+func (l *loop) ranWell(code Block) (Run, bool) {
+	for _, r := range l.Runs {
+		if r.Success && strings.TrimSpace(r.Code) == strings.TrimSpace(code.Code) {
+			return r, true
+		}
+	}
+	return Run{}, false
+}
+
+// withOutput completes the answer of a small model that repeats its code and leaves out what that printed.
+func (l *loop) withOutput(text string) string {
+	written, _ := writtenCode(text)
+	run, _ := l.ranWell(written)
+	output := strings.TrimSpace(run.Stdout)
+	if strings.Contains(strings.Replace(text, strings.TrimSpace(run.Code), "", 1), output) {
+		return text
+	}
+	return text + "\n\n" + strings.TrimSpace(Quote("Output", trace.Clip(output, maxReport)))
 }
 
 // writtenCode takes a tool call that came as text, or else the first block in a language that can run.

@@ -22,8 +22,10 @@ func TestTheLoop(t *testing.T) {
 		script replies
 		// told is in the last message of the second request.
 		told, steps, failure string
-		unchecked            bool
-		doubled              int
+		// added follows the last reply in the answer.
+		added     string
+		unchecked bool
+		doubled   int
 	}{
 		"code runs, and its output goes back": {script: replies{works, answer}, told: "Output:\n```\n42\n```", steps: "model run model"},
 		"many tool calls cost one turn": {
@@ -52,7 +54,7 @@ func TestTheLoop(t *testing.T) {
 			told:   "Output:\n````\n```\n", steps: "model run model",
 		},
 		"a code block in place of a call":   {script: replies{modeltest.Text(block), answer}, told: "42", steps: "model run model"},
-		"a code block in the answer":        {script: replies{works, modeltest.Text(block)}, told: "42", steps: "model run model"},
+		"a code block in the answer":        {script: replies{works, modeltest.Text(block + "\nSo 42.")}, told: "42", steps: "model run model"},
 		"an answer from memory is put back": {script: replies{modeltest.Text("41"), works, answer}, told: "No code has run", steps: "model model run model"},
 		"and is unchecked if it stays":      {script: replies{answer, answer}, told: "No code has run", steps: "model model", unchecked: true},
 		"a run that prints nothing checks nothing": {
@@ -64,7 +66,7 @@ func TestTheLoop(t *testing.T) {
 		},
 		"a server that takes no tools": {
 			script: replies{{Status: 400, Body: `{"error": {"message": "tiny does not support tools"}}`}, modeltest.Text(block), modeltest.Text(block)},
-			told:   "six", steps: "model! model run model",
+			told:   "six", steps: "model! model run model", added: "\n\nOutput:\n```\n42\n```",
 		},
 		"the step limit": {
 			script: replies{works, works, works, works}, told: "42", steps: "model run model run model run model", failure: "limit of 4 steps",
@@ -87,7 +89,7 @@ func TestTheLoop(t *testing.T) {
 			}})
 			if c.failure != "" {
 				wantError(t, err, classroom.Unavailable, c.failure)
-			} else if want := c.script[len(c.script)-1].Text; err != nil || got.Text != want || got.Checked == c.unchecked {
+			} else if want := c.script[len(c.script)-1].Text + c.added; err != nil || got.Text != want || got.Checked == c.unchecked {
 				t.Errorf("got %q, checked %v, %v; want %q, checked %v", got.Text, got.Checked, err, want, !c.unchecked)
 			}
 			requests := server.Requests()
