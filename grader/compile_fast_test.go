@@ -165,8 +165,12 @@ public class Main {
 		List.of(1).forEach(n -> Integer.parseInt("x" + n));
 	}
 }`}.program()
-	// What the compiler rehearsed on must be unknown to it.
-	faulty := sources{"Main.java": "public class Café { public static void main(String[] a) { Scanner in; Usual u; Compiler.rehearse(); } }"}.program()
+	// What the compiler rehearsed on must be unknown to it, and its JVM must load nothing that the program names.
+	faulty := sources{
+		"Main.java": "public class Café { public static void main(String[] a) { Scanner in; Usual u; Compiler.rehearse(); java.sql.Date d; } }",
+
+		"META-INF/services/java.nio.file.spi.FileSystemProvider": "Missing\n",
+	}.program()
 
 	config := gradertest.Config(t)
 	config.Pool, config.Cold = pool.New(sandboxtest.Backend(t, config.Toolchains.Paths()...), pool.Config{Warm: 1}), true

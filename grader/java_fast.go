@@ -27,11 +27,9 @@ var jvmLateCompiling = []string{
 	"-XX:CompileCommand=CompileThresholdScaling,jdk/*.*,10.0", "-XX:CompileCommand=CompileThresholdScaling,sun/*.*,10.0",
 }
 
-// javacBrief suits a JVM that lives for half a second: it collects no garbage, takes few
-// page faults, and spends little on inlining. A host without huge pages would have it warn.
+// javacBrief suits a JVM that lives for half a second: it collects no garbage and spends little on inlining.
 var javacBrief = []string{
-	"-XX:+IgnoreUnrecognizedVMOptions", "-XX:-PrintWarnings", "-Xlog:disable", "-Xms64m", "-XX:NewSize=40m",
-	"-XX:+UseTransparentHugePages", "-XX:C1MaxInlineSize=6", "-XX:C1MaxInlineLevel=2",
+	"-XX:+IgnoreUnrecognizedVMOptions", "-Xlog:disable", "-Xms64m", "-XX:NewSize=40m", "-XX:C1MaxInlineSize=6", "-XX:C1MaxInlineLevel=2",
 }
 
 func javacFlags(folder string) []string {
@@ -45,19 +43,37 @@ func isPlainJavac(b *build, args []string) bool {
 	return args[0] == b.tools.program && !slices.Contains(args, "-J"+archiveOptions[0])
 }
 
-// hastenJava has javac or a program start with less work.
-func hastenJava(b *build, cmd *vmm.Command) {
-	var flags []string
-	if cmd.Args[0] == javaProgram(b.tools) && b.tools.version() != "" && !b.tools.before(javaCompiler.since[0], 0) {
-		flags = slices.Concat([]string{"-XX:+IgnoreUnrecognizedVMOptions"}, jvmQuickStart, jvmLateCompiling)
-	} else if isPlainJavac(b, cmd.Args) {
-		if folder := b.grader.premade(javaCompiler); folder != "" {
-			for _, flag := range slices.Concat(javacFlags(folder), javacBrief) {
-				flags = append(flags, "-J"+flag)
-			}
+// splitJavac parts the arguments of javac into its JVM's and its own.
+func splitJavac(args []string) (jvm, own []string) {
+	for _, arg := range args {
+		if flag, ok := strings.CutPrefix(arg, "-J"); ok {
+			jvm = append(jvm, flag)
+		} else {
+			own = append(own, arg)
 		}
 	}
-	cmd.Args = slices.Concat(cmd.Args[:1], flags, cmd.Args[1:])
+	return jvm, own
+}
+
+// hastenJava has javac or a program start with less work.
+func hastenJava(b *build, cmd *vmm.Command) {
+	if cmd.Args[0] == javaProgram(b.tools) && b.tools.version() != "" && !b.tools.before(javaCompiler.since[0], 0) {
+		cmd.Args = slices.Concat(cmd.Args[:1], []string{"-XX:+IgnoreUnrecognizedVMOptions"}, jvmQuickStart, jvmLateCompiling, cmd.Args[1:])
+		return
+	}
+	if !isPlainJavac(b, cmd.Args) {
+		return
+	}
+	folder := b.grader.premade(javaCompiler)
+	if folder == "" {
+		return
+	}
+	jvm, own := splitJavac(cmd.Args[1:])
+	if b.tools.before(18, 0) {
+		jvm = append(jvm, "-XX:-UseSerialGC", "-XX:+UseG1GC") // only G1 loads the archive's objects
+	}
+	// javac's own launcher has every module resolved anew. The class path keeps the program's files out of this JVM.
+	cmd.Args = slices.Concat([]string{javaProgram(b.tools)}, javacFlags(folder), javacBrief, jvm, []string{"-cp", folder, "com.sun.tools.javac.Main"}, own)
 }
 
 // javaStandby is a compiler that has rehearsed. That costs more in all than a cold start, so it is only for a person who waits.
@@ -66,16 +82,9 @@ func javaStandby(b *build, cmd vmm.Command) (vmm.Warmth, []byte) {
 		return "", nil
 	}
 	folder := b.grader.premadeIfThere(javaCompiler)
-	start := append([]string{javaProgram(b.tools), "--add-opens=java.base/java.io=ALL-UNNAMED"}, javacFlags(folder)...)
-	var rest []string
-	for _, arg := range cmd.Args[1:] {
-		if flag, ok := strings.CutPrefix(arg, "-J"); ok {
-			start = append(start, flag)
-		} else {
-			rest = append(rest, arg)
-		}
-	}
-	message := strings.Join(rest, "\x00")
+	jvm, own := splitJavac(cmd.Args[1:])
+	start := slices.Concat([]string{javaProgram(b.tools), "--add-opens=java.base/java.io=ALL-UNNAMED"}, javacFlags(folder), jvm)
+	message := strings.Join(own, "\x00")
 	if folder == "" || len(message) > wire.MaxMessage {
 		return "", nil
 	}
