@@ -39,6 +39,10 @@ sql:
     gen: {go: {package: query, out: classroom/embedding/internal/query, omit_unused_structs: true}}
   - engine: sqlite
     schema: classroom/db/migrations
+    queries: classroom/errand
+    gen: {go: {package: query, out: classroom/errand/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
     queries: classroom/exam
     gen: {go: {package: query, out: classroom/exam/internal/query, omit_unused_structs: true}}
   - engine: sqlite
@@ -117,3 +121,7 @@ sql:
     schema: classroom/db/migrations
     queries: classroom/trace
     gen: {go: {package: query, out: classroom/trace/internal/query, omit_unused_structs: true}}
+  - engine: sqlite
+    schema: classroom/db/migrations
+    queries: classroom/tutoring
+    gen: {go: {package: query, out: classroom/tutoring/internal/query, omit_unused_structs: true}}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sparkler/assistant/callback"
+	"sparkler/assistant/tutor"
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/authoring"
 	"sparkler/classroom/comment"
@@ -20,6 +21,7 @@ import (
 	"sparkler/classroom/sso"
 	"sparkler/classroom/term"
 	"sparkler/classroom/trace"
+	"sparkler/classroom/tutoring"
 	"sparkler/web/api"
 	"sparkler/web/console"
 	"sparkler/web/door"
@@ -38,6 +40,7 @@ import (
 	"sparkler/web/pages/assignments"
 	"sparkler/web/pages/backups"
 	"sparkler/web/pages/courses"
+	"sparkler/web/pages/errands"
 	"sparkler/web/pages/exams"
 	grades "sparkler/web/pages/gradebook"
 	"sparkler/web/pages/library"
@@ -50,6 +53,7 @@ import (
 	replays "sparkler/web/pages/replay"
 	alike "sparkler/web/pages/similarity"
 	"sparkler/web/pages/traces"
+	tutors "sparkler/web/pages/tutor"
 	"sparkler/web/pages/wall"
 	"sparkler/web/piston"
 	"sparkler/web/signed"
@@ -63,6 +67,7 @@ func table(c Config) []door.Route {
 	terms := term.New(c.DB, c.Accounts, c.Courses)
 	histories := replay.New(c.DB, c.Courses, c.Submissions)
 	marked := marks.New(c.DB, c.Courses, c.Submissions)
+	nudger := &tutor.Tutor{Assistant: c.Assistant, Store: tutoring.New(c.DB, c.Courses), Courses: c.Courses, Grader: c.Grader, Crew: c.crew}
 	routes := slices.Concat(
 		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Live: c.Live, Grader: c.Grader, Pool: c.Pool, DB: c.DB, Stopping: c.stopping}),
 		c.meter.Routes(),
@@ -88,6 +93,8 @@ func table(c Config) []door.Route {
 			Framer: framer, ClassURL: c.ClassURL,
 		}),
 		assignments.Routes(c.DB, framer),
+		tutors.Routes(nudger, framer),
+		errands.Routes(errands.Config{DB: c.DB, Assistant: c.Assistant, Crew: c.crew, Marks: marked, Submissions: c.Submissions, Framer: framer}),
 		exams.Routes(c.Exams, c.Submissions, framer),
 		marking.Routes(marking.Config{Marks: marked, Comments: comment.New(c.DB), Regrades: c.Regrades, Framer: framer}),
 		alike.Routes(similarity.New(c.DB, c.Courses), framer),
@@ -111,6 +118,7 @@ func table(c Config) []door.Route {
 			SingleSignOn: c.OIDC.Button(),
 			Exams:        c.Exams,
 			Assistant:    c.Assistant,
+			Tutor:        nudger,
 			Assignments:  assignment.New(c.DB, c.Courses),
 			Accounts:     c.Accounts, Courses: c.Courses, Submissions: c.Submissions,
 			Regrades: c.Regrades, Comments: comment.New(c.DB), Marking: marked, Terms: terms, Live: c.Live, History: c.History,

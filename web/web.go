@@ -20,6 +20,7 @@ import (
 	"sparkler/classroom/course"
 	"sparkler/classroom/db"
 	"sparkler/classroom/draft"
+	"sparkler/classroom/errand"
 	"sparkler/classroom/exam"
 	"sparkler/classroom/live"
 	"sparkler/classroom/regrade"
@@ -97,6 +98,7 @@ type Config struct {
 	StopGrace time.Duration
 
 	meter    *metrics.Meter
+	crew     *errand.Crew
 	stopping <-chan struct{}
 }
 
@@ -109,6 +111,8 @@ func (c Config) status() status.Source {
 // queue and the WebSockets, gives other requests a few seconds, and returns nil.
 func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	config.meter, config.stopping = metrics.New(config.status()), ctx.Done()
+	config.crew = errand.NewCrew(config.Log)
+	defer config.crew.Close()
 	entrance, err := door.New(doorConfig(config), table(config))
 	if err != nil {
 		return err

@@ -86,6 +86,15 @@ type Place struct {
 	Slug     string
 }
 
+// Exercise returns how an exercise is marked, to staff.
+func (s *Store) Exercise(ctx context.Context, who account.Person, p Place) (Exercise, error) {
+	in, err := s.courses.AsStaff(ctx, who, p.CourseID)
+	if err != nil {
+		return Exercise{}, err
+	}
+	return findExercise(ctx, query.New(s.db), in, p.Slug)
+}
+
 // right is Catalog.AsStaff or one like it.
 type right func(context.Context, account.Person, int64) (course.Course, error)
 

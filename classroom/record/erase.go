@@ -24,6 +24,9 @@ func (s *Store) Erase(ctx context.Context, who account.Person, courseID, personI
 		if err := erase(ctx, q, student); err != nil {
 			return err
 		}
+		if err := q.EraseInquiries(ctx, in.ID); err != nil {
+			return err
+		}
 		return audit.Record(ctx, tx, audit.Event{
 			CourseID: in.ID, ActorID: who.ID, Action: "erase", At: s.db.Now(),
 			Detail: fmt.Sprintf("Erased a student, with %s and %s.", count(student.Submissions, "submission"), count(student.Drafts, "draft")),
@@ -43,7 +46,7 @@ func erase(ctx context.Context, q *query.Queries, s Student) error {
 		at(q.EraseActivity), at(q.EraseMessages), at(q.EraseSeenVersions), at(q.ErasePlaces), at(q.EraseLog), at(q.EraseMember),
 		at(q.EraseSittings), at(q.EraseLateWork), at(q.EraseExtraTime),
 		at(q.EraseDraftComments), at(q.EraseHands), at(q.EraseOpenHints),
-		at(q.EraseLMSUsers), at(q.EraseTraces),
+		at(q.EraseLMSUsers), at(q.EraseTraces), at(q.EraseTutorExchanges), at(q.EraseErrands),
 		// A student may once have been one of the staff.
 		at(q.UnsignDraftComments), at(q.ReleaseHands), at(q.ErasePresenter),
 		at(q.EraseAllotments), at(q.UnsignMarks), at(q.UnsignSecondLooks),

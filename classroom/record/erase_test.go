@@ -30,6 +30,7 @@ func TestEraseLeavesNothingInAnyTableOrOnDisk(t *testing.T) {
 	}
 	stays := s.student("Stays", 60)
 	s.insert("UPDATE line_comment SET author_id = ?1 WHERE body LIKE '%Classmate0'; UPDATE score_override SET author_id = ?1 WHERE reason LIKE '%Classmate0'", gone.ID, gone.ID)
+	s.insert("INSERT INTO errand (course_id, person_id, kind, request, started_at, state, report) VALUES (?, ?, 'inquiry', 'Who failed?', 0, 'done', ?)", s.here, s.admin.ID, marker)
 	before := s.mentions(stays.ID)
 	if s.onDisk(marker) == 0 {
 		t.Fatal("the marker was never on disk")

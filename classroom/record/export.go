@@ -61,7 +61,7 @@ func (a *Archive) Write(ctx context.Context, w io.Writer) error {
 	if err := a.addText("README.txt", about); err != nil {
 		return err
 	}
-	for _, add := range []func(context.Context) error{a.addProfile, a.addWork, a.addDrafts, a.addProjects, a.addActivity, a.addMessages, a.addExtensions, a.addExams, a.addLMS, a.addTraces, a.addLog} {
+	for _, add := range []func(context.Context) error{a.addProfile, a.addWork, a.addDrafts, a.addProjects, a.addActivity, a.addMessages, a.addTutor, a.addExtensions, a.addExams, a.addLMS, a.addTraces, a.addLog} {
 		if err := add(ctx); err != nil {
 			return err
 		}

@@ -64,6 +64,7 @@ func TestExportHasTheStudentsDataAndNoSecrets(t *testing.T) {
 		"submissions/echo/12/submission.json":   {`"score": 40`, "output of Ada", "Unseen", "earlier_results", "comment for Ada"},
 		"runs/echo.json":                        {"run of Ada", "Ada ran"},
 		"messages.json":                         {"message for Ada"},
+		"tutor.json":                            {"puzzle of Ada", "nudge for Ada", "work of Ada"},
 		"comments.json":                         {"remark for Ada", "main.py"},
 		"questions.json":                        {"question of Ada"},
 		"drafts/echo/files/main.py":             {"#Ada"},

@@ -81,7 +81,7 @@ func (s *Store) moveWork(ctx context.Context, tx *db.Tx, p Plan) error {
 		between(q.MoveAllotments), between(q.CreditMarks), between(q.CreditSecondLooks),
 		between(q.CreditMessages), between(q.CreditEdits),
 		between(q.MoveDraftComments), between(q.CreditDraftComments), between(q.MoveHands), between(q.MoveOpenHints),
-		between(q.MoveLMSUsers), between(q.MoveTraces),
+		between(q.MoveLMSUsers), between(q.MoveTraces), between(q.MoveTutorExchanges),
 	} {
 		if err := step(ctx, pair{p.Into.ID, p.From.ID, p.Into.Course.ID}); err != nil {
 			return err

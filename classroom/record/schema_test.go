@@ -47,6 +47,7 @@ var handlings = map[string]handling{
 	"draft_origin.draft_id":         {"joined", "oldest/", deleted},
 	"activity.person_id":            {moved, "runs/", deleted},
 	"live_message.person_id":        {moved, "messages.json", deleted},
+	"tutor_exchange.person_id":      {moved, "tutor.json, without withheld code", deleted},
 	"draft_comment.person_id":       {moved, "comments.json", deleted},
 	"raised_hand.person_id":         {"moved where the other has none", "questions.json", deleted},
 	"seen_version.person_id":        {"moved where the other has none", "left out: it only says whether a notice was shown", deleted},
@@ -74,6 +75,7 @@ var handlings = map[string]handling{
 	"draft_comment.author_id":    {moved, asStaff, unsigned},
 	"raised_hand.helper_id":      {"put back in the queue", asStaff, "put back in the queue"},
 	"presenter.person_id":        {deleted, asStaff, deleted},
+	"errand.person_id":           {deleted, asStaff, deleted},
 	"invitation.author_id":       {deleted, asStaff, deleted},
 	"unsaved_exercise.person_id": {"moved where the other has none", asStaff, deleted},
 }

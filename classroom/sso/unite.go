@@ -32,6 +32,8 @@ func unite(ctx context.Context, q *query.Queries, into, from int64) error {
 		q.MoveMessagesBy(ctx, query.MoveMessagesByParams(both)),
 		q.MoveDraftComments(ctx, query.MoveDraftCommentsParams(both)),
 		q.MoveDraftCommentsBy(ctx, query.MoveDraftCommentsByParams(both)),
+		q.MoveTutorExchanges(ctx, query.MoveTutorExchangesParams(both)),
+		q.MoveErrands(ctx, query.MoveErrandsParams(both)),
 		q.MoveHands(ctx, query.MoveHandsParams(both)),
 		q.MoveClaims(ctx, query.MoveClaimsParams(both)),
 		q.MovePresenter(ctx, query.MovePresenterParams(both)),

@@ -104,6 +104,12 @@ UPDATE draft_comment SET person_id = @into_id WHERE person_id = @from_id;
 -- name: MoveDraftCommentsBy :exec
 UPDATE draft_comment SET author_id = CAST(@into_id AS INTEGER) WHERE author_id = CAST(@from_id AS INTEGER);
 
+-- name: MoveTutorExchanges :exec
+UPDATE tutor_exchange SET person_id = @into_id WHERE person_id = @from_id;
+
+-- name: MoveErrands :exec
+UPDATE errand SET person_id = @into_id WHERE person_id = @from_id;
+
 -- name: MoveHands :exec
 UPDATE raised_hand SET person_id = @into_id WHERE person_id = @from_id;
 

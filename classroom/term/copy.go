@@ -140,6 +140,9 @@ func (c copier) copyAssignment(ctx context.Context, a assignment.Assignment) err
 	if err := c.q.CopyExam(ctx, query.CopyExamParams{AssignmentID: id, OldID: a.ID}); err != nil {
 		return err
 	}
+	if err := c.q.CopyTutorSetting(ctx, query.CopyTutorSettingParams{AssignmentID: id, OldID: a.ID}); err != nil {
+		return err
+	}
 	for i, item := range a.Exercises {
 		row := query.CreateAssignmentExerciseParams{AssignmentID: id, ExerciseID: c.exercises[item.ID], Position: int64(i), Points: item.Points}
 		if row.ExerciseID == 0 {

@@ -61,6 +61,10 @@ RETURNING id;
 INSERT INTO exam (assignment_id, minutes, password, networks, one_session)
 SELECT @assignment_id, old.minutes, old.password, old.networks, old.one_session FROM exam AS old WHERE old.assignment_id = @old_id;
 
+-- name: CopyTutorSetting :exec
+INSERT INTO tutor_setting (assignment_id, enabled, per_student, per_class)
+SELECT @assignment_id, old.enabled, old.per_student, old.per_class FROM tutor_setting AS old WHERE old.assignment_id = @old_id;
+
 -- name: CreateAssignmentExercise :exec
 INSERT INTO assignment_exercise (exercise_id, assignment_id, position, points) VALUES (@exercise_id, @assignment_id, @position, @points);
 

@@ -34,6 +34,8 @@ type workspace struct {
 	solution []exercises.File
 	// paper is nil unless the exercise is in an exam that the caller has started.
 	paper *exam.Paper
+	// tutored says that the caller has a tutor here.
+	tutored bool
 }
 
 func (s site) showExercise(c echo.Context) error {
@@ -64,6 +66,9 @@ func (s site) showExercise(c echo.Context) error {
 		return err
 	}
 	if w.solution, err = s.Assignments.Solution(ctx, who, exercise); err != nil {
+		return err
+	}
+	if w.tutored, err = s.Tutor.Offered(ctx, who, exercise); err != nil {
 		return err
 	}
 	if exercise.ExamID != 0 && !exercise.Role.Staff() {

@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"sparkler/assistant"
+	"sparkler/assistant/tutor"
 	"sparkler/classroom/account"
 	"sparkler/classroom/assignment"
 	"sparkler/classroom/comment"
@@ -40,6 +41,7 @@ type Config struct {
 	Marking     *marking.Store
 	Terms       *term.Store
 	Live        *live.Hub
+	Tutor       *tutor.Tutor
 	Grader      *grader.Grader
 	Status      status.Source
 	// ClassURL is the server's address as other computers reach it, or empty.

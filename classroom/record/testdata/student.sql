@@ -40,6 +40,8 @@ INSERT INTO project (id, person_id, name, language, created_at) VALUES ($C$P, $P
 INSERT INTO draft (token, person_id, project_id, version, created_at) VALUES ('token', $P, $C$P, 0, 0);
 INSERT INTO activity (person_id, exercise_id, kind, created_at, ok, summary, detail) VALUES ($P, $E, 'run', 500, 1, 'run of $M', '{"output":"$M ran"}');
 INSERT INTO live_message (person_id, exercise_id, about, body, created_at) VALUES ($P, $E, '', 'message for $M', 0);
+INSERT INTO tutor_exchange (person_id, exercise_id, asked_at, tokens, withheld, question, reply, original, work)
+VALUES ($P, $E, 0, 1, 'passes', 'puzzle of $M', 'nudge for $M', 'secret-solution', 'work of $M');
 INSERT INTO lti_user (id, context_id, subject, person_id, role) VALUES ($C$P, $C, 'subject of $M', $P, 'student');
 INSERT INTO lti_score (column_id, user_id, state, given, maximum, submitted_at) VALUES ($C, $C$P, 'sent', $S, 100, 1000);
 INSERT INTO session (token_hash, person_id, created_at, expires_at) VALUES (CAST('secret-session-$C$P' AS BLOB), $P, 0, 0);
@@ -61,3 +63,4 @@ INSERT INTO draft_comment (person_id, exercise_id, author_id, pin, body, created
 INSERT INTO live_class (id, course_id, exercise_id, started_at) VALUES ($C$P, $C, $E, 0);
 INSERT INTO raised_hand (class_id, person_id, helper_id, question, raised_at) VALUES ($C$P, $P, $P, 'question of $M', 0);
 INSERT INTO presenter (class_id, person_id) VALUES ($C$P, $P);
+INSERT INTO errand (course_id, person_id, kind, request, started_at, state) VALUES ($C, $P, 'drafting', 'wish of $M', 0, 'done');

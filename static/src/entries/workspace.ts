@@ -5,6 +5,7 @@ import { remarks, showComments } from "../live/comments.ts";
 import { showFront } from "../live/front.ts";
 import { Lead } from "../live/lead.ts";
 import { followHints } from "../result/hints.ts";
+import { offerTutor } from "../tutor/panel.ts";
 import { enableGrading, openExercise, owner, route } from "../workspace/exercise.ts";
 
 const { exercise = "", course = "" } = byId("main").dataset;
@@ -22,3 +23,4 @@ showComments(draft, bench.tabs);
 showFront(draft, bench.tabs, owner);
 followHints(byId("results"), route("hints"));
 enableGrading(bench);
+offerTutor(() => bench.files());

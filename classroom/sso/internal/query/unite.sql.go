@@ -130,6 +130,20 @@ func (q *Queries) MoveDrafts(ctx context.Context, arg MoveDraftsParams) error {
 	return err
 }
 
+const moveErrands = `-- name: MoveErrands :exec
+UPDATE errand SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MoveErrandsParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveErrands(ctx context.Context, arg MoveErrandsParams) error {
+	_, err := q.db.ExecContext(ctx, moveErrands, arg.IntoID, arg.FromID)
+	return err
+}
+
 const moveExtensions = `-- name: MoveExtensions :exec
 UPDATE extension SET person_id = ?1 WHERE person_id = ?2
 `
@@ -481,6 +495,20 @@ type MoveTracesParams struct {
 
 func (q *Queries) MoveTraces(ctx context.Context, arg MoveTracesParams) error {
 	_, err := q.db.ExecContext(ctx, moveTraces, arg.IntoID, arg.FromID)
+	return err
+}
+
+const moveTutorExchanges = `-- name: MoveTutorExchanges :exec
+UPDATE tutor_exchange SET person_id = ?1 WHERE person_id = ?2
+`
+
+type MoveTutorExchangesParams struct {
+	IntoID int64
+	FromID int64
+}
+
+func (q *Queries) MoveTutorExchanges(ctx context.Context, arg MoveTutorExchangesParams) error {
+	_, err := q.db.ExecContext(ctx, moveTutorExchanges, arg.IntoID, arg.FromID)
 	return err
 }
 

@@ -110,6 +110,21 @@ func (q *Queries) CopyHints(ctx context.Context, arg CopyHintsParams) error {
 	return err
 }
 
+const copyTutorSetting = `-- name: CopyTutorSetting :exec
+INSERT INTO tutor_setting (assignment_id, enabled, per_student, per_class)
+SELECT ?1, old.enabled, old.per_student, old.per_class FROM tutor_setting AS old WHERE old.assignment_id = ?2
+`
+
+type CopyTutorSettingParams struct {
+	AssignmentID int64
+	OldID        int64
+}
+
+func (q *Queries) CopyTutorSetting(ctx context.Context, arg CopyTutorSettingParams) error {
+	_, err := q.db.ExecContext(ctx, copyTutorSetting, arg.AssignmentID, arg.OldID)
+	return err
+}
+
 const copyVersion = `-- name: CopyVersion :one
 INSERT INTO exercise_version (exercise_id, number, digest, title, language, template, untested, created_at)
 SELECT ?1, 1, old.digest, old.title, old.language, old.template, old.untested, ?2 FROM exercise_version AS old WHERE old.id = ?3
