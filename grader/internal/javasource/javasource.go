@@ -4,6 +4,7 @@
 package javasource
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -107,7 +108,9 @@ func (r *reader) member(i int) {
 		for i++; (isName(r.at(i)) || r.at(i) == ".") && r.at(i) != "package" && len(name) < maxName; i++ {
 			name += r.at(i)
 		}
-		r.prefix = name + "."
+		if !slices.Contains(strings.Split(name, "."), "") { // else the compiler refuses it
+			r.prefix = name + "."
+		}
 	case "public":
 		r.public = true
 	case "static":
