@@ -29,7 +29,7 @@ func TestThePackagesHoldAProgramThatWorksAndAllThatGoesWithIt(t *testing.T) {
 		t.Skip("SKIPPED: reading the .deb needs dpkg-deb")
 	}
 	built, dir := buildServerBinary(t).path, t.TempDir()
-	output(t, "../../.release/pack", filepath.Dir(built), "1.2.0-rc1", runtime.GOARCH, dir)
+	output(t, "env", "MAINTAINER=R&D / IT <it@example.edu>", "../../.release/pack", filepath.Dir(built), "1.2.0-rc1", runtime.GOARCH, dir)
 	deb, root := filepath.Join(dir, "sparkler_1.2.0~rc1_"+runtime.GOARCH+".deb"), filepath.Join(dir, "root")
 	output(t, "dpkg-deb", "--raw-extract", deb, root)
 	read := func(name string) string {
@@ -41,7 +41,7 @@ func TestThePackagesHoldAProgramThatWorksAndAllThatGoesWithIt(t *testing.T) {
 		return string(text)
 	}
 	for name, patterns := range map[string][]string{
-		"DEBIAN/control":                                    {`Version: 1\.2\.0~rc1\n`, `libc6 \(>= 2\.\d+\)`, "Architecture: " + runtime.GOARCH},
+		"DEBIAN/control":                                    {`Version: 1\.2\.0~rc1\n`, `libc6 \(>= 2\.\d+\)`, "Architecture: " + runtime.GOARCH, `\nMaintainer: R&D / IT <it@example\.edu>\n`},
 		"DEBIAN/conffiles":                                  {"^/etc/sparkler/server.env\n/etc/sparkler/worker.env\n$"},
 		"DEBIAN/postinst":                                   {"useradd --system"},
 		"usr/lib/systemd/system/sparkler.service":           {"\nExecStart=/usr/bin/sparkler serve\n", "\nUser=sparkler\n", "\nDelegate=yes\n", "\nProtectSystem=strict\n"},
@@ -84,7 +84,7 @@ func TestThePackagesHoldAProgramThatWorksAndAllThatGoesWithIt(t *testing.T) {
 	for file, command := range map[string]string{"server.env": "serve", "worker.env": "worker"} {
 		help := output(t, program, command, "--help")
 		for _, setting := range regexp.MustCompile(`(?m)^#(SPARKLER_\w+)=`).FindAllStringSubmatch(read("etc/sparkler/"+file), -1) {
-			if !strings.Contains(help, "$"+setting[1]+")") {
+			if !strings.Contains(help, "$"+setting[1]+")") && setting[1] != secretVariable {
 				t.Errorf("%s has %s, which %q does not read", file, setting[1], command)
 			}
 		}
@@ -99,6 +99,20 @@ func TestThePackagesHoldAProgramThatWorksAndAllThatGoesWithIt(t *testing.T) {
 	output(t, "make", "-C", "../..", "uninstall", "PREFIX=/"+name, "DESTDIR="+dir)
 	if left := output(t, "find", filepath.Join(dir, name), "!", "-type", "d"); left != "" {
 		t.Errorf("uninstalling left %s", left)
+	}
+}
+
+func TestThePackagesMaintainerIsOneNameAndAddress(t *testing.T) {
+	t.Parallel()
+	for given, want := range map[string]string{
+		"":                               "Unmaintained local build <nobody@sparkler.invalid>\n",
+		"it@example.edu":                 "must be one line",
+		"IT\nDepends: x <a@example.edu>": "must be one line",
+	} {
+		got, err := exec.CommandContext(t.Context(), "env", "MAINTAINER="+given, "../../.release/maintainer").CombinedOutput()
+		if !strings.Contains(string(got), want) || (err == nil) != (given == "") {
+			t.Errorf("%q: got %q, %v; want %q", given, got, err, want)
+		}
 	}
 }
 
