@@ -69,7 +69,7 @@ func table(c Config) []door.Route {
 	marked := marks.New(c.DB, c.Courses, c.Submissions)
 	nudger := &tutor.Tutor{Assistant: c.Assistant, Store: tutoring.New(c.DB, c.Courses), Courses: c.Courses, Grader: c.Grader, Crew: c.crew}
 	routes := slices.Concat(
-		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Live: c.Live, Grader: c.Grader, Pool: c.Pool, DB: c.DB, Stopping: c.stopping}),
+		api.Routes(api.Config{Courses: c.Courses, Submissions: c.Submissions, Live: c.Live, Grader: c.Grader, Pool: c.Pool, Workers: c.Workers, DB: c.DB, Stopping: c.stopping}),
 		c.meter.Routes(),
 		console.Routes(c.Courses, c.Grader, c.Live, c.Pool, c.DB.Now),
 		library.Routes(authoring.New(c.DB, c.Courses, c.Grader), c.Courses, c.Grader),

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
+	"net"
+	"net/netip"
 	"path/filepath"
 	"slices"
 	"time"
@@ -63,7 +65,7 @@ func (c *serveCmd) openSandboxes(ctx context.Context, use sandboxUse) (_ *sandbo
 	case c.embedsNATS():
 		var address string
 		b, address, err = bus.Embed(cmp.Or(c.WorkersListen, "127.0.0.1:4222"), c.Data, use.Log)
-		about = []string{fmt.Sprintf("sparkler worker --join %s --secret-file %s", address, filepath.Join(c.Data, bus.SecretName))}
+		about = []string{fmt.Sprintf("sparkler worker --join %s --secret-file %s", joinAddress(address, interfaceAddresses()), filepath.Join(c.Data, bus.SecretName))}
 		if c.WorkersListen == "" {
 			about = append(about, "From this computer only; --workers-listen lets in others.")
 		}
@@ -88,6 +90,18 @@ func (c *serveCmd) openSandboxes(ctx context.Context, use sandboxUse) (_ *sandbo
 		boxes.aboutWorkers[len(about)] = "This host runs no code: until a worker joins, submissions wait."
 	}
 	return boxes, nil
+}
+
+// joinAddress is what a worker is told to dial, where the server listens at an address that may stand for every interface.
+func joinAddress(listening string, interfaces []netip.Addr) string {
+	host, port, _ := net.SplitHostPort(listening)
+	if host != "" && !net.ParseIP(host).IsUnspecified() {
+		return listening
+	}
+	if host = "127.0.0.1"; len(interfaces) > 0 {
+		host = interfaces[max(0, slices.IndexFunc(interfaces, netip.Addr.Is4))].String()
+	}
+	return net.JoinHostPort(host, port)
 }
 
 // spread returns sandboxes that are the workers', with own as their standby. Closing them closes own and b.

@@ -38,8 +38,8 @@ func (c *workerCmd) Run(ctx context.Context) (err error) {
 	if err := errors.Join(fleet.CheckName(c.Name), c.checkNATS()); err != nil {
 		return err
 	}
-	if c.Slots < 0 || c.Slots > 1024 || c.DrainTime < 0 || c.DrainTime > 24*time.Hour {
-		return errors.New("--slots must be from 1 to 1024, and --drain-time from 0s to 24h")
+	if c.Slots < 0 || c.Slots > fleet.MaxSlots || c.DrainTime < 0 || c.DrainTime > 24*time.Hour {
+		return fmt.Errorf("--slots must be from 1 to %d, and --drain-time from 0s to 24h", fleet.MaxSlots)
 	}
 	log, flush := c.openLog()
 	defer flush()
@@ -64,12 +64,15 @@ func (c *workerCmd) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, boxes.Close()) }()
+	// The worker's lender answers for the pool's memory. This empty table would take every other call for room from it.
+	boxes.sessions.Close()
 	facts, err := boxes.facts()
 	if err != nil {
 		return err
 	}
 	worker, err := fleet.NewWorker(fleet.WorkerConfig{
-		Bus: b, Name: c.Name, Facts: facts, Grader: boxes.grading, Slots: c.Slots, DrainTime: c.DrainTime, Log: log,
+		Bus: b, Name: c.Name, Facts: facts, Weaknesses: boxes.Isolation.Weaknesses,
+		Grader: boxes.grading, Slots: c.Slots, DrainTime: c.DrainTime, Log: log,
 	})
 	if err != nil {
 		return err

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"strings"
 	"text/tabwriter"
+	"time"
 
 	"sparkler/grader/fleet"
 	"sparkler/vmm"
@@ -60,7 +62,17 @@ func (c *workersListCmd) ask(ctx context.Context, drain string) (err error) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "NAME\tSTATE\tJOBS\tSLOTS\tSANDBOXES\tMEMORY\tNOTE")
 	for _, w := range workers {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%d of %d MB\t%s\n", w.Name, w.State, w.Jobs, w.Slots, w.Sandboxes, w.Memory/vmm.MB, w.Budget/vmm.MB, w.Reason)
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%d of %d MB\t%s\n", w.Name, w.State, w.Jobs, w.Slots, w.Sandboxes, w.Memory/vmm.MB, w.Budget/vmm.MB, noteOn(w))
 	}
 	return errors.Join(err, table.Flush())
+}
+
+func noteOn(w fleet.Status) string {
+	switch {
+	case !w.State.Running():
+		return "last heard from at " + w.Seen.Local().Format(time.TimeOnly)
+	case w.Reason == "" && len(w.Weaknesses) > 0:
+		return "its isolation is weaker than usual: " + strings.Join(w.Weaknesses, " ")
+	}
+	return w.Reason
 }

@@ -140,7 +140,7 @@ func (f *Fleet) Room() int {
 
 // Hosts is for a remote.Backend: the ready workers, least busy first, and then the standby.
 func (f *Fleet) Hosts(ctx context.Context) []remote.Host {
-	for !f.anyReady() && f.worthWaiting() && sleep(ctx, lookAgain) {
+	for !f.AnyReady() && f.worthWaiting() && sleep(ctx, lookAgain) {
 		continue
 	}
 	var hosts []remote.Host
@@ -157,7 +157,7 @@ func (f *Fleet) Hosts(ctx context.Context) []remote.Host {
 
 // AwaitWorker returns once a worker is ready.
 func (f *Fleet) AwaitWorker(ctx context.Context) error {
-	for !f.anyReady() {
+	for !f.AnyReady() {
 		if !sleep(ctx, lookAgain) {
 			return errors.Join(remote.ErrNoWorker, ctx.Err())
 		}

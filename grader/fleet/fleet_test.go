@@ -290,6 +290,30 @@ func TestAWorkerWhoseSandboxesFailGivesItsJobBackUntilTheyWork(t *testing.T) {
 	wait()
 }
 
+func TestAWorkerThatCannotLendIsFaultyThoughItHasHadNoJob(t *testing.T) {
+	t.Parallel()
+	r := embedded(t, fleet.Config{Patience: 2 * time.Second})
+	var backend counting
+	backend.broken.Store(true)
+	r.hire("sick", backend.under(t))
+	if _, err := (&remote.Backend{Hosts: r.Hosts}).Start(t.Context(), vmm.Spec{}); err == nil {
+		t.Error("got a sandbox from a broken back end")
+	}
+	r.awaitState("sick", fleet.Faulty)
+}
+
+func TestAQueueThatLosesItsConsumerIsMended(t *testing.T) {
+	t.Parallel()
+	r := embedded(t, fleet.Config{Patience: 2 * time.Second})
+	if err := must(jetstream.New(r.bus.Conn)).DeleteConsumer(t.Context(), "sparkler_jobs", "batch"); err != nil {
+		t.Fatal(err)
+	}
+	r.hire("one", nil)
+	if r.pass("sam", pool.Batch, echo(""))(); !r.journal.has(`msg="a worker has the job" worker=one`) {
+		t.Error("the server's log does not say which worker graded")
+	}
+}
+
 func TestAClusterWithoutJetStreamIsRefusedAtTheStart(t *testing.T) {
 	t.Parallel()
 	cluster := bustest.Start(t, "127.0.0.1", false, func(options *server.Options) { options.JetStream = false })

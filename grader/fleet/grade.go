@@ -45,6 +45,7 @@ func (f *Fleet) Grade(ctx context.Context, owner string, priority pool.Priority,
 		if err != nil {
 			return grader.Result{}, err
 		}
+		f.config.Log.InfoContext(ctx, "a worker has the job", "worker", worker.name)
 		if result, err = worker.grade(ctx, o); !errors.Is(err, errUnable) {
 			return result, err
 		}
@@ -88,8 +89,10 @@ func (f *Fleet) offer(ctx context.Context, owner, lane string) (taker, error) {
 
 	ticker := time.NewTicker(f.config.Patience / 10)
 	defer ticker.Stop()
-	for offered := time.Now(); err == nil; {
-		if f.anyReady() {
+	began := time.Now()
+	for offered := began; err == nil; {
+		if f.AnyReady() {
+			f.queue.doubt(began)
 			failure := f.queue.publish(ctx, lane, ticket)
 			if failure == nil {
 				offered = time.Now()
@@ -149,7 +152,7 @@ func (f *Fleet) awaitTurn(ctx context.Context, key [2]string) (leave func(), err
 // serveClaim gives a ticket's job to the first ready worker that asks.
 func (f *Fleet) serveClaim(link *remote.Link) {
 	var c claim
-	if remote.Receive(link, &c) != nil {
+	if remote.ReceiveNote(link, &c) != nil {
 		return
 	}
 	f.mu.Lock()

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"sparkler/grader"
 	"sparkler/vmm"
@@ -61,17 +62,24 @@ func (ours Facts) objection(theirs Facts) string {
 		if have, ok := theirs[name]; !ok {
 			found = append(found, fmt.Sprintf("it has no %s, and the server's is %s", name, ours[name]))
 		} else if have != ours[name] {
-			found = append(found, fmt.Sprintf("its %s is %.200s, and the server's is %s", name, have, ours[name]))
+			found = append(found, fmt.Sprintf("its %s is %s, and the server's is %s", name, oneLine(have, 200), ours[name]))
 		}
 	}
 	return strings.Join(found, "; ")
 }
 
+// oneLine makes a worker's words fit for a log, a table or a terminal.
+func oneLine(text string, most int) string {
+	words := strings.FieldsFunc(fmt.Sprintf("%.*s", most, text), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	return strings.Join(words, " ")
+}
+
 // report and answer pass between different builds too, so no field may change its meaning.
 type report struct {
 	// ID is new each time that a worker starts.
-	ID, Name string
-	Facts    Facts
+	ID, Name   string
+	Facts      Facts
+	Weaknesses []string
 	// Fault says why its sandboxes do not work.
 	Fault             string
 	Draining, Stopped bool
@@ -90,8 +98,20 @@ type Load struct {
 	Jobs, Slots int
 	// Sandboxes are lent to the server, for editors and the APIs.
 	Sandboxes int
+	// Waiting counts those in line there, for a sandbox or a core.
+	Waiting int
 	// Memory is what all its sandboxes use, and Budget what they may, in bytes.
 	Memory, Budget int64
+}
+
+// plausible keeps one worker's figures from spoiling the sums of all.
+func (l Load) plausible() Load {
+	count := func(n int) int { return min(max(n, 0), 1<<20) }
+	size := func(n int64) int64 { return min(max(n, 0), 1<<50) }
+	return Load{
+		Jobs: count(l.Jobs), Slots: min(count(l.Slots), MaxSlots), Sandboxes: count(l.Sandboxes), Waiting: count(l.Waiting),
+		Memory: size(l.Memory), Budget: size(l.Budget),
+	}
 }
 
 // claim opens a link, and is answered with an order.
@@ -154,7 +174,7 @@ func (o outcome) err(worker string) error {
 	case checkerKind:
 		return grader.CheckerError(o.Error)
 	case unableKind:
-		return fmt.Errorf("%w: %s", errUnable, o.Error)
+		return fmt.Errorf("%w: %s", errUnable, oneLine(o.Error, maxReason))
 	}
-	return fmt.Errorf("on the worker %s: %s", worker, o.Error)
+	return fmt.Errorf("on the worker %s: %s", worker, oneLine(o.Error, maxReason))
 }

@@ -27,6 +27,8 @@ type queue struct {
 	patience time.Duration
 	// prepared is the number of the connection on which the queue was last seen whole, or 0.
 	prepared atomic.Uint64
+	// doubted is when it was last checked for no reason but a wait.
+	doubted atomic.Pointer[time.Time]
 }
 
 func (q *queue) connection() uint64 { return q.bus.Stats().Reconnects + 1 }
@@ -72,6 +74,16 @@ func (q *queue) create(ctx context.Context) (stream jetstream.Stream, err error)
 		}
 	}
 	return nil, err
+}
+
+// doubt has the queue checked, at most once in a span of patience, if a ticket has waited that long.
+// A stream that has lost a consumer takes tickets without complaint, and no worker gets them.
+func (q *queue) doubt(waitingSince time.Time) {
+	now, last := time.Now(), q.doubted.Load()
+	due := now.Sub(waitingSince) > q.patience && (last == nil || now.Sub(*last) > q.patience)
+	if due && q.doubted.CompareAndSwap(last, &now) {
+		q.prepared.Store(0)
+	}
 }
 
 // publish adds a ticket, unless the queue has had it already.

@@ -20,6 +20,9 @@ const (
 	MaxWorkers = 500
 	// forgetAfter is how long a worker that has gone stays in the list.
 	forgetAfter = time.Hour
+	// maxReason is how many characters are kept of anything that a worker says of itself.
+	maxReason     = 500
+	maxWeaknesses = 10
 )
 
 var namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
@@ -51,6 +54,8 @@ type Status struct {
 	State State
 	// Reason says why it is Refused or Faulty.
 	Reason string
+	// Weaknesses say how its isolation is weaker than usual.
+	Weaknesses []string
 	Load
 	// Seen is when it last reported.
 	Seen time.Time
@@ -80,14 +85,18 @@ func (f *Fleet) note(r report) answer {
 	defer f.mu.Unlock()
 	m := f.members[r.ID]
 	if m == nil {
-		if len(f.members) >= MaxWorkers {
+		if len(f.members) >= MaxWorkers && !f.forgetOne() {
 			a.Objection = fmt.Sprintf("the server has %d workers, which is the limit", MaxWorkers)
 			return a
 		}
 		m = &member{id: r.ID}
 		f.members[r.ID] = m
 	}
-	m.Name, m.Load, m.Seen, m.missed = r.Name, r.Load, time.Now(), 0
+	m.Name, m.Load, m.Seen, m.missed = r.Name, r.plausible(), time.Now(), 0
+	m.Weaknesses = nil
+	for _, weakness := range r.Weaknesses[:min(len(r.Weaknesses), maxWeaknesses)] {
+		m.Weaknesses = append(m.Weaknesses, oneLine(weakness, maxReason))
+	}
 	switch a.Drain = m.drain; {
 	case r.Stopped:
 		f.setState(m, Stopped, "")
@@ -96,12 +105,26 @@ func (f *Fleet) note(r report) answer {
 	case r.Draining || m.drain:
 		f.setState(m, Draining, "")
 	case r.Fault != "":
-		f.setState(m, Faulty, fmt.Sprintf("%.500s", r.Fault))
+		f.setState(m, Faulty, oneLine(r.Fault, maxReason))
 	default:
 		f.setState(m, Ready, "")
 		f.lastReady = m.Seen
 	}
 	return a
+}
+
+// forgetOne drops the worker that has been gone for longest, if any has gone.
+func (f *Fleet) forgetOne() bool {
+	var oldest *member
+	for _, m := range f.members {
+		if !m.State.Running() && (oldest == nil || m.Seen.Before(oldest.Seen)) {
+			oldest = m
+		}
+	}
+	if oldest != nil {
+		delete(f.members, oldest.id)
+	}
+	return oldest != nil
 }
 
 func (f *Fleet) setState(m *member, state State, reason string) {
@@ -118,7 +141,7 @@ func (f *Fleet) setState(m *member, state State, reason string) {
 		f.config.Log.Info("a worker is "+string(state), "worker", m.Name)
 	}
 	if !state.Running() {
-		m.Load = Load{}
+		m.Load, m.Weaknesses = Load{}, nil
 	}
 }
 
@@ -142,7 +165,8 @@ func (f *Fleet) callRoll() {
 	}
 }
 
-func (f *Fleet) anyReady() bool {
+// AnyReady reports whether some worker would get work now.
+func (f *Fleet) AnyReady() bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, m := range f.members {

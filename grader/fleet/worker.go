@@ -22,6 +22,8 @@ import (
 const (
 	// SlotsPerCore keeps a core busy while another job waits for a sandbox or the network.
 	SlotsPerCore = 2
+	// MaxSlots is the most that one worker may have.
+	MaxSlots = 1024
 	// watchedPerSlot is generous, since the pool has those jobs share the cores test by test.
 	watchedPerSlot = 4
 	// callAgain is the wait between reports while the server does not answer.
@@ -35,6 +37,8 @@ type WorkerConfig struct {
 	Bus   *bus.Bus
 	Name  string
 	Facts Facts
+	// Weaknesses are those of its isolation, for the server to show.
+	Weaknesses []string
 	// Grader has the worker's pool. Its limits give way to the server's.
 	Grader grader.Config
 	// Slots is how many submissions it grades at once. The default is SlotsPerCore for each core.
@@ -94,7 +98,11 @@ func (w *Worker) Run(ctx context.Context) error {
 	defer context.AfterFunc(ctx, w.drain)()
 	b := w.config.Bus
 	w.lender = remote.NewLender(w.config.Grader.Pool)
-	stopLending, err := remote.Listen(b.Conn, b.Subject(lendSubject, w.id), func(link *remote.Link) { w.lender.Lend(link) })
+	stopLending, err := remote.Listen(b.Conn, b.Subject(lendSubject, w.id), func(link *remote.Link) {
+		if failed := w.lender.Lend(link); failed {
+			w.examine(ctx)
+		}
+	})
 	if err != nil {
 		w.lender.Close()
 		return err
@@ -129,8 +137,9 @@ func (w *Worker) report(ctx context.Context, stopped bool) (next time.Duration) 
 	w.mu.Lock()
 	patience := w.patience
 	text, _ := json.Marshal(report{
-		ID: w.id, Name: w.config.Name, Facts: w.config.Facts, Fault: w.fault, Draining: w.draining.Err() != nil, Stopped: stopped,
-		Load: Load{Jobs: w.jobs, Slots: w.config.Slots, Sandboxes: w.lender.Lent(), Memory: stats.Memory, Budget: stats.Budget},
+		ID: w.id, Name: w.config.Name, Facts: w.config.Facts, Weaknesses: w.config.Weaknesses,
+		Fault: w.fault, Draining: w.draining.Err() != nil, Stopped: stopped,
+		Load: Load{Jobs: w.jobs, Slots: w.config.Slots, Sandboxes: w.lender.Lent(), Waiting: stats.Waiting, Memory: stats.Memory, Budget: stats.Budget},
 	})
 	w.mu.Unlock()
 	patient, cancel := context.WithTimeout(ctx, patience/2)

@@ -73,7 +73,7 @@ func borrow(ctx context.Context, host Host, spec vmm.Spec) (*vmm.Sandbox, error)
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	var answer loan
 	if err = Send(conn, spec); err == nil {
-		err = Receive(conn, &answer)
+		err = ReceiveNote(conn, &answer)
 	}
 	switch {
 	case err != nil:

@@ -13,8 +13,12 @@ import (
 	"github.com/nats-io/nats.go"
 )
 
-// MaxValue is the most bytes of JSON that Send and Receive carry.
-const MaxValue = 1 << 30
+const (
+	// MaxValue is the most bytes of JSON that Send and Receive carry.
+	MaxValue = 1 << 30
+	// MaxNote is the most that ReceiveNote takes.
+	MaxNote = 1 << 20
+)
 
 // opening asks for a link. The answer is the other end's inbox.
 type opening struct {
@@ -98,14 +102,19 @@ func Send(w io.Writer, value any) error {
 }
 
 // Receive reads what Send wrote, and no byte more.
-func Receive(r io.Reader, value any) error {
+func Receive(r io.Reader, value any) error { return receive(r, value, MaxValue) }
+
+// ReceiveNote is Receive for a value that holds no program and no result.
+func ReceiveNote(r io.Reader, value any) error { return receive(r, value, MaxNote) }
+
+func receive(r io.Reader, value any, most int64) error {
 	var header [4]byte
 	if _, err := io.ReadFull(r, header[:]); err != nil {
 		return err
 	}
 	size := int64(binary.BigEndian.Uint32(header[:]))
-	if size > MaxValue {
-		return fmt.Errorf("a value of %d MB is over the limit of %d", size>>20, MaxValue>>20)
+	if size > most {
+		return fmt.Errorf("a value of %d MB is over the limit of %d", size>>20, most>>20)
 	}
 	text, err := io.ReadAll(io.LimitReader(r, size))
 	if err == nil && int64(len(text)) < size {

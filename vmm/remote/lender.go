@@ -66,12 +66,13 @@ func NewLender(p *pool.Pool) *Lender {
 }
 
 // Lend serves one Backend.Start on conn, and returns when the sandbox has been given back.
-func (l *Lender) Lend(conn io.ReadWriteCloser) {
+// It reports whether none would start, for another reason than a lack of room.
+func (l *Lender) Lend(conn io.ReadWriteCloser) (failed bool) {
 	defer conn.Close()
 	defer context.AfterFunc(l.ctx, func() { _ = conn.Close() })()
 	var spec vmm.Spec
 	if Receive(conn, &spec) != nil {
-		return
+		return false
 	}
 	l.mu.Lock()
 	l.loans++
@@ -88,22 +89,24 @@ func (l *Lender) Lend(conn io.ReadWriteCloser) {
 	}()
 	if draining {
 		_ = Send(conn, loan{Error: "it is being drained", Busy: true})
-		return
+		return false
 	}
 	lease, err := l.pool.Take(l.ctx, request)
 	if err != nil {
-		_ = Send(conn, loan{Error: err.Error(), Busy: errors.Is(err, pool.ErrBusy) || errors.Is(err, pool.ErrClosed) || l.ctx.Err() != nil})
-		return
+		passing := errors.Is(err, pool.ErrBusy) || errors.Is(err, pool.ErrClosed) || l.ctx.Err() != nil
+		_ = Send(conn, loan{Error: err.Error(), Busy: passing})
+		return !passing
 	}
 	defer lease.Release()
 	if Send(conn, loan{HostClock: lease.HasHostClock()}) != nil {
-		return
+		return false
 	}
 	relay = lease.Relay(conn)
 	l.mu.Lock()
 	l.relays[relay] = &lent{lease: lease}
 	l.mu.Unlock()
 	relay.Wait()
+	return false
 }
 
 // Nearby is the way to the Lender from its own process, which needs no NATS.

@@ -19,7 +19,7 @@ const fetchWait = 5 * time.Second
 // SendTemplate serves one request of a Fetcher's.
 func SendTemplate(conn io.ReadWriter, roots *rootfs.Store) {
 	var version string
-	if Receive(conn, &version) != nil {
+	if ReceiveNote(conn, &version) != nil {
 		return
 	}
 	if has := roots.Has(version); Send(conn, has) == nil && has {

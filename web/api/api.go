@@ -10,6 +10,7 @@ import (
 	"sparkler/classroom/live"
 	"sparkler/classroom/submission"
 	"sparkler/grader"
+	"sparkler/grader/fleet"
 	"sparkler/vmm/pool"
 	"sparkler/web/door"
 )
@@ -21,6 +22,8 @@ type Config struct {
 	Live        *live.Hub
 	Grader      *grader.Grader
 	Pool        *pool.Pool
+	// Workers is nil for a server that takes none.
+	Workers *fleet.Fleet
 	// Stopping is closed once the server has been told to stop.
 	Stopping <-chan struct{}
 	DB       *db.DB

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"time"
 
@@ -10,7 +9,6 @@ import (
 
 	"sparkler/vmm"
 	"sparkler/vmm/pool"
-	"sparkler/vmm/remote"
 )
 
 // healthPatience bounds the wait for a sandbox to start.
@@ -35,21 +33,37 @@ func (h handlers) health(c echo.Context) (health, error) {
 		return health{"stopping"}, nil
 	default:
 	}
-	if stats := h.Pool.Stats(); stats.Ready+stats.InUse == 0 {
-		ctx, cancel := context.WithTimeout(c.Request().Context(), vmm.Scale(healthPatience))
-		defer cancel()
-		lease, err := h.Pool.Take(ctx, pool.Request{Owner: "health", Priority: pool.Batch})
-		if errors.Is(err, remote.ErrNoWorker) {
-			// Taking the server out of service would also stop the saving of work.
-			return health{"no_workers"}, nil
-		}
-		if err != nil {
-			return health{"unavailable"}, nil
-		}
-		lease.Release()
+	// Without workers it stays in service, or the saving of work would stop too.
+	noWorkers := h.Workers != nil && !h.Workers.HasStandby() && !h.Workers.AnyReady()
+	if !noWorkers && !h.runsCode(c.Request().Context()) {
+		return health{"unavailable"}, nil
 	}
 	if disk, err := h.DB.Disk(); err == nil && disk.Full {
 		return health{"disk_full"}, nil
 	}
+	if noWorkers {
+		return health{"no_workers"}, nil
+	}
 	return health{"ok"}, nil
+}
+
+// runsCode takes a worker's word for it: asking one for a sandbox would mean waiting in its line.
+func (h handlers) runsCode(ctx context.Context) bool {
+	stats := h.Pool.Stats()
+	if h.Workers != nil {
+		if !h.Workers.HasStandby() || h.Workers.AnyReady() {
+			return true
+		}
+		stats = h.Workers.StandbyStats()
+	}
+	if stats.Ready+stats.InUse > 0 {
+		return true
+	}
+	ctx, cancel := context.WithTimeout(ctx, vmm.Scale(healthPatience))
+	defer cancel()
+	lease, err := h.Pool.Take(ctx, pool.Request{Owner: "health", Priority: pool.Batch})
+	if err == nil {
+		lease.Release()
+	}
+	return err == nil
 }

@@ -52,6 +52,7 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 		for _, w := range r.Workers {
 			states[w.State]++
 			all.Jobs, all.Sandboxes, all.Memory = all.Jobs+w.Jobs, all.Sandboxes+w.Sandboxes, all.Memory+w.Memory
+			all.Waiting += w.Waiting
 			if w.State == fleet.Ready {
 				all.Slots, all.Budget = all.Slots+w.Slots, all.Budget+w.Budget
 			}
@@ -62,6 +63,7 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 		gauge("workers_jobs", "Jobs that workers are grading.", float64(all.Jobs))
 		gauge("workers_slots", "Submissions that the ready workers can grade at once.", float64(all.Slots))
 		gauge("workers_sandboxes", "Sandboxes that workers host for editors and the APIs.", float64(all.Sandboxes))
+		gauge("workers_waiting", "Callers in line on the workers, for a sandbox or a core.", float64(all.Waiting))
 		gauge("workers_memory_bytes", "Memory that workers' sandboxes use.", float64(all.Memory))
 		gauge("workers_memory_budget_bytes", "The ready workers' memory budgets together.", float64(all.Budget))
 	}

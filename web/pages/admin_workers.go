@@ -33,3 +33,23 @@ var workerStates = map[fleet.State][2]string{
 	fleet.Stopped:  {"Stopped", ""},
 	fleet.Lost:     {"Lost", "warn"},
 }
+
+// weakness is one of an isolation's, with the workers that have it.
+type weakness struct {
+	text    string
+	workers []string
+}
+
+// weaknessesOf names each once, since workers tend to be alike.
+func weaknessesOf(workers []fleet.Status) (list []weakness) {
+	for _, w := range workers {
+		for _, text := range w.Weaknesses {
+			at := slices.IndexFunc(list, func(known weakness) bool { return known.text == text })
+			if at < 0 {
+				at, list = len(list), append(list, weakness{text: text})
+			}
+			list[at].workers = append(list[at].workers, w.Name)
+		}
+	}
+	return list
+}

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"math/rand/v2"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -21,7 +22,10 @@ func TestAServerAloneSurvivesKills(t *testing.T) {
 func TestAServerWithWorkersSurvivesKills(t *testing.T) {
 	inWorld(t, func(w *world) {
 		server := w.serve("--workers", "--workers-only", "--workers-patience=2s").start()
-		w.await("there is a secret", func() bool { return read(filepath.Join(w.data, "workers.secret")) != "" })
+		w.await("the server is ready", func() bool { return strings.Contains(read(server.log), "Ctrl-C") })
+		if got := w.get("/healthz", ""); !strings.Contains(got, "no_workers") {
+			t.Errorf("got the health %s before any worker has joined, want no_workers", got)
+		}
 		survive(w, server, w.joiner("one").start(), w.joiner("two").start())
 	})
 }

@@ -1,7 +1,9 @@
 package faults
 
 import (
+	"io"
 	"log/slog"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -43,6 +45,23 @@ func (w *world) says(succeeds bool, pattern string, args ...string) {
 	}
 }
 
+// get returns the body of a page that must open, for an API key or for nobody.
+func (w *world) get(path, key string) string {
+	w.Helper()
+	r, _ := http.NewRequestWithContext(w.Context(), http.MethodGet, "http://127.0.0.1:8080"+path, nil)
+	if key != "" {
+		r.Header.Set("Authorization", "Bearer "+key)
+	}
+	response, err := client.Do(r)
+	w.must(err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if w.must(err); response.StatusCode != http.StatusOK {
+		w.Errorf("%s: got %s %.300s", path, response.Status, body)
+	}
+	return string(body)
+}
+
 func TestAnOperatorAddsAndDrainsAWorkerWhileAClassGoesOn(t *testing.T) {
 	inWorld(t, func(w *world) {
 		server := w.serve("--workers").start()
@@ -68,9 +87,18 @@ func TestAnOperatorAddsAndDrainsAWorkerWhileAClassGoesOn(t *testing.T) {
 		worker := w.joiner("one").start()
 		w.await("the worker grades", func() bool { return len(worker.sandboxesWith(beingGraded)) > 0 })
 		worker.noteCgroups()
+		// In these namespaces there is one user id, which a worker's programs must share.
+		w.says(true, `one +ready .*weaker than usual: .*user id`, "workers", "--data", w.data)
+		key, err := command(w.Context(), "key", "create", "prometheus", "--data", w.data).Output()
+		w.must(err)
+		for path, want := range map[string]string{"/healthz": `"ok"`, "/metrics": `sparkler_workers{state="ready"} 1`} {
+			if got := w.get(path, strings.TrimSpace(string(key))); !strings.Contains(got, want) {
+				t.Errorf("%s: got %s, want %s", path, got, want)
+			}
+		}
 		w.says(true, `one +draining`, "workers", "drain", "one", "--data", w.data)
 		worker.wait()
-		w.says(false, `(?s)one +stopped.*no worker of that name`, "workers", "drain", "one", "--data", w.data)
+		w.says(false, `(?s)one +stopped.*last heard from.*no worker of that name`, "workers", "drain", "one", "--data", w.data)
 		class.end()
 		if strings.Contains(read(server.log), "taken back") {
 			t.Error("the worker dropped a job as it was drained")
