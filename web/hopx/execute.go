@@ -12,6 +12,7 @@ import (
 	"sparkler/classroom"
 	"sparkler/classroom/sandbox"
 	"sparkler/grader"
+	"sparkler/vmm"
 	"sparkler/web/door"
 )
 
@@ -44,6 +45,10 @@ func (r jobRequest) job(stateful bool, timeout time.Duration) (sandbox.Job, erro
 	job := sandbox.Job{
 		Language: r.Language, Fresh: !stateful, Dir: cmp.Or(r.Dir, r.OtherDir), Env: r.Env, Stdin: r.Stdin,
 		Timeout: cmp.Or(seconds(r.Timeout), timeout), Name: r.Name,
+	}
+	// The SDKs send this when their caller names no folder, and a template's WORKDIR would never hold.
+	if job.Dir == vmm.Workspace {
+		job.Dir = ""
 	}
 	switch {
 	case r.Code != nil:

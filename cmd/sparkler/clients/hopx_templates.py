@@ -50,7 +50,7 @@ async def build(folder: str) -> None:
         await Template.build(recipe, options)
 
     with Sandbox.create(template_id=built.template_id, **AT) as box:
-        assert box.commands.run("echo $WHO; cat /srv/made /tmp/up").stdout == "Ada\ncopied\nstarted\n"
+        assert box.commands.run("echo $WHO; cat made /tmp/up").stdout == "Ada\ncopied\nstarted\n"
     assert Sandbox.get_template("from-python", **AT).default_resources.memory_mb == 2048
     assert "from-python" in [listed.name for listed in Sandbox.list_templates(category="custom", **AT)]
     Sandbox.delete_template(built.template_id, **AT)
