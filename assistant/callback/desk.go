@@ -20,7 +20,7 @@ import (
 const (
 	// PerPerson and maxOpen bound the tasks in progress.
 	PerPerson, maxOpen = 4, 64
-	// Of a person's tasks that have ended, the latest Kept can be fetched for keptTime.
+	// Kept is how many of a person's ended tasks can be fetched, for keptTime.
 	Kept, keptTime = 8, 10 * time.Minute
 	// maxTime is the longest that a task may take.
 	maxTime = 30 * time.Minute

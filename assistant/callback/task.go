@@ -15,8 +15,13 @@ import (
 
 // The states of a task, and the kinds of call.
 const (
-	Running, Waiting, Done, Failed = "running", "waiting", "done", "failed"
-	ToCall, ToApprove              = "call", "approval"
+	Running = "running"
+	Waiting = "waiting"
+	Done    = "done"
+	Failed  = "failed"
+
+	ToCall    = "call"
+	ToApprove = "approval"
 )
 
 // Call waits for the client.

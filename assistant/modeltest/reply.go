@@ -10,7 +10,10 @@ import (
 )
 
 // What each reply reports as its cost, unless it is Uncounted.
-const InputTokens, OutputTokens = 100, 10
+const (
+	InputTokens  = 100
+	OutputTokens = 10
+)
 
 // ToolCall is a call in a Reply. Its arguments need not be JSON.
 type ToolCall struct{ Name, Arguments string }

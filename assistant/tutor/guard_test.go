@@ -105,7 +105,7 @@ func TestWordsAndTheStudentsOwnCodeAreNotGraded(t *testing.T) {
 		"Look at line 3. Which numbers does the loop visit, and isn't one missing?",
 		"Your code prints 6 (not 10) for the input 4.\n\n1. What does `range` do?\n2. When does `input()` return?",
 		"**Hint:** you wrote `for i in range(1, n):`. What is the last `i`?",
-		"¿Qué números recorre el bucle? 循环到哪里结束？",
+		"¿Qué números visita el bucle? 循环到哪里结束？",
 	} {
 		got, reason := guard{sumExercise(), mainFile(offByOne), func(_ context.Context, job grader.Job) (grader.Result, error) {
 			t.Errorf("%q had %q graded", reply, job.Program.Files)

@@ -8,7 +8,7 @@ func FuzzGrade(f *testing.F) {
 		f.Add(text, uint16(1000))
 	}
 	f.Fuzz(func(t *testing.T, text string, cents uint16) {
-		if got, err := parseGrade(text, float64(cents)/100); err == nil && !(got >= 0 && got <= 100) { //nolint:staticcheck // NaN must fail
+		if got, err := parseGrade(text, float64(cents)/100); err == nil && !(got >= 0 && got <= 100) { // so that NaN fails too
 			t.Errorf("got %v, want from 0 to 100", got)
 		}
 	})

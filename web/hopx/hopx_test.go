@@ -75,7 +75,7 @@ func TestEachRefusalHasTheProtocolsCode(t *testing.T) {
 		{key, "POST", "/v1/sandboxes", message{"env_vars": message{"A": 1}}, 400, "INVALID_JSON"},
 		{key, "POST", "/v1/sandboxes", message{"template_id": true}, 400, "INVALID_REQUEST"},
 		{key, "POST", "/v1/sandboxes", message{"disk_gb": 0.0001}, 400, "INVALID_REQUEST"},
-		{key, "GET", "/v1/sandboxes?status=runing", nil, 400, "INVALID_REQUEST"},
+		{key, "GET", "/v1/sandboxes?status=dancing", nil, 400, "INVALID_REQUEST"},
 		{key, "GET", "/v1/nothing", nil, 404, "NOT_FOUND"},
 		{key, "PATCH", own, nil, 404, "NOT_FOUND"},
 		{b.Client, "GET", agent + "/execute", nil, 404, "NOT_FOUND"},
