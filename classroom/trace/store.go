@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"math"
@@ -35,7 +36,7 @@ func New(d *db.DB) *Store { return &Store{db: d} }
 // Now is the time by the database's clock.
 func (s *Store) Now() time.Time { return s.db.Now() }
 
-// Save stores a finished trace and returns its id.
+// Save stores a finished trace and returns its id, or 0 if its asker has been erased from its course.
 func (s *Store) Save(ctx context.Context, t Trace) (id int64, err error) {
 	steps, err := json.Marshal(t.Steps)
 	if err != nil {
@@ -49,7 +50,9 @@ func (s *Store) Save(ctx context.Context, t Trace) (id int64, err error) {
 			InputTokens: int64(t.Tokens.Input), OutputTokens: int64(t.Tokens.Output), Estimated: number(t.Tokens.Estimated),
 			Error: t.Error, LeftOut: int64(t.LeftOut), Steps: string(steps),
 		})
-		if err != nil {
+		if errors.Is(err, sql.ErrNoRows) {
+			return nil
+		} else if err != nil {
 			return err
 		}
 		return q.KeepLatest(ctx, query.KeepLatestParams{PersonID: t.PersonID, Kept: PerPerson})

@@ -78,6 +78,18 @@ func TestWhoSeesATrace(t *testing.T) {
 	}
 }
 
+func TestRemovedStaffSeeNoTraceAndAnErasedStudentLeavesNone(t *testing.T) {
+	d, store := school(t)
+	save(t, store, assistant, 1)
+	exec(t, d, `UPDATE member SET removed_at = 1 WHERE person_id IN (2, 3); DELETE FROM member WHERE person_id = 4`)
+	save(t, store, student, 1)
+	for person, want := range map[int64][]int64{admin: {1}, instructor: nil, assistant: nil} {
+		if got := visible(t, store, person); !slices.Equal(got, want) {
+			t.Errorf("person %d lists %v, want %v", person, got, want)
+		}
+	}
+}
+
 func TestTracesExpireAndAPersonKeepsOnlyTheLatest(t *testing.T) {
 	d, store := school(t)
 	save(t, store, instructor, 0)

@@ -34,8 +34,8 @@ LEFT JOIN course ON course.id = trace.course_id
 WHERE trace.id >= ?1 AND trace.id <= ?2 AND (
     EXISTS (SELECT 1 FROM person AS viewer WHERE viewer.id = ?3 AND viewer.admin = 1)
     OR (trace.course_id IS NULL AND trace.person_id = ?3)
-    OR EXISTS (SELECT 1 FROM member WHERE member.course_id = trace.course_id AND member.person_id = ?3
-        AND (member.role = 'instructor' OR (member.role = 'assistant' AND trace.person_id = ?3))))
+    OR EXISTS (SELECT 1 FROM course_role WHERE course_role.course_id = trace.course_id AND course_role.person_id = ?3
+        AND (course_role.role = 'instructor' OR (course_role.role = 'assistant' AND trace.person_id = ?3))))
 ORDER BY trace.id DESC LIMIT ?4
 `
 
@@ -136,12 +136,13 @@ func (q *Queries) ReadSteps(ctx context.Context, id int64) (string, error) {
 
 const saveTrace = `-- name: SaveTrace :one
 INSERT INTO trace (person_id, course_id, of_class, kind, title, model, began_at, milliseconds, input_tokens, output_tokens, estimated, error, left_out, steps)
-VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
+SELECT person.id, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13
+FROM person WHERE person.id = ?14 AND (person.admin = 1 OR ?1 IS NULL
+    OR EXISTS (SELECT 1 FROM member WHERE member.course_id = ?1 AND member.person_id = person.id))
 RETURNING id
 `
 
 type SaveTraceParams struct {
-	PersonID     int64
 	CourseID     sql.NullInt64
 	OfClass      int64
 	Kind         string
@@ -155,11 +156,12 @@ type SaveTraceParams struct {
 	Error        string
 	LeftOut      int64
 	Steps        string
+	PersonID     int64
 }
 
+// Somebody who was erased from the course while the model thought leaves no row.
 func (q *Queries) SaveTrace(ctx context.Context, arg SaveTraceParams) (int64, error) {
 	row := q.db.QueryRowContext(ctx, saveTrace,
-		arg.PersonID,
 		arg.CourseID,
 		arg.OfClass,
 		arg.Kind,
@@ -173,6 +175,7 @@ func (q *Queries) SaveTrace(ctx context.Context, arg SaveTraceParams) (int64, er
 		arg.Error,
 		arg.LeftOut,
 		arg.Steps,
+		arg.PersonID,
 	)
 	var id int64
 	err := row.Scan(&id)
