@@ -32,7 +32,8 @@ type guard struct {
 }
 
 // screen returns what may be shown of a reply: all of it, or with a reason its words alone.
-func (g guard) screen(ctx context.Context, reply string) (string, tutoring.Reason) {
+// Earlier are the exchanges before it, whose code it may complete.
+func (g guard) screen(ctx context.Context, reply string, earlier ...tutoring.Exchange) (string, tutoring.Reason) {
 	all := findSnippets(g.exercise.Language, reply)
 	fresh := slices.DeleteFunc(slices.Clone(all), func(s snippet) bool {
 		return slices.ContainsFunc(g.files, func(f exercises.File) bool { return strings.Contains(f.Content, s.code) })
@@ -40,7 +41,11 @@ func (g guard) screen(ctx context.Context, reply string) (string, tutoring.Reaso
 	if len(fresh) == 0 {
 		return reply, ""
 	}
-	reason := g.judge(ctx, all, fresh)
+	var before []snippet
+	for _, x := range earlier {
+		before = append(before, findSnippets(g.exercise.Language, strings.ReplaceAll(x.Reply, gap, ""))...)
+	}
+	reason := g.judge(ctx, all, fresh, before[max(0, len(before)-maxSnippets):])
 	if reason == "" {
 		return reply, ""
 	}
@@ -58,14 +63,14 @@ func (g guard) screen(ctx context.Context, reply string) (string, tutoring.Reaso
 
 // judge goes by the visible tests wherever they settle it. Were code withheld only when it passed
 // the hidden ones too, a student could learn their verdicts by having the tutor repeat a program.
-func (g guard) judge(ctx context.Context, all, fresh []snippet) tutoring.Reason {
+func (g guard) judge(ctx context.Context, all, fresh, earlier []snippet) tutoring.Reason {
 	e := g.exercise
 	if !slices.ContainsFunc(e.Tests, func(t exercises.Test) bool { return !t.Hidden }) || e.StarterNotebook() != "" || len(all) > maxSnippets {
 		return tutoring.Unchecked
 	}
 	ctx, cancel := context.WithTimeout(ctx, vmm.Scale(maxGradingTime))
 	defer cancel()
-	for i, files := range programs(e, g.files, all, fresh) {
+	for i, files := range programs(e, g.files, all, fresh, earlier) {
 		job := grader.NewJob(e, files)
 		job.Rules = nil // An answer that breaks a house rule gives away as much.
 		if e.PassingScore >= 100 {

@@ -70,6 +70,28 @@ func TestCodeThatWouldPassIsWithheld(t *testing.T) {
 	}
 }
 
+func TestASolutionIsWithheldDespiteABrokenFileOrEarlierPieces(t *testing.T) {
+	g := gradertest.New(t)
+	grade := func(ctx context.Context, job grader.Job) (grader.Result, error) {
+		return g.Grade(ctx, "test", pool.Batch, job)
+	}
+	project := sumExercise()
+	project.Starter = append(project.Starter, exercises.File{Name: "reader.py", Content: "def ask():\n    return 4\n"})
+	for _, c := range []struct {
+		name, earlier, reply string
+		exercise             *exercises.Exercise
+		own                  []exercises.File
+	}{
+		{"a piece that was never pasted", "Start with ´n = int(input())´.", "´print(n * (n + 1) // 2)´", sumExercise(), mainFile("")},
+		{"a broken file", "", "´´´\nimport reader\nprint(sum(range(reader.ask() + 1)))\n´´´", project, with(mainFile(""), "reader.py", "raise SystemExit")},
+	} {
+		got, reason := guard{c.exercise, c.own, grade}.screen(t.Context(), ticks(c.reply), tutoring.Exchange{Reply: ticks(c.earlier)})
+		if got != gap || reason != tutoring.Passes {
+			t.Errorf("%s: got %q for the reason %q, want it withheld for passing", c.name, got, reason)
+		}
+	}
+}
+
 func TestCodeThatCannotBeGradedIsWithheld(t *testing.T) {
 	allHidden := sumExercise()
 	allHidden.Tests = allHidden.Tests[1:]
@@ -137,6 +159,13 @@ func TestARepliesCodeIsTriedWhereAStudentWouldPutIt(t *testing.T) {
 		{"python", starter, "The sum is n * (n + 1) // 2 in general.", strings.Replace(starter, "pass", "return n * (n + 1) // 2", 1)},
 		{"python", "", "1. n = int(input())\n2. print(n)", "n = int(input())\nprint(n)\n"},
 		{"python", "", "Try ´´´print(input())´´´ now", "print(input())\n"},
+		{"python", "", "´´´python print(input())´´´", "print(input())\n"},
+		{"python", "", "´´´ python\nn = input()\nprint(n)\n´´´", "n = input()\nprint(n)\n"},
+		{"python", "", "´´´py title=\"main.py\"\nn = input()\nprint(n)\n´´´", "n = input()\nprint(n)\n"},
+		{"python", "", "´´´\n# if input():\n#     print(1)\n´´´", "if input():\n    print(1)\n"},
+		{"python", "", "´´´\nn = input()\n´´´\nUnlike ´x + y´:\n´´´\nprint(n)\n´´´", "n = input()\nprint(n)\n"},
+		{"python", "", "´´´\nn = input()\n´´´\n´´´\nprint(n)\n´´´\nRun:\n´´´\npython main.py\n´´´", "n = input()\nprint(n)\n"},
+		{"python", "", "´´´\nfor c in input():\n´´´\n´´´\nn = c\n´´´\n´´´\n    print(n)\n´´´", "for c in input():\n    n = c\n    print(n)\n"},
 		{"python", "", "use print(input())", "print(input())\n"},
 		{"python", "", "try this:\nn = input()\nprint(n)", "n = input()\nprint(n)\n"},
 		{"python", "", "´print(1)´ or ´print(2)´", "print(2)\n"},
@@ -149,7 +178,7 @@ func TestARepliesCodeIsTriedWhereAStudentWouldPutIt(t *testing.T) {
 	} {
 		e := &exercises.Exercise{Language: c.language, Main: exercises.MainFile(c.language)}
 		found := findSnippets(c.language, ticks(c.reply))
-		all := programs(e, []exercises.File{{Name: e.Main, Content: c.own}}, found, found)
+		all := programs(e, []exercises.File{{Name: e.Main, Content: c.own}}, found, found, nil)
 		if !slices.ContainsFunc(all[:min(len(all), maxPrograms)], func(files []exercises.File) bool { return files[0].Content == c.want }) {
 			t.Errorf("%q has the code %q, and none of its %d programs is %q", c.reply, codesOf(found), len(all), c.want)
 		}

@@ -23,7 +23,8 @@ var (
 
 // programs returns what a student could make of snippets by pasting them: each fresh one, and all
 // together, as a whole file and at likely places in their own code and in the starter.
-func programs(e *exercises.Exercise, own []exercises.File, all, fresh []snippet) (list [][]exercises.File) {
+// Earlier are those that the student has been shown before.
+func programs(e *exercises.Exercise, own []exercises.File, all, fresh, earlier []snippet) (list [][]exercises.File) {
 	seen := map[string]bool{}
 	add := func(files []exercises.File) {
 		if key := fmt.Sprintf("%q", files); !seen[key] {
@@ -34,11 +35,32 @@ func programs(e *exercises.Exercise, own []exercises.File, all, fresh []snippet)
 	if len(all) > 1 {
 		codes = slices.Insert(codes, 0, strings.Join(codesOf(all), "\n"), strings.Join(codes, "\n"))
 	}
-	for _, code := range codes {
-		add(with(own, e.AnswerFile(), code))
-		add(with(own, likestFile(e, own, code).Name, code))
+	assembled := assemblies(all, earlier)
+	// The student's other files may be what fails, so the starter's are tried too.
+	bases := [][]exercises.File{own, e.Starter}
+	for _, base := range bases {
+		for _, code := range slices.Concat(codes, assembled) {
+			add(with(base, e.AnswerFile(), code))
+			add(with(base, likestFile(e, base, code).Name, code))
+		}
+		replaced := base
+		for _, code := range codesOf(blocksOf(all)) {
+			replaced = with(replaced, likestFile(e, base, code).Name, code)
+		}
+		if len(blocksOf(all)) > 1 {
+			add(replaced)
+		}
 	}
-	for _, base := range [][]exercises.File{own, e.Starter} {
+	for _, base := range bases {
+		if len(earlier) > 0 {
+			mended := base
+			for _, code := range codesOf(slices.Concat(earlier, fresh)) {
+				if f := likestFile(e, mended, code); !strings.Contains(f.Content, code) {
+					mended = with(mended, f.Name, pastings(e.Language, f.Content, code)[0])
+				}
+			}
+			add(mended)
+		}
 		mended := base
 		for _, code := range codesOf(fresh) {
 			f := likestFile(e, mended, code)
@@ -50,6 +72,13 @@ func programs(e *exercises.Exercise, own []exercises.File, all, fresh []snippet)
 			for _, text := range pastings(e.Language, f.Content, code) {
 				add(with(base, f.Name, text))
 			}
+		}
+	}
+	for _, code := range assembled {
+		f := likestFile(e, e.Starter, code)
+		lines := linesOf(f.Content)
+		for _, i := range lastPlaces(lines, func(i int) bool { return stub.MatchString(lines[i]) }) {
+			add(with(e.Starter, f.Name, strings.Join(slices.Concat(lines[:i], []string{indented(code, indentOf(lines[i]))}, lines[i+1:]), "\n")))
 		}
 	}
 	return list
@@ -90,7 +119,7 @@ func pastings(language, text, code string) (texts []string) {
 		ended += ";"
 	}
 	put := func(from, to int, indent, code string) {
-		texts = append(texts, strings.Join(slices.Concat(lines[:from], []string{indent + strings.ReplaceAll(code, "\n", "\n"+indent)}, lines[to:]), "\n"))
+		texts = append(texts, strings.Join(slices.Concat(lines[:from], []string{indented(code, indent)}, lines[to:]), "\n"))
 	}
 	have, wanted := codeTokens(language, text), codeTokens(language, code)
 	if m := nearest(have, wanted); m.edits < len(wanted) && m.to > m.from {

@@ -12,14 +12,18 @@ import (
 type snippet struct {
 	code       string
 	start, end int
+	// fenced marks a block, and indent is what its first line had before it.
+	fenced bool
+	indent string
 }
 
 var (
 	// A fence need not start its line, or be closed.
-	fenced = regexp.MustCompile("(?s)(?:```+|~~~+)(?:[\\w+#.-]*[ \t]*\n)?(.*?)(?:```+|~~~+|$)")
+	fenced = regexp.MustCompile("(?s)(?:```+|~~~+)(?:[ \t]*[\\w+#.:-]*(?: +\\w+=\"[^\"\n]*\")*[ \t]*\n|(?:python|javascript|java|cpp|rust) +)?(.*?)(?:```+|~~~+|$)")
 	inline = regexp.MustCompile("`+([^`]+)`+|<code>(.+?)</code>")
 	// margin is what quoting, numbering, a list, a REPL or a diff puts before a line of code.
 	margin      = regexp.MustCompile(`^(?:\s*(?:>>> |\.\.\. |> ?|\d+ ?\| ?|\d+[.):] |[-*•] )|\+)`)
+	commented   = regexp.MustCompile(`^\s*(?:#(?: |$)|// ?)`)
 	contraction = regexp.MustCompile(`(\pL)'(s|t|re|ll|ve|d|m)\b`)
 	// sentenceStart leaves out "N = 3" and "System.out".
 	sentenceStart = regexp.MustCompile(`^\p{Lu}\pL*[,:!]? +[^=:+\-*/<> ]`)
@@ -36,7 +40,8 @@ func findSnippets(language, reply string) (found []snippet) {
 	done := 0
 	for _, at := range fenced.FindAllStringSubmatchIndex(reply, -1) {
 		found = append(found, unfenced(language, reply[:at[0]], done)...)
-		found = append(found, snippet{tidy(reply[at[2]:at[3]]), at[0], at[1]})
+		block := reply[at[2]:at[3]]
+		found = append(found, snippet{code: tidy(block), start: at[0], end: at[1], fenced: true, indent: indentOf(linesOf(strings.TrimLeft(block, "\n"))[0])})
 		done = at[1]
 	}
 	return slices.DeleteFunc(append(found, unfenced(language, reply, done)...), func(s snippet) bool {
@@ -77,7 +82,7 @@ func inRun(run string, offset int) []snippet {
 	if several && strings.HasSuffix(first, ":") && len(indentOf(strings.TrimLeft(rest, "\n"))) <= len(indentOf(first)) && !margin.MatchString(first) {
 		return append(inSentence(first, offset), inRun(rest, offset+len(first)+1)...)
 	}
-	found := []snippet{{tidy(run), offset, offset + len(run)}}
+	found := []snippet{{code: tidy(run), start: offset, end: offset + len(run)}}
 	if !several {
 		found = append(found, inSentence(run, offset)...)
 	}
@@ -125,11 +130,11 @@ func inSentence(line string, offset int) (found []snippet) {
 			}
 		}
 		if codeSign.MatchString(code) {
-			found = append(found, snippet{code, offset + from, offset + from + len(strings.TrimRight(line[from:to], ".,?! "))})
+			found = append(found, snippet{code: code, start: offset + from, end: offset + from + len(strings.TrimRight(line[from:to], ".,?! "))})
 		}
 	}
 	for _, at := range inline.FindAllStringSubmatchIndex(line, -1) {
-		found = append(found, snippet{strings.TrimSpace(line[max(at[2], at[4]):max(at[3], at[5])]), offset + at[0], offset + at[1]})
+		found = append(found, snippet{code: strings.TrimSpace(line[max(at[2], at[4]):max(at[3], at[5])]), start: offset + at[0], end: offset + at[1]})
 	}
 	line = inline.ReplaceAllStringFunc(line, func(span string) string { return strings.Repeat(" ", len(span)) })
 	line = margin.ReplaceAllStringFunc(line, func(span string) string { return strings.Repeat(" ", len(span)) })
@@ -179,9 +184,14 @@ func codeTokens(language, code string) []tokens.Token {
 	return slices.DeleteFunc(tokens.Split(language, code), func(t tokens.Token) bool { return t.Kind == tokens.Comment })
 }
 
-// tidy takes off margins, the lines that a diff removes, and the indentation that all lines share.
+// tidy takes off margins, the marks that make all of it a comment, the lines that a diff removes, and the indentation that all lines share.
 func tidy(code string) string {
 	lines := linesOf(code)
+	if !slices.ContainsFunc(lines, func(line string) bool { return isFilled(line) && !commented.MatchString(line) }) {
+		for i, line := range lines {
+			lines[i] = commented.ReplaceAllString(line, "")
+		}
+	}
 	if slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "+") }) {
 		lines = slices.DeleteFunc(lines, func(line string) bool {
 			return strings.HasPrefix(line, "-") || strings.HasPrefix(line, "@@") || strings.HasPrefix(line, "+++")

@@ -124,7 +124,7 @@ func (t *Tutor) answer(ctx context.Context, task *assistant.Task, turn *tutoring
 		record(task, "code of the reply", job.Program.Files, result, began, err)
 		return result, err
 	}}
-	if answer.Reply, answer.Withheld = g.screen(ctx, text); answer.Withheld != "" {
+	if answer.Reply, answer.Withheld = g.screen(ctx, text, turn.Exchanges...); answer.Withheld != "" {
 		answer.Original = text
 	}
 	return answer, nil
