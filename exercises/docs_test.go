@@ -5,6 +5,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -51,20 +52,34 @@ func TestThePageOnKindsOfTestHasEveryKeyAndExamplesThatLoad(t *testing.T) {
 	}
 }
 
-func TestTheReferenceHasEveryKeyAndRange(t *testing.T) {
+func TestTheReferenceHasEveryKey(t *testing.T) {
 	page := reference(t)
 	for _, key := range slices.Concat(exerciseKeys, testKeys) {
 		if !strings.Contains(page, "\n| `"+key+"` |") {
 			t.Errorf("no row for %s", key)
 		}
 	}
-	for key, q := range map[string]quantity{
-		"time_limit": timeRange, "run_time_limit": runTimeRange, "memory_limit": memoryRange, "disk_limit": diskRange,
-		"output_limit": outputRange, "source_limit": sourceRange, "process_limit": processRange,
-	} {
-		row := fmt.Sprintf("\\| `%s` \\| \\d+ \\| %s to %s ", key, formatNumber(q.min), formatNumber(q.max))
-		if !regexp.MustCompile(row).MatchString(page) {
-			t.Errorf("no row matches %s", row)
+}
+
+func TestALimitOutsideItsStatedRangeIsRefused(t *testing.T) {
+	page, err := os.ReadFile("../docs/limits.md")
+	equal(t, "error", err, nil)
+	for _, key := range exerciseKeys {
+		if !strings.HasSuffix(key, "_limit") {
+			continue
+		}
+		row := regexp.MustCompile("\n\\| `" + key + "` \\| ([\\d.]+) to (\\d+) ").FindStringSubmatch(string(page))
+		if row == nil {
+			t.Fatalf("no range for %s", key)
+		}
+		least, _ := strconv.ParseFloat(row[1], 64)
+		most, _ := strconv.ParseFloat(row[2], 64)
+		step := min(least, 1)
+		for value, taken := range map[float64]bool{least - step: false, least: true, most: true, most + step: false} {
+			_, err := LoadFS(mapFS(map[string][]byte{"a/exercise.yaml": fmt.Appendf(nil, "%s%s: %g", minimal, key, value)}), "a")
+			if taken && err != nil || !taken && !strings.Contains(fmt.Sprint(err), "from "+row[1]+" to "+row[2]) {
+				t.Errorf("%s: %g: got %v, want the range to be %s to %s", key, value, err, row[1], row[2])
+			}
 		}
 	}
 }

@@ -2,11 +2,16 @@ package grader
 
 import (
 	"bytes"
+	"context"
 	"encoding/base64"
 	"image"
 	"image/png"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
+
+	"sparkler/vmm"
 )
 
 func TestANotebooksOutputsPastTheirRoomLeaveANote(t *testing.T) {
@@ -35,4 +40,17 @@ func TestANotebooksOutputsPastTheirRoomLeaveANote(t *testing.T) {
 			t.Errorf("got %d outputs that end in %.80q, want %d and %q", len(kept), kept[len(kept)-1].Text, c.times, c.want)
 		}
 	}
+}
+
+func TestAConsoleIsOpenForHalfAnHour(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		began := time.Now()
+		outcome, err := startConsole(t.Context(), &build{}, stage{seat: func(ctx context.Context) (*vmm.Sandbox, func(), error) {
+			<-ctx.Done()
+			return nil, nil, ctx.Err()
+		}}).Wait()
+		if took := time.Since(began); err != nil || outcome.Verdict != TimeLimit || !strings.Contains(outcome.Message, "30 minutes") || took != 30*time.Minute {
+			t.Errorf("got %+v and %v after %v, want it stopped after 30 minutes", outcome, err, took)
+		}
+	})
 }

@@ -163,3 +163,23 @@ func missedMutationsAreReported(t *testing.T, g *grader.Grader) {
 	}
 	equal(t, "report", got, "1 of 4; main.py:2:22 >= >; main.py:2:25 18 19; main.py:2:25 18 17")
 }
+
+func TestTheGeneratorAndTheSolutionAreBounded(t *testing.T) {
+	t.Parallel()
+	g := gradertest.New(t)
+	rows := []struct{ solution, generator, keys, says string }{
+		{"print('x' * (1 << 20))", "print(1)", "tries: 1", "printed more than 1 MB"},
+		{"while True: pass", "print(1)", "tries: 1 | time_limit: 0.05", "time limit of 0.1 s"},
+		{"print(1)", "print('x' * ((1 << 20) - 1))", "tries: 17", "16 MB"},
+		{"print(1)", "import time\nheld = b'x' * (640 << 20)\ntime.sleep(20)", "tries: 1", "640 MB"},
+	}
+	if testing.Short() {
+		rows = rows[:2]
+	}
+	for _, row := range rows {
+		e := generating(t, "python", row.solution, row.generator, row.keys, sources{"exercise.yaml": "output_limit: 2 MB\n"})
+		_, err := g.Grade(t.Context(), t.Name(), pool.Batch, answering(e, "print(1)"))
+		fault, _ := errors.AsType[grader.CheckerError](err)
+		contains(t, fmt.Sprint(err), string(fault), row.says)
+	}
+}

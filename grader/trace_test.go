@@ -1,6 +1,7 @@
 package grader_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -194,4 +195,26 @@ func TestStepsAreOfferedForFailedVisibleTests(t *testing.T) {
 		}
 	}
 	equal(t, "offered", fmt.Sprint(offered), "[call arguments]")
+}
+
+func TestCrowdedStepsShowFewerItemsAndEndTheRecording(t *testing.T) {
+	t.Parallel()
+	g := gradertest.New(t)
+	gradertest.Need(t, g, "python")
+	program := script("python", "n = 0\nwhile True: n += 1; rows = list(map(list, [[str(n % 10) * 100] * 50] * 40))")
+	trace := must(g.Trace(t.Context(), t.Name(), program, grader.Stepping{}))(t)
+	most := 0
+	for _, step := range trace.Steps {
+		values := 0
+		for _, node := range step.Changed {
+			values += len(node.Slots)
+		}
+		most = max(most, values)
+	}
+	// Each list that comes after the 1,500 keeps three items.
+	if most < 1500 || most > 1500+3*40 {
+		t.Errorf("got %d values in a step, want 1,500 and a few", most)
+	}
+	equal(t, "ending", trace.Ending, "size_limit")
+	equal(t, "MB", (len(must(json.Marshal(trace.Steps))(t))+1<<19)>>20, 4)
 }

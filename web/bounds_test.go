@@ -57,21 +57,32 @@ type bounds struct {
 // TestStatedLimits reads each figure from the docs, and wants the refusal of one more to name it.
 func TestStatedLimits(t *testing.T) {
 	t.Parallel()
-	s := webtest.Start(t, webtest.Echo(t))
-	b := bounds{Server: s, t: t, admin: s.Admin("Admin"), pupil: s.Student("Pupil"), key: s.Operator()}
-	b.who = b.admin.Person
-	rows := statedLimits(t)
-	for _, part := range []struct {
-		heading string
-		bounds  func() []bound
-	}{
+	b := newBounds(t)
+	b.check([]boundsUnder{
 		{"Requests", b.requests}, {"Drafts", b.drafts}, {"Terminals", b.terminals}, {"Playground", b.playground}, {"Replay", b.replay},
 		{"Uploads and imports", b.uploads}, {"Embedding", b.embedding}, {"An LMS", b.lms},
 		{"The sandbox API", b.sandboxes}, {"MCP", b.mcp}, {"Judge0's API", b.judge0}, {"Piston's API", b.piston}, {"Jobe's API", b.jobe},
 		{"Marking", b.marking}, {"Exams", b.exams},
 		// These fill the course.
 		{"Assignments", b.assignments}, {"Exercises", b.exercises}, {"Courses and people", b.people},
-	} {
+	})
+}
+
+// boundsUnder are those under one heading of the page.
+type boundsUnder struct {
+	heading string
+	bounds  func() []bound
+}
+
+func newBounds(t *testing.T) bounds {
+	s := webtest.Start(t, webtest.Echo(t))
+	admin := s.Admin("Admin")
+	return bounds{Server: s, t: t, who: admin.Person, admin: admin, pupil: s.Student("Pupil"), key: s.Operator()}
+}
+
+func (b bounds) check(parts []boundsUnder) {
+	t, rows := b.t, statedLimits(b.t)
+	for _, part := range parts {
 		for _, limit := range part.bounds() {
 			n := stated(t, rows, part.heading, limit.what, limit.nth)
 			got := fmt.Sprint(limit.past(n))

@@ -101,3 +101,26 @@ test("pauses take little of the track, and every moment has a place of its own",
   assert.equal((moments[5].place - moments[4].place).toFixed(3), "0.012");
   assert.equal(timeline.activeMs, 3000);
 });
+
+test("of pastes, turns and pauses, the largest 300 of each are marked", () => {
+  const typist = new Typist();
+  let at = 0;
+  for (let i = 0; i <= 300; i++) {
+    at += (20 + i) * MINUTE;
+    typist.type(`<${i}>`.padEnd(100 + i, "x"), at);
+    for (let edit = 0; edit <= Math.min(i, 1); edit++) typist.type("y", at + 1, 7);
+  }
+  typist.type("z", at + 2);
+  const { marks, moments } = new Timeline(typist.history);
+  const marked = marks.map((i) => moments[i]);
+  const sizes = [
+    marked.flatMap(({ paste }) => paste?.characters ?? []),
+    marked.flatMap(({ turn }) => turn ?? []),
+    marked.flatMap(({ length }) => length ?? []),
+  ];
+  assert.deepEqual(
+    sizes.map((all) => all.length),
+    [300, 300, 300],
+  );
+  assert.deepEqual([sizes[0][0], sizes[1][0]], [101, 2]);
+});
