@@ -36,8 +36,10 @@ func hastenNode(b *build, cmd *vmm.Command) {
 	}
 }
 
-// readsAge finds the ways in which a program could tell that its process began before it did.
-var readsAge = regexp.MustCompile(`performance|perf_hooks|uptime|timeStamp|(cpu|Cpu|resource)Usage|process\.report`)
+// readsAge finds the ways in which a program could tell that its process began before it did. A timer
+// that it keeps is one: printed, that shows the age, and a number that counts what Node has done so far.
+var readsAge = regexp.MustCompile(`performance|perf_hooks|uptime|timeStamp|(cpu|Cpu|resource)Usage|process\.report|` +
+	`async_hooks|([=(,:+]|\$\{|return)\s*set(Timeout|Interval|Immediate)\b`)
 
 // nodeStandby is a Node that has started, for a Run. A test would gain nothing in all, since each needs its own.
 func nodeStandby(b *build, cmd vmm.Command) (vmm.Warmth, []byte) {

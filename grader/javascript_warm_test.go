@@ -34,6 +34,7 @@ else if (isMainThread) require("child_process").fork("main.js").on("exit", () =>
 			Name: "recursion on a larger stack", Ways: run, Want: "RangeError", Limits: vmm.Limits{Stack: 4 * vmm.MB},
 			Code: `let n = 0; const f = () => { n++; f() }; try { f() } catch (e) { console.log(e.name, Math.round(n / 5000)) }`,
 		},
+		{Name: "a timer's number", Ways: run, Declined: run, Want: "timer ", Code: `const id = setTimeout(() => {}); console.log("timer " + id)`},
 		{Name: "its age", Ways: run, Declined: run, Want: "number", Code: `console.log(typeof performance.now())`},
 	})
 }

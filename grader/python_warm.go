@@ -66,13 +66,16 @@ type heldPython struct {
 	exit byte
 }
 
-// holdPython completes a standby. Tests are forked from a parent, and so are a
+// holdPython completes a standby, unless the program must start cold. Tests are forked from a parent, and so are a
 // session's Runs if they need libraries that are slow to load.
 func holdPython(b *build, standby vmm.Standby, memory int64) *heldPython {
 	held := &heldPython{exit: '-'}
+	if anyPython(b.sources, importsCollector) {
+		return held
+	}
 	var libraries []string
 	if script := standby.Args[len(standby.Args)-1]; script == argument(b.main) || script == pythonCaller {
-		if !slices.ContainsFunc(b.sources, watchesItsExit) {
+		if !anyPython(b.sources, exitWords) {
 			held.exit = '+'
 		}
 		if path.Dir(b.main) == "." && memory >= preloadMemory {
@@ -119,11 +122,19 @@ func compileHold(program string) func() []vmm.File {
 	})
 }
 
-// exitWords name the means by which a program could tell that its interpreter's exit was cut short.
-var exitWords = regexp.MustCompile(`\b(gc|atexit|__del__|weakref|settrace|setprofile|monitoring|addaudithook|ctypes|sqlite3|dbm|shelve|curses)\b`)
+var (
+	// importsCollector finds a program that could count the objects, and the garbage, that a standby leaves.
+	importsCollector = regexp.MustCompile(`\b(import +([\w. ]+, *)*|from +)gc\b`)
+	// exitWords name the means by which a program could tell that its interpreter's exit was cut
+	// short, or could have its own code, or its debugger, called by the handler that does so.
+	exitWords = regexp.MustCompile(`\b(gc|atexit|__del__|weakref|settrace|setprofile|monitoring|addaudithook|ctypes|sqlite3|dbm|shelve|curses|` +
+		`breakpoint|[a-z]?pdb|bdb|metaclass|builtins|__builtins__)\b`)
+)
 
-func watchesItsExit(file exercises.File) bool {
-	return strings.HasSuffix(file.Name, ".py") && exitWords.MatchString(file.Content)
+func anyPython(sources []exercises.File, pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(sources, func(f exercises.File) bool {
+		return strings.HasSuffix(f.Name, ".py") && pattern.MatchString(f.Content)
+	})
 }
 
 const pythonCaller = harnessDir + "/call.py"
