@@ -35,6 +35,7 @@ func findGCC(name string) func(*host) (toolchain, bool) {
 // planNative builds without optimising, as a student does by default: an
 // optimiser turns mistakes such as a missing return into other behaviour.
 func planNative(b *build, standard string, further ...string) {
+	b.files = append(b.files, sectionOrder)
 	fast := *b
 	fast.native(nativeProgram+"-optimised", nativeCompiler(b.tools, standard, true), further)
 	b.optimise = &fast

@@ -95,6 +95,9 @@ int main(int count, char **args) {
 			"other.h":   stream + "extern int other;",
 			"other.cpp": "#include \"other.h\"\nint other = (std::cout << \"other\\n\", 2);",
 		}, way{premade: 1}, "main\nother\n2\n"},
+		"a global array that is too short": {sources{
+			"main.cpp": stream + "int a[100];\nint main() { for (int i = 0; i < 200; i++) a[i] = i; std::cout << a[199] << std::endl; }",
+		}, way{premade: 1}, "199\n"},
 		"a missing include":    {sources{"main.cpp": stream + "int main() { std::map<int, int> m; }"}, way{1, 1}, "<map>"},
 		"a slip":               {sources{"main.cpp": stream + "int main() { std::cout << 1 }"}, way{premade: 1}, "main.cpp:2:28: error"},
 		"an error in a header": {sources{"main.cpp": stream + "int main() { std::ostream copy = std::cout; }"}, way{1, 1}, "from main.cpp:1"},

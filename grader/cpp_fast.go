@@ -17,10 +17,14 @@ var linkers = []struct {
 	options []string
 }{
 	// The usual linker warns of an executable stack unasked.
-	{"gold", 5, []string{"-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,--warn-execstack"}},
+	{"gold", 5, []string{"-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,--warn-execstack,--section-ordering-file=" + sectionOrder.Path}},
 	{"mold", 12, []string{"-fuse-ld=mold", "-fno-use-linker-plugin", "-Wl,--warn-execstack,--no-fork,--no-threads"}},
 	{"lld", 9, []string{"-fuse-ld=lld", "-fno-use-linker-plugin", "-Wl,--threads=1"}},
 }
+
+// sectionOrder has gold put a program's variables after its copies of the libraries', as the usual
+// linker does. Otherwise a global array that is a little too short would overwrite cin and cout.
+var sectionOrder = vmm.File{Path: vmm.BuildDir + "/section-order", Data: []byte(".bss*\n")}
 
 // imageLinkerPackage gives a microVM image the linker of imageLinker.
 const imageLinkerPackage = "binutils-gold"
