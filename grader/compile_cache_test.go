@@ -1,6 +1,7 @@
 package grader_test
 
 import (
+	"io"
 	"strings"
 	"testing"
 
@@ -29,6 +30,19 @@ func TestAProgramThatWasRunIsNotCompiledAgainForItsGrade(t *testing.T) {
 			equal(t, "warnings and output", shown, result.CompileOutput+"hi\n")
 		})
 	}
+}
+
+func TestAFolderKeepsAProgramForItsAuthorAndNotItsOwnName(t *testing.T) {
+	t.Parallel()
+	g := gradertest.New(t)
+	gradertest.Need(t, g, "c")
+	program := script("c", `puts("hi");`)
+	program.Author = "ada"
+	folder := g.NewFolder("ada in an exam", "exam")
+	defer folder.Close()
+	must(must(folder.Start(t.Context(), grader.Terminal{Mode: grader.RunMode, Program: program, Screen: io.Discard}))(t).Wait())(t)
+	expect(t, g, grader.Job{Program: program, Tests: tests("", "hi")}.For("ada"), grader.Passed)
+	equal(t, "kept", g.Shortcuts().Kept.Load(), 1)
 }
 
 func TestACompiledProgramIsKeptForOneAuthorAndOneText(t *testing.T) {

@@ -1,6 +1,7 @@
 package grader
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -86,7 +87,7 @@ func (f *Folder) Start(ctx context.Context, t Terminal) (*Console, error) {
 		return nil, inputErrorf("unknown mode %.40q: use run, repl or shell", t.Mode)
 	}
 	seat := func(ctx context.Context) (*vmm.Sandbox, func(), error) { return f.seat(ctx, b, t.Mode == RunMode) }
-	return startConsole(ctx, b, stage{seat: seat, out: t.Screen, owner: f.owner, emulated: true, prompt: t.Mode != RunMode, window: t.Window}), nil
+	return startConsole(ctx, b, stage{seat: seat, out: t.Screen, owner: cmp.Or(t.Program.Author, f.owner), emulated: true, prompt: t.Mode != RunMode, window: t.Window}), nil
 }
 
 func (f *Folder) seat(ctx context.Context, b *build, isRun bool) (*vmm.Sandbox, func(), error) {

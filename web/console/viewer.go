@@ -136,7 +136,8 @@ func (v *viewer) start(message request) error {
 		}
 		share = func() *live.Console { return v.live.Console(v.who, exercise) }
 	}
-	program.Pictures = message.Pictures
+	// In an exam the desk goes by another name, and a submission would miss what Run has compiled.
+	program.Pictures, program.Author = message.Pictures, v.who.Owner()
 	t, ctx := newTerminal(v.socket.Context(), message.Mode)
 	if err := v.desks.seat(v, t); err != nil {
 		t.cancel()
