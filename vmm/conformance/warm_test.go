@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sparkler/vmm"
+	"sparkler/vmm/sandboxtest"
 )
 
 // waiter is a standby that runs its message as a script, unless that is "no".
@@ -147,5 +148,23 @@ func TestACommandStartsColdWhenItsParentHasDied(t *testing.T) {
 		for range 2 {
 			b.prints(c, "cold\n")
 		}
+		spin := isolated(limited(sh("while :; do :; done"), vmm.Limits{CPU: 20 * time.Millisecond}))
+		spin.Warm = c.Warm
+		b.hits(spin, vmm.CPULimit)
 	})
+}
+
+func TestATestIsNotBlamedForTheStartThatALateParentLeftToIt(t *testing.T) {
+	t.Parallel()
+	b := open(t, sandboxtest.Backend(t))
+	// It says hello, and never answers again.
+	late := vmm.Standby{Forks: true, Args: python(`import os, signal; os.write(3, b"\1" * 40); signal.pause()`).Args}.Warmth()
+	spin, echo := isolated(limited(sh("while :; do :; done"), vmm.Limits{CPU: 20 * time.Millisecond})), isolated(sh("echo cold"))
+	spin.Warm, echo.Warm = late, late
+	if got := b.run(spin, ""); got.Limit != vmm.CPULimit || !got.Starved {
+		t.Errorf("past its limit: got %+v, want it starved", got.Exit)
+	}
+	if got := b.run(echo, ""); got.stdout != "cold\n" || got.Starved {
+		t.Errorf("within its limits: got %+v", got)
+	}
 }

@@ -21,7 +21,7 @@ func (a *agent) startWarm(stream *wire.Stream, start *wire.Start) bool {
 		w = &waiting{slot: a.takeSlot(start.Last)}
 	}
 	defer w.end()
-	return w.slot.do(func() error {
+	err := w.slot.do(func() error {
 		if w.slot.group != nil && !b.Forks && w.slot.group.Memory() > start.Limits.Memory {
 			return errors.New("the standby is past the limit")
 		}
@@ -43,7 +43,17 @@ func (a *agent) startWarm(stream *wire.Stream, start *wire.Start) bool {
 		p.pid, p.streams, w.pid = w.pid, w.streams, 0
 		a.attend(p)
 		return nil
-	}) == nil
+	})
+	b.noteOverdue(err)
+	return err == nil
+}
+
+// missesParent reports whether start is a test that would have been forked, had the host been less busy.
+func (a *agent) missesParent(start *wire.Start) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	b := a.standbys[start.Warm]
+	return start.Isolated && b != nil && b.Forks && b.overdue.Load()
 }
 
 // claim returns the standby that can serve start, or nil. Unless it is a parent, it is then the caller's.

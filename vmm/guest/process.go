@@ -17,6 +17,8 @@ type process struct {
 	slot    *slot
 	streams *streams
 	ended   chan struct{} // closed when the program has been reaped
+	// handicapped says that it pays for a start-up that a parent should have spared it.
+	handicapped bool
 
 	sending sync.Mutex // orders the events, and guards chunk
 	chunk   [chunkSize]byte
@@ -45,7 +47,7 @@ func (a *agent) start(stream *wire.Stream, start *wire.Start) error {
 		if err := s.furnish(start, a.folders[wire.WorkDir]); err != nil {
 			return err
 		}
-		p := &process{start: start, stream: stream, slot: s, ended: make(chan struct{})}
+		p := &process{start: start, stream: stream, slot: s, ended: make(chan struct{}), handicapped: a.missesParent(start)}
 		if p.streams, err = openStreams(start.Terminal != nil); err != nil {
 			return err
 		}
@@ -111,6 +113,7 @@ func (p *process) supervise() {
 	outputs.Wait()
 
 	if exit, settleErr := p.settle(status, usage); err == nil && settleErr == nil {
+		exit.Starved = exit.Starved || p.handicapped && (exit.Limit == wire.CPULimit || exit.Limit == wire.MemoryLimit)
 		p.collect()
 		p.sending.Lock()
 		_ = wire.WriteJSON(p.stream, wire.EventExit, exit)

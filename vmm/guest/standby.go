@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -36,6 +37,8 @@ type standby struct {
 	// hello is what a parent said of itself, and forking has it make one child at a time.
 	hello   parentHello
 	forking sync.Mutex
+	// overdue is set once it, or a child, has been given up for answering too late.
+	overdue atomic.Bool
 }
 
 // waiting is a process in its slot that waits for its message.
@@ -99,9 +102,16 @@ func (b *standby) start() {
 	}
 	if err != nil {
 		b.err = fmt.Errorf("warm %s: %w", b.Args[0], err)
+		b.noteOverdue(err)
 		b.end()
 	}
 	close(b.ready)
+}
+
+func (b *standby) noteOverdue(err error) {
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		b.overdue.Store(true)
+	}
 }
 
 // dismiss ends a standby that is no longer listed.
