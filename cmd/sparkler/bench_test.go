@@ -18,8 +18,8 @@ func TestTheBenchmarksAtASmallSize(t *testing.T) {
 			[]string{`hand-over +p50 \d`, `bare +p50 \d.*Sparkler takes \d`, `refill +idle again`, `\d× bare; the target is at most 0.5×`, `\d× bare; the target is at least 4×`},
 		},
 		{
-			"load changes no verdict", "bench --rows load --samples 1 --submissions 5 --at-once 5",
-			[]string{`met +5 of 5 graded right`, `a Run's p95 is \d`},
+			"load changes no verdict", "bench --rows scale,limit --samples 1 --submissions 2 --at-once 5 --heavy 2 --time-limit 0.2 --share 25",
+			[]string{`met +2 of 2 graded right`, `a Run's p95 is \d`, `met +20 of 20 graded right`, `\d× the server's memory`, `met +2 of 2 passed`},
 		},
 		{
 			// Other tests share the cores, and may double a program's CPU time.

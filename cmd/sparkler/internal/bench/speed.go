@@ -102,6 +102,8 @@ func (s *Speed) others(l language, withPeer bool) []contender {
 	if tools(l.id) == "" || emulated() {
 		return nil
 	}
+	// Two builds of one interpreter can differ severalfold in their start.
+	s.report.line("toolchain", "%s", tools(l.id))
 	others := []contender{{"bare", tools.runBare}}
 	if withPeer && s.Peer != "" {
 		others = append(others, contender{"go-judge", peer{s.Peer, keptAlive(), tools}.judge})
@@ -109,7 +111,14 @@ func (s *Speed) others(l language, withPeer bool) []contender {
 	return others
 }
 
-const noOthers = "NOT MEASURED: this host is emulated, or has the language only in its sandboxes"
+// uncompared says that a target had nothing to be held against. Only an emulated host is excused.
+func (r *Report) uncompared() {
+	if emulated() {
+		r.line("bare", "NOT MEASURED: this host is emulated")
+		return
+	}
+	r.target(false, "NOT MEASURED: this host has the language only in its sandboxes, so there is no bare command")
+}
 
 // skips says so if the server cannot run a language.
 func (s *Speed) skips(ctx context.Context, c *campus, l language) (bool, error) {

@@ -62,7 +62,7 @@ func (r rateRow) measure(ctx context.Context, s *Speed) error {
 			s.report.line("cost", "%s of CPU for each, in the server and its sandboxes", short(own.cpu/time.Duration(len(own.waits))))
 		}
 		if last == 0 {
-			s.report.line("bare", noOthers)
+			s.report.uncompared()
 			return nil
 		}
 		times := ours / rank(results[last].rates, 50)

@@ -85,7 +85,7 @@ func (r runRow) print(report *Report, contenders []contender, times [][]time.Dur
 	report.line("refill", "idle again within %s of the answer; %s", short(max(rank(after.busy, 50), lookEvery)), cpu)
 	report.line("memory", "%d MB in the waiting sandboxes", after.memory>>20)
 	if len(contenders) == 1 {
-		report.line("bare", noOthers)
+		report.uncompared()
 		return
 	}
 	share := ratio(ours, rank(times[1], 50))

@@ -3,11 +3,13 @@ package bench
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestARankIsTheLeastValueThatSoManyDoNotExceed(t *testing.T) {
@@ -45,6 +47,17 @@ func TestOnlyTheExpectedVerdictsCountAsGradedRight(t *testing.T) {
 		if err := r.check(e, 1); (err == nil) != c.right {
 			t.Errorf("%s: got %v, want right to be %v", text, err, c.right)
 		}
+	}
+}
+
+func TestATargetWithNoBareCommandIsMissed(t *testing.T) {
+	if emulated() {
+		t.Skip("SKIPPED: an emulated host has no bare commands; unset SPARKLER_TIME_SCALE")
+	}
+	report := &Report{out: io.Discard}
+	runRow{target: 0.5}.print(report, []contender{{name: ourName}}, [][]time.Duration{{time.Millisecond}}, refills{})
+	if got := report.String(); got != "0 met, 1 missed, 0 failed" {
+		t.Errorf("got %s, want one miss", got)
 	}
 }
 
