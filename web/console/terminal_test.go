@@ -181,6 +181,12 @@ os.chmod('a.out', 0o755); os.remove('gone.txt'); os.symlink('/etc', 'link'); os.
 	other, _ := open(t, sam, "project=q")
 	other.run("main.py", "import os\nprint(os.listdir())")
 	want(t, other.screen, "\r['main.py']\r\n")
+
+	other.run("main.py", "open('large.bin', 'wb').truncate((20 << 20) + 1)")
+	want(t, other.changes(), "large.bin(20971521)")
+	if got := sam.Get("/terminal/file?project=q&name=large.bin"); got.Status < http.StatusBadRequest || !strings.Contains(got.Body, "20 MB") {
+		t.Errorf("got %d %.300q, want the limit of a download named", got.Status, got.Body)
+	}
 }
 
 func TestTheShellAndTheEditorShareFiles(t *testing.T) {
