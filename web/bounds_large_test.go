@@ -18,6 +18,8 @@ import (
 	"sparkler/classroom/replay"
 	"sparkler/classroom/sandbox"
 	"sparkler/classroom/similarity"
+	"sparkler/classroom/submission"
+	"sparkler/exercises"
 	"sparkler/web/webtest"
 )
 
@@ -30,7 +32,7 @@ func TestLargeStatedLimits(t *testing.T) {
 	b := newBounds(t)
 	b.check([]boundsUnder{
 		{"The sandbox API", b.floods}, {"Piston's API", b.pistonMemory}, {"Drafting and questions", b.errands}, {"Rates", b.keyRate},
-		{"Replay", b.marks}, {"Requests", b.crowds}, {"Marking", b.comparison},
+		{"Jobe's API", b.jobeRuns}, {"Replay", b.marks}, {"Requests", b.crowds}, {"Marking", b.comparison},
 	})
 }
 
@@ -75,12 +77,11 @@ func (b bounds) floods() []bound {
 
 func (b bounds) pistonMemory() []bound {
 	return []bound{{"run_memory_limit", 1, func(n int) any {
-		code := fmt.Sprintf("a = b'x' * %d\nprint('most', flush=True)\nb = b'x' * %d\nimport time; time.sleep(20)\nprint('all')", (n-64)*mb, 64*mb)
 		var got struct {
 			Run struct{ Stdout, Signal string }
 		}
 		b.key.Post("/api/v2/execute", webtest.Message{
-			"language": "python", "files": []webtest.Message{{"content": code}}, "run_memory_limit": 2 * n * mb, "run_timeout": 30_000,
+			"language": "python", "files": []webtest.Message{{"content": takeMemory(n)}}, "run_memory_limit": 2 * n * mb, "run_timeout": 30_000,
 		}).Decode(&got)
 		if got.Run.Stdout != "most\n" || got.Run.Signal != "SIGKILL" {
 			return got
@@ -170,13 +171,56 @@ func (b bounds) crowds() []bound {
 }
 
 func (b bounds) comparison() []bound {
-	return []bound{{"compared", 1, func(n int) any {
-		// The pupil's work is the one more.
-		b.fill(n, "INSERT INTO person (name, created_at) SELECT 'Filler', 0 FROM n")
-		b.fill(1, "INSERT INTO member (course_id, person_id, role, joined_at) SELECT ?, id, 'student', 0 FROM person WHERE name = 'Filler'", b.Course.ID)
-		b.submitted(1, "held", "person.id", "n, person WHERE name = 'Filler'")
-		err := refusalOf(similarity.New(b.DB, b.Courses).Report(b.t.Context(), b.who, similarity.Scope{CourseID: b.Course.ID, Slug: "echo"}, 1))
-		refusal, _, _ := strings.Cut(fmt.Sprint(err), " and ")
-		return refusal
-	}}}
+	// twins make 528 pairs.
+	const twins = 33
+	compare := func(name string, students int, code string) (similarity.Report, error) {
+		b.fill(students, "INSERT INTO person (name, created_at) SELECT ?, 0 FROM n", name)
+		b.fill(1, "INSERT INTO member (course_id, person_id, role, joined_at) SELECT ?, id, 'student', 0 FROM person WHERE name = ?", b.Course.ID, name)
+		b.submitted(1, "held", "person.id", "n, person WHERE name = '"+name+"'")
+		files, err := submission.EncodeFiles([]exercises.File{{Name: "main.py", Content: code}})
+		b.must(err)
+		b.fill(1, "UPDATE submission SET files = ? WHERE person_id IN (SELECT id FROM person WHERE name = ?)", files, name)
+		return similarity.New(b.DB, b.Courses).Report(b.t.Context(), b.who, similarity.Scope{CourseID: b.Course.ID, Slug: "echo"}, 0)
+	}
+	return []bound{
+		{"Pairs", 1, func(n int) any {
+			r, err := compare("Twin", twins, "total = 0\nfor n in range(int(input())):\n    if n % 3 == 0 or n % 5 == 0:\n        total += n * n\nprint(total)\n")
+			if b.must(err); r.Total <= n {
+				return "too few pairs"
+			}
+			return len(r.Pairs)
+		}},
+		{"compared", 1, func(n int) any {
+			// The pupil's work is the one more.
+			refusal, _, _ := strings.Cut(fmt.Sprint(refusalOf(compare("Filler", n-twins, ""))), " and ")
+			return refusal
+		}},
+	}
+}
+
+func (b bounds) jobeRuns() []bound {
+	site := b.Stranger()
+	site.Header.Set("X-API-KEY", b.key.Token)
+	ends := func(n, outcome int, code string) any {
+		var got struct {
+			Outcome int
+			Stdout  string
+		}
+		site.Post("/jobe/index.php/restapi/runs", webtest.Message{"run_spec": webtest.Message{
+			"language_id": "python3", "sourcecode": code, "parameters": webtest.Message{"memorylimit": 0, "cputime": 60, "streamsize": 0.001},
+		}}).Decode(&got)
+		if got.Outcome != outcome || !strings.HasPrefix(got.Stdout, "most") {
+			return got
+		}
+		return n
+	}
+	return []bound{
+		{"Memory", 1, func(n int) any { return ends(n, 17, takeMemory(n)) }},
+		{"Output", 1, func(n int) any { return ends(n, 13, fmt.Sprintf("print('most'.ljust(%d))", n*mb)) }},
+	}
+}
+
+// takeMemory is Python that prints "most" with most of so many MB in use, and then takes the rest.
+func takeMemory(n int) string {
+	return fmt.Sprintf("a = b'x' * %d\nprint('most', flush=True)\nb = b'x' * %d\nimport time; time.sleep(20)\nprint('all')", (n-64)*mb, 64*mb)
 }
