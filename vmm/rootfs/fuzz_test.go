@@ -14,7 +14,7 @@ import (
 // of plain paths, with no link on the way to any.
 func checkLayer(t *testing.T, source Source) {
 	var stored bytes.Buffer
-	if copyChecked(&stored, source, 1<<20) != nil {
+	if copyChecked(&stored, source, room{1 << 20, Refusal("full")}) != nil {
 		return
 	}
 	tr := &tree{top: newFolder()}

@@ -52,9 +52,13 @@ func (s *Store) AddLayer(next Source) (layer string, err error) {
 		return "", err
 	}
 	defer func() { _, _ = file.Close(), os.Remove(scratch) }()
+	left, err := s.roomForLayer()
+	if err != nil {
+		return "", err
+	}
 	hash := sha256.New()
 	out := bufio.NewWriterSize(io.MultiWriter(file, hash), 64<<10)
-	if err := copyChecked(out, next, s.Limit-s.used()); err != nil {
+	if err := copyChecked(out, next, left); err != nil {
 		return "", err
 	}
 	if err := errors.Join(out.Flush(), file.Sync()); err != nil {
@@ -64,7 +68,7 @@ func (s *Store) AddLayer(next Source) (layer string, err error) {
 	return layer, s.commit(scratch, layersDir, layer)
 }
 
-func copyChecked(out io.Writer, next Source, room int64) error {
+func copyChecked(out io.Writer, next Source, left room) error {
 	var size int64
 	for range maxItems {
 		item, content, err := next()
@@ -78,10 +82,10 @@ func copyChecked(out io.Writer, next Source, room int64) error {
 			return err
 		}
 		size += cost(item)
-		if room -= item.Size + int64(len(item.Path)+len(item.Target)) + 100; size > MaxSize {
+		if left.bytes -= item.Size + int64(len(item.Path)+len(item.Target)) + 100; size > MaxSize {
 			return refusef("the files take more than %d MB", MaxSize/vmm.MB)
-		} else if room < 0 {
-			return Refusal("the server's disk for templates is full: delete some, or ask the operator to raise --template-disk")
+		} else if left.bytes < 0 {
+			return left.full
 		}
 		if err := wire.WriteItem(out, item, content); err != nil {
 			return err

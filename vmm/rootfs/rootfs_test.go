@@ -34,6 +34,7 @@ func must(t fataler, err error) {
 func newStore(t *testing.T) *Store {
 	s, err := Open(filepath.Join(t.TempDir(), "store"))
 	must(t, err)
+	s.spare = 0 // so that no test depends on how full this disk is
 	return s
 }
 

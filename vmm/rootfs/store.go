@@ -73,6 +73,8 @@ type Root struct {
 type Store struct {
 	// Limit bounds the bytes of all layers together.
 	Limit int64
+	// spare is how much of the disk no layer may take.
+	spare int64
 	dir   string
 	// unpacking holds the one attempt at each version that is being unpacked.
 	unpacking sync.Map
@@ -81,7 +83,7 @@ type Store struct {
 // Open returns the store in dir, which is made when something is first stored.
 func Open(dir string) (*Store, error) {
 	dir, err := filepath.Abs(dir)
-	return &Store{Limit: DefaultLimit, dir: dir}, err
+	return &Store{Limit: DefaultLimit, spare: defaultSpare, dir: dir}, err
 }
 
 var hashName = regexp.MustCompile(`^[0-9a-f]{64}$`)
@@ -133,6 +135,9 @@ func (s *Store) Save(root Root) (version string, err error) {
 		if strings.Index(entry, "=") < 1 || strings.Contains(entry, "\x00") {
 			return "", refusef("%.100q is no environment variable", entry)
 		}
+	}
+	if s.bytesOf(root.Layers) > MaxSize {
+		return "", refusef("the files take more than %d MB, with those that later steps replaced or removed", MaxSize/vmm.MB)
 	}
 	t, err := s.combine(root)
 	if err != nil {

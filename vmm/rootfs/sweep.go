@@ -15,6 +15,8 @@ const (
 	cacheLife = 7 * 24 * time.Hour
 	// graceTime covers an upload that waits for its build, and a job that waits with an older version.
 	graceTime = time.Hour
+	// crampedAt times the spare room is what the largest layer needs free.
+	crampedAt = 1 + MaxSize/defaultSpare
 )
 
 // Lock waits until no other build or sweep is at work, in any process.
@@ -42,7 +44,7 @@ func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
 
 // Sweep removes all but the given versions and layers, and what sandboxes are
 // using. Other layers stay as a cache for a week, while the store is less than
-// half full. The caller holds the Lock.
+// half full and the disk is not cramped. The caller holds the Lock.
 func (s *Store) Sweep(now time.Time, versions, layers []string) error {
 	needed := map[string]bool{}
 	for _, name := range slices.Concat(versions, layers) {
@@ -55,7 +57,7 @@ func (s *Store) Sweep(now time.Time, versions, layers []string) error {
 		}
 	}
 	life := cacheLife
-	if s.used() > s.Limit/2 {
+	if free, err := s.free(); s.used() > s.Limit/2 || err == nil && free < crampedAt*s.spare {
 		life = graceTime
 	}
 	var err error

@@ -142,6 +142,9 @@ func (s *Store) unpack(version string, root Root) error {
 	if err != nil {
 		return err
 	}
+	if err := s.checkRoomToUnpack(root); err != nil {
+		return err
+	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	if err := errors.Join(os.Mkdir(scratch, 0o755), os.Chmod(scratch, 0o755)); err != nil {
 		return err
