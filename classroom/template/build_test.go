@@ -56,6 +56,8 @@ func TestABuildIsFollowedLiveAndOutlastsARestart(t *testing.T) {
 	s.restart()
 	_, err = s.ForSandbox(ctx, sandbox.Local, "slow")
 	wantRefusal(t, err, classroom.Conflict, "built again")
+	_, err = s.ForSandbox(ctx, sandbox.Local, "slow@1")
+	wantRefusal(t, err, classroom.Conflict, "another version has to be named")
 	if testing.Short() {
 		return // each step of a build costs a second
 	}

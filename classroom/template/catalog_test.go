@@ -101,10 +101,34 @@ func TestVersionsAreKeptWhileExercisesNameThem(t *testing.T) {
 		}
 	}
 	wantRefusal(t, s.Delete(ctx, template.Operator, "stats"), classroom.Conflict, "published exercises name it")
-	pinned.Template = ""
+
+	// An exercise that is put away may come back, and so keeps its version.
+	pinned.ID, pinned.Template = "other", ""
 	_, err = s.config.Courses.Install(ctx, []*exercises.Exercise{pinned})
 	must(t, err)
+	s.build(template.Operator, "stats", steps("ENV N=last"))
+	_, err = s.ForExercise(ctx, "stats@1")
+	must(t, err)
 	must(t, s.Delete(ctx, template.Operator, "stats"))
+}
+
+func TestOlderVersionsCountAgainstAnOwnersDiskAndMakeWay(t *testing.T) {
+	const share = 500_000
+	s, ctx := newShop(t, func(c *template.Config) { c.Builder.Roots.Limit = 4 * share }), t.Context()
+	key, _ := s.newKey()
+	owner := template.OwnerOf(key)
+	upload, err := s.AddFiles(bytes.NewReader(recipetest.Tar(t, recipetest.Text("data", strings.Repeat("x", share/5)))))
+	must(t, err)
+	design := steps("COPY data /opt/") // with its upload, two fifths of the share
+	design.Steps[0].Upload = upload
+	for _, name := range []string{"one", "one", "one", "two"} {
+		s.build(owner, name, design)
+	}
+	if one, err := s.Get(ctx, owner, "one"); err != nil || len(one.Builds) != 2 || one.Builds[0].Number != 3 {
+		t.Errorf("got %+v, %v, want the two newest versions", one, err)
+	}
+	_, err = s.Build(ctx, owner, template.Request{Name: "three", Design: design})
+	wantRefusal(t, err, sandbox.OverQuota, "with their older versions")
 }
 
 func TestTheOperatorMayReplaceTheCodeInterpreter(t *testing.T) {

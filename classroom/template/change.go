@@ -8,21 +8,9 @@ import (
 
 	"sparkler/classroom"
 	"sparkler/classroom/db"
-	"sparkler/classroom/sandbox"
 	"sparkler/classroom/template/internal/query"
-	"sparkler/vmm"
 	"sparkler/vmm/recipe"
 )
-
-const (
-	operatorQuota = 200
-	// maxUnfinished bounds the builds that one owner has waiting or running.
-	maxUnfinished = 8
-	// diskShares is how many keys or courses it takes to fill the store.
-	diskShares = 4
-)
-
-var errOperatorOnly = classroom.Errorf(sandbox.OverQuota, "On this server, only the operator may build templates.")
 
 // Request asks for a build.
 type Request struct {
@@ -64,7 +52,7 @@ func (c *Catalog) Build(ctx context.Context, owner Owner, r Request) (t Template
 		return err
 	})
 	if err == nil {
-		c.enqueue(t.Builds[0].row, &r)
+		c.enqueue(t.Owner, t.Builds[0].row, &r)
 	}
 	return t, err
 }
@@ -108,35 +96,6 @@ func (c *Catalog) claim(ctx context.Context, q *query.Queries, owner Owner, r Re
 		return t, classroom.Errorf(classroom.Conflict, "A template named %q already exists. Choose another name, or ask to update it.", r.Name)
 	}
 	return t, c.checkRoom(ctx, q, t.Owner, t.row)
-}
-
-// checkRoom refuses one more build of a template, which is 0 for a new one.
-func (c *Catalog) checkRoom(ctx context.Context, q *query.Queries, owner Owner, template int64) error {
-	held, err := q.ListHoldings(ctx, query.ListHoldingsParams{KeyID: owner.key, CourseID: owner.course})
-	if err != nil {
-		return err
-	}
-	var unfinished, others int64
-	for _, row := range held {
-		if unfinished += row.Unfinished; row.ID != template {
-			others += row.Size
-		}
-	}
-	quota, disk := max(c.config.Quota, 0), c.config.Builder.Roots.Limit/diskShares
-	if owner == Operator {
-		quota, others = operatorQuota, 0
-	}
-	switch {
-	case quota == 0:
-		return errOperatorOnly
-	case template == 0 && len(held) >= quota:
-		return classroom.Errorf(sandbox.OverQuota, "A %s may have %d templates. Delete one first.", owner, quota)
-	case others >= disk:
-		return classroom.Errorf(sandbox.OverQuota, "A %s's templates may take %d MB. Delete one first.", owner, disk/vmm.MB)
-	case unfinished >= maxUnfinished:
-		return classroom.Errorf(sandbox.OverQuota, "%d of your builds have yet to finish. Wait for one.", maxUnfinished)
-	}
-	return nil
 }
 
 // Rebuild builds the design of a template's newest version again, with nothing cached.

@@ -32,6 +32,8 @@ func (c *Catalog) DeskOf(ctx context.Context, who account.Person, courseID int64
 type Listed struct {
 	Template
 	Uses []course.Entry
+	// Elsewhere counts those of other courses, such as a copy of this one.
+	Elsewhere int
 }
 
 // List returns the course's own templates, and then the others that are worth knowing of: the server's, and those that its exercises name.
@@ -59,6 +61,8 @@ func (d Desk) listed(ctx context.Context, t Template) (Listed, error) {
 	for _, use := range uses {
 		if use.CourseID == d.Owner.course {
 			listed.Uses = append(listed.Uses, course.Entry{CourseID: use.CourseID, Slug: use.Slug, Title: use.Title})
+		} else {
+			listed.Elsewhere++
 		}
 	}
 	return listed, err

@@ -14,8 +14,7 @@ DELETE FROM template WHERE id = @id;
 DELETE FROM template WHERE key_id <> 0 AND NOT EXISTS (SELECT 1 FROM api_key WHERE api_key.id = template.key_id);
 
 -- name: ListHoldings :many
-SELECT template.id, CAST(coalesce(max(template_build.size), 0) AS INTEGER) AS size,
-    CAST(total(template_build.state = 'queued' OR template_build.state = 'building') AS INTEGER) AS unfinished
+SELECT template.id, CAST(total(template_build.state = 'queued' OR template_build.state = 'building') AS INTEGER) AS unfinished
 FROM template JOIN template_build ON template_build.template_id = template.id
 WHERE template.key_id = @key_id AND coalesce(template.course_id, 0) = CAST(@course_id AS INTEGER)
 GROUP BY template.id;
@@ -38,9 +37,9 @@ UPDATE template_build SET step = @step WHERE id = @id;
 -- name: PutBack :exec
 UPDATE template_build SET state = 'queued', tries = tries - 1 WHERE id = @id AND state = 'building';
 
--- name: EndBuild :exec
+-- name: EndBuild :one
 UPDATE template_build SET state = @state, root = @root, work_dir = @work_dir, size = @size, failure = @failure, ended_at = @now
-WHERE id = @id AND state IN ('queued', 'building');
+WHERE id = @id AND state IN ('queued', 'building') RETURNING template_id;
 
 -- name: DeleteBuild :exec
 DELETE FROM template_build WHERE id = @id;
@@ -50,6 +49,14 @@ SELECT exercise.course_id, exercise.slug, exercise_version.title, exercise_versi
 FROM exercise JOIN exercise_version ON exercise_version.exercise_id = exercise.id AND exercise_version.number = exercise.published
 WHERE exercise_version.template <> '' AND exercise.listed = 1 AND exercise.archived = 0
 ORDER BY exercise.position;
+
+-- name: ListNamed :many
+-- Besides what students have now, these may yet be run: an archived exercise, a version
+-- that is still to be published, and one for which a submission waits.
+SELECT DISTINCT exercise_version.template
+FROM exercise JOIN exercise_version ON exercise_version.exercise_id = exercise.id
+WHERE exercise_version.template <> '' AND (exercise_version.number >= exercise.published OR EXISTS (
+    SELECT 1 FROM submission WHERE submission.exercise_id = exercise.id AND submission.version_id = exercise_version.id AND submission.status <> 'graded'));
 
 -- name: TemplateByID :one
 SELECT * FROM template WHERE id = @id;

@@ -29,6 +29,7 @@ const (
 
 // ticket is a build's place in line.
 type ticket struct {
+	owner Owner
 	build int64
 	// request has what is not stored. It is nil for a build that another process asked for.
 	request *Request
@@ -36,7 +37,7 @@ type ticket struct {
 	cancel  context.CancelCauseFunc
 }
 
-func (c *Catalog) enqueue(build int64, request *Request) {
+func (c *Catalog) enqueue(owner Owner, build int64, request *Request) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if at := slices.IndexFunc(c.line, func(t *ticket) bool { return t.build == build }); at >= 0 {
@@ -46,10 +47,31 @@ func (c *Catalog) enqueue(build int64, request *Request) {
 		}
 		return
 	}
-	t := &ticket{build: build, request: request}
+	t := &ticket{owner: owner, build: build, request: request}
 	t.ctx, t.cancel = context.WithCancelCause(c.ctx)
-	c.line = append(c.line, t)
+	c.line = slices.Insert(c.line, placeFor(owner, c.line), t)
 	c.rouse()
+}
+
+// placeFor puts the builds that classes need ahead of keys', and lets the owners of each kind take turns.
+func placeFor(owner Owner, line []*ticket) int {
+	turn, turns := 0, map[Owner]int{}
+	for _, t := range line {
+		if t.owner == owner {
+			turn++
+		}
+	}
+	for at, t := range line {
+		ahead := turn < turns[t.owner]
+		if owner.Shared() != t.owner.Shared() {
+			ahead = owner.Shared()
+		}
+		// The first may have begun, and an owner's own builds keep their order.
+		if turns[t.owner]++; ahead && at > 0 && turns[owner] == turn {
+			return at
+		}
+	}
+	return len(line)
 }
 
 func (c *Catalog) rouse() {
@@ -87,20 +109,20 @@ func (c *Catalog) work() {
 	}
 	for {
 		c.mu.Lock()
-		line, untidy := slices.Clone(c.line), c.untidy && len(c.line) == 0
-		c.untidy = c.untidy && !untidy
+		line, untidy := slices.Clone(c.line), c.untidy
+		c.untidy = false
 		c.mu.Unlock()
 		switch {
+		case untidy && c.ctx.Err() == nil: // first, or a line that never ends would fill the disk
+			c.report("tidy the templates", c.tidy(adopt))
+			adopt = false
+			continue
 		case len(line) > 0:
 			c.report("record a template's build", c.take(line[0]))
 			line[0].cancel(nil)
 			c.mu.Lock()
 			c.line, c.untidy = c.line[1:], true
 			c.mu.Unlock()
-			continue
-		case untidy && c.ctx.Err() == nil:
-			c.report("tidy the templates", c.tidy(adopt))
-			adopt = false
 			continue
 		}
 		select {
@@ -162,7 +184,7 @@ func (c *Catalog) take(t *ticket) error {
 	} else {
 		log.finish(fmt.Sprintf("Version %d is built, and its files take %.1f MB.", row.Number, float64(result.Size)/vmm.MB))
 	}
-	return errors.Join(c.end(lasting, row.ID, result, err), c.prune(lasting, row.TemplateID))
+	return c.end(lasting, row.ID, result, err)
 }
 
 func (c *Catalog) leavesForLater() bool { return c.config.Serving && c.ctx.Err() != nil }
@@ -224,5 +246,14 @@ func (c *Catalog) end(ctx context.Context, build int64, result recipe.Result, ca
 	if row.Failure == string(errOurs) {
 		c.report("build a template", cause)
 	}
-	return c.config.DB.Write(ctx, func(tx *db.Tx) error { return query.New(tx).EndBuild(ctx, row) })
+	return c.config.DB.Write(ctx, func(tx *db.Tx) error {
+		q := query.New(tx)
+		template, err := q.EndBuild(ctx, row)
+		if errors.Is(err, sql.ErrNoRows) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		return c.prune(ctx, q, template)
+	})
 }

@@ -70,6 +70,16 @@ func (b Build) Finished() bool { return b.State == Built || b.State == Failed }
 // Steps is how many there are in all.
 func (b Build) Steps() int { return len(b.Design.steps(nil)) }
 
+// uploads lists the files that are kept for the build's COPY steps. A failed build keeps none.
+func (b Build) uploads() (layers []string) {
+	for _, step := range b.Design.Steps {
+		if step.Upload != "" && b.State != Failed {
+			layers = append(layers, step.Upload)
+		}
+	}
+	return layers
+}
+
 // Current returns the newest version.
 func (t Template) Current() (Build, bool) {
 	at := slices.IndexFunc(t.Builds, func(b Build) bool { return b.State == Built })
@@ -113,6 +123,9 @@ func (t Template) version(number int) (Build, error) {
 		err = classroom.Errorf(classroom.Conflict, "The template %q could not be built: %s.", t.Name, b.Failure)
 	case b.State != Built:
 		err = classroom.Errorf(classroom.Conflict, "The template %q is still being built.", t.Name)
+	case b.Lost && number != 0:
+		// A rebuild would not help, since it is a new version.
+		err = classroom.Errorf(classroom.Conflict, "The files of version %d of the template %q are not on this server. The operator has to put them back, or another version has to be named.", number, t.Name)
 	case b.Lost:
 		err = classroom.Errorf(classroom.Conflict, "The files of the template %q are not on this server, so it has to be built again.", t.Name)
 	}
@@ -177,7 +190,7 @@ func (c *Catalog) find(ctx context.Context, q *query.Queries, owner Owner, name 
 }
 
 func (c *Catalog) load(ctx context.Context, q *query.Queries, row query.Template) (Template, error) {
-	t := Template{ID: strconv.FormatInt(row.ID+idOffset, 10), Name: row.Name, Owner: Owner{row.KeyID, row.CourseID.Int64}, row: row.ID}
+	t := Template{ID: strconv.FormatInt(row.ID+idOffset, 10), Name: row.Name, Owner: ownerOf(row), row: row.ID}
 	builds, err := q.ListBuilds(ctx, row.ID)
 	if err != nil {
 		return t, err
@@ -192,6 +205,8 @@ func (c *Catalog) load(ctx context.Context, q *query.Queries, row query.Template
 	}
 	return t, nil
 }
+
+func ownerOf(row query.Template) Owner { return Owner{row.KeyID, row.CourseID.Int64} }
 
 func buildOf(row query.TemplateBuild) (Build, error) {
 	b := Build{

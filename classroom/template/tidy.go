@@ -16,33 +16,47 @@ import (
 // keptBuilds is how many versions a template keeps, and how many failures.
 const keptBuilds = 5
 
-// prune forgets a template's older builds, but for the versions that published exercises name.
-func (c *Catalog) prune(ctx context.Context, template int64) error {
-	return c.config.DB.Write(ctx, func(tx *db.Tx) error {
-		q := query.New(tx)
-		row, err := q.TemplateByID(ctx, template)
-		if errors.Is(err, sql.ErrNoRows) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		t, err := c.load(ctx, q, row)
-		if err != nil {
-			return err
-		}
-		uses, err := usesOf(ctx, q, t)
-		seen := map[State]int{}
-		for _, b := range t.Builds {
-			named := slices.ContainsFunc(uses, func(use query.ListUsesRow) bool {
-				_, number := Split(use.Template)
-				return number == b.Number
-			})
-			if seen[b.State]++; err == nil && b.Finished() && seen[b.State] > keptBuilds && !named {
-				err = q.DeleteBuild(ctx, b.row)
-			}
-		}
+// prune forgets a template's older builds.
+func (c *Catalog) prune(ctx context.Context, q *query.Queries, template int64) error {
+	row, err := q.TemplateByID(ctx, template)
+	if err != nil {
 		return err
-	})
+	}
+	t, err := c.load(ctx, q, row)
+	if err != nil {
+		return err
+	}
+	old, err := c.outgrown(ctx, q, t)
+	for _, b := range old {
+		err = errors.Join(err, q.DeleteBuild(ctx, b.row))
+	}
+	return err
+}
+
+// outgrown lists the builds past keptBuilds, or past the owner's share of the disk. It spares the newest version, and those that exercises name.
+func (c *Catalog) outgrown(ctx context.Context, q *query.Queries, t Template) (old []Build, err error) {
+	named, err := q.ListNamed(ctx)
+	if err != nil {
+		return nil, err
+	}
+	held, err := c.holdingsOf(ctx, q, t.Owner, t.row)
+	if err != nil {
+		return nil, err
+	}
+	seen, taken := map[State]int{}, held.othersTake
+	for _, b := range t.Builds {
+		isNamed := t.Owner.Shared() && slices.ContainsFunc(named, func(reference string) bool {
+			name, number := Split(reference)
+			return name == t.Name && number == b.Number
+		})
+		seen[b.State]++
+		taken += c.weigh(b)
+		tooLarge := t.Owner != Operator && b.State == Built && seen[Built] > 1 && taken > c.share()
+		if b.Finished() && (seen[b.State] > keptBuilds || tooLarge) && !isNamed {
+			old = append(old, b)
+		}
+	}
+	return old, nil
 }
 
 // tidy removes the files that no template needs. With adopt, it also puts in line the builds that nobody is at.
@@ -72,11 +86,14 @@ func (c *Catalog) tidy(adopt bool) error {
 			return err
 		}
 		versions, logs[c.logPath(b.row)] = append(versions, b.root), true
-		for _, step := range b.Design.Steps {
-			uploads = append(uploads, step.Upload)
-		}
+		uploads = append(uploads, b.uploads()...)
 		if !b.Finished() && adopt && c.CanBuild() == nil {
-			c.enqueue(b.row, nil)
+			of, err := q.TemplateByID(c.ctx, row.TemplateID)
+			if err == nil {
+				c.enqueue(ownerOf(of), b.row, nil)
+			} else if !errors.Is(err, sql.ErrNoRows) {
+				return err
+			}
 		}
 	}
 	entries, _ := os.ReadDir(c.logDir()) // there are none before the first build

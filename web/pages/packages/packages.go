@@ -66,6 +66,14 @@ func address(f page.Frame, parts ...string) string {
 	return strings.Join(append([]string{"/courses", page.Number(f.Course.ID), "packages"}, parts...), "/")
 }
 
+// shownBuild is the build whose state stands for a template's. A failure changes nothing for exercises while there is a version.
+func shownBuild(t template.Template) template.Build {
+	if current, ok := t.Current(); ok && t.Builds[0].State == template.Failed {
+		return current
+	}
+	return t.Builds[0]
+}
+
 // answer shows a page, with the refusal of its form if there was one.
 func (v visit) answer(refusal error, content func(problem string) templ.Component) error {
 	if refusal != nil {

@@ -84,9 +84,9 @@ func (q *Queries) DeleteWithoutKey(ctx context.Context) error {
 	return err
 }
 
-const endBuild = `-- name: EndBuild :exec
+const endBuild = `-- name: EndBuild :one
 UPDATE template_build SET state = ?1, root = ?2, work_dir = ?3, size = ?4, failure = ?5, ended_at = ?6
-WHERE id = ?7 AND state IN ('queued', 'building')
+WHERE id = ?7 AND state IN ('queued', 'building') RETURNING template_id
 `
 
 type EndBuildParams struct {
@@ -99,8 +99,8 @@ type EndBuildParams struct {
 	ID      int64
 }
 
-func (q *Queries) EndBuild(ctx context.Context, arg EndBuildParams) error {
-	_, err := q.db.ExecContext(ctx, endBuild,
+func (q *Queries) EndBuild(ctx context.Context, arg EndBuildParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, endBuild,
 		arg.State,
 		arg.Root,
 		arg.WorkDir,
@@ -109,7 +109,9 @@ func (q *Queries) EndBuild(ctx context.Context, arg EndBuildParams) error {
 		arg.Now,
 		arg.ID,
 	)
-	return err
+	var template_id int64
+	err := row.Scan(&template_id)
+	return template_id, err
 }
 
 const findTemplate = `-- name: FindTemplate :one
@@ -217,8 +219,7 @@ func (q *Queries) ListBuilds(ctx context.Context, templateID int64) ([]TemplateB
 }
 
 const listHoldings = `-- name: ListHoldings :many
-SELECT template.id, CAST(coalesce(max(template_build.size), 0) AS INTEGER) AS size,
-    CAST(total(template_build.state = 'queued' OR template_build.state = 'building') AS INTEGER) AS unfinished
+SELECT template.id, CAST(total(template_build.state = 'queued' OR template_build.state = 'building') AS INTEGER) AS unfinished
 FROM template JOIN template_build ON template_build.template_id = template.id
 WHERE template.key_id = ?1 AND coalesce(template.course_id, 0) = CAST(?2 AS INTEGER)
 GROUP BY template.id
@@ -231,7 +232,6 @@ type ListHoldingsParams struct {
 
 type ListHoldingsRow struct {
 	ID         int64
-	Size       int64
 	Unfinished int64
 }
 
@@ -244,10 +244,42 @@ func (q *Queries) ListHoldings(ctx context.Context, arg ListHoldingsParams) ([]L
 	var items []ListHoldingsRow
 	for rows.Next() {
 		var i ListHoldingsRow
-		if err := rows.Scan(&i.ID, &i.Size, &i.Unfinished); err != nil {
+		if err := rows.Scan(&i.ID, &i.Unfinished); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listNamed = `-- name: ListNamed :many
+SELECT DISTINCT exercise_version.template
+FROM exercise JOIN exercise_version ON exercise_version.exercise_id = exercise.id
+WHERE exercise_version.template <> '' AND (exercise_version.number >= exercise.published OR EXISTS (
+    SELECT 1 FROM submission WHERE submission.exercise_id = exercise.id AND submission.version_id = exercise_version.id AND submission.status <> 'graded'))
+`
+
+// Besides what students have now, these may yet be run: an archived exercise, a version
+// that is still to be published, and one for which a submission waits.
+func (q *Queries) ListNamed(ctx context.Context) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, listNamed)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var template string
+		if err := rows.Scan(&template); err != nil {
+			return nil, err
+		}
+		items = append(items, template)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
