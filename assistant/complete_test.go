@@ -29,6 +29,7 @@ func TestAModelThatMisbehavesGivesAClearMessageAfterBoundedTries(t *testing.T) {
 		"a 429 that passes":      {script: replies{modeltest.Status(429), modeltest.Status(503), fine}},
 		"a 429 that lasts":       {thrice(modeltest.Status(429)), classroom.Throttled, "limiting our rate (429), after 3 tries."},
 		"a 429 for an hour":      {replies{{Status: 429, Header: map[string]string{"Retry-After": "3600"}}}, classroom.Throttled, "(429)."},
+		"a 429 for 21 seconds":   {replies{{Status: 429, Header: map[string]string{"Retry-After": "21"}}}, classroom.Throttled, "(429)."},
 		"a gateway's error page": {thrice(modeltest.Reply{Status: 502, Body: "<html>"}), classroom.Unavailable, "failed (502), after 3 tries"},
 		"a wrong key":            {replies{{Status: 401, Body: "Incorrect key " + key}}, classroom.Unavailable, "refuses the key (401)"},
 		"a wrong model":          {replies{modeltest.Status(404)}, classroom.Unavailable, "no such model"},

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"image"
 	"image/png"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -53,4 +54,41 @@ func TestAConsoleIsOpenForHalfAnHour(t *testing.T) {
 			t.Errorf("got %+v and %v after %v, want it stopped after 30 minutes", outcome, err, took)
 		}
 	})
+}
+
+func TestInputPastItsBoundsIsNotTyped(t *testing.T) {
+	for _, c := range []struct {
+		typed func(string) bool
+		piece string
+		most  int
+	}{{couldBeTyped, "1\n", 500}, {couldBeTyped, "1", 32 << 10}, {couldBeTypedByWord, "1 ", 500}} {
+		if at, past := c.typed(strings.Repeat(c.piece, c.most)), c.typed(strings.Repeat(c.piece, c.most+1)); !at || past {
+			t.Errorf("%q: got %v for %d and %v for one more, want only the first typed", c.piece, at, c.most, past)
+		}
+	}
+}
+
+func TestTheShellAndJShellGetACompilersMemory(t *testing.T) {
+	for run, want := range map[int64]int64{256 * vmm.MB: 640 * vmm.MB, 641 * vmm.MB: 641 * vmm.MB} {
+		shell, java := &build{limits: vmm.Limits{Memory: run}}, &build{limits: vmm.Limits{Memory: run}}
+		javaPrompt(java, nil)
+		if err := shell.planPrompt(Terminal{Mode: ShellMode}); err != nil || shell.limits.Memory != want || java.limits.Memory != want {
+			t.Errorf("got %d and %d bytes and %v where a run has %d, want %d", shell.limits.Memory, java.limits.Memory, err, run, want)
+		}
+	}
+}
+
+func TestTheCheckersUsedLongestAgoMakeRoom(t *testing.T) {
+	megabyte := vmm.File{Data: make([]byte, vmm.MB)}
+	for size, room := range map[int]int{0: 64, 32: 8} {
+		var s checkers
+		for i := range room + 1 {
+			entry := s.find([32]byte{byte(i)})
+			entry.files = slices.Repeat([]vmm.File{megabyte}, size)
+			s.weigh(entry)
+		}
+		if len(s.kept) != room || s.kept[0].digest[0] != 1 {
+			t.Errorf("got %d checkers of %d MB kept, want the last %d", len(s.kept), size, room)
+		}
+	}
 }

@@ -183,3 +183,13 @@ func TestTheGeneratorAndTheSolutionAreBounded(t *testing.T) {
 		contains(t, fmt.Sprint(err), string(fault), row.says)
 	}
 }
+
+func TestShrinkingEndsAtTheThirdLimitMet(t *testing.T) {
+	t.Parallel()
+	g := gradertest.New(t)
+	e := generating(t, "python", "print(1)", "import random\nprint(random.randint(0, 10**30))", "tries: 1", sources{"exercise.yaml": "output_limit: 1 KB\n"})
+	// Far more than two steps lead down to this number.
+	r := must(g.Grade(t.Context(), t.Name(), pool.Batch, answering(e, "print('1' * (1 if int(input()) < 123456789123456789 else 99999))")))(t)
+	equal(t, "verdict", r.Tests[0].Verdict, grader.OutputLimit)
+	equal(t, "steps", r.Tests[0].Search.Shrinks, 2)
+}

@@ -328,3 +328,24 @@ func TestTheStackLimitAllowsDeepRecursion(t *testing.T) {
 		exercise(t, "language: c\nstack_limit: 64\noptimize: true\ntest_cases: [{compare: exit_code}]")
 	expect(t, gradertest.New(t), solved(e), pass)
 }
+
+func TestCheckersAndWrittenFilesAreBounded(t *testing.T) {
+	t.Parallel()
+	g := gradertest.New(t)
+	for _, c := range []struct{ script, keys, says string }{
+		{`echo 1 >"$3nextpass.in"; exit 42`, "", "more than 10 passes"},
+		{"while :; do :; done", ", time_limit: 0.02", "time limit"},
+		{"dd if=/dev/zero bs=33M count=1 | sleep 60", ", memory_limit: 32", "32 MB"},
+	} {
+		e := sources{"checker/run": "#!/bin/sh\n" + c.script, "solution/main.py": "print(input())"}.
+			exercise(t, "language: python\nprompts: exact\nchecker: {language: shell"+c.keys+"}\ntest_cases: [{input: 1}]\n")
+		_, err := g.Grade(t.Context(), t.Name(), pool.Batch, solved(e))
+		fault, _ := errors.AsType[grader.CheckerError](err)
+		contains(t, fmt.Sprint(err), string(fault), c.says)
+	}
+	// Trailing spaces are no difference, so the size alone fails the second.
+	const test = "  - {input: %d, expected_files: {out.txt: x}}\n"
+	e := sources{"solution/main.py": "open('out.txt', 'w').write('x'.ljust(int(input())))"}.
+		exercise(t, fmt.Sprintf("language: python\ntest_cases:\n"+test+test, 256<<10, 256<<10+1))
+	expect(t, g, solved(e), pass, wrong)
+}

@@ -190,6 +190,12 @@ func (b bounds) comparison() []bound {
 			}
 			return len(r.Pairs)
 		}},
+		{"compared", 2, func(n int) any {
+			const first = " WHERE person_id = (SELECT min(id) FROM person WHERE name = 'Twin')"
+			b.fill(1, "UPDATE submission SET files = json_array(hex(zeroblob(?)))"+first, n*mb/2)
+			defer b.fill(1, "UPDATE submission SET files = '[]'"+first)
+			return refusalOf(similarity.New(b.DB, b.Courses).Report(b.t.Context(), b.who, similarity.Scope{CourseID: b.Course.ID, Slug: "echo"}, 0))
+		}},
 		{"compared", 1, func(n int) any {
 			// The pupil's work is the one more.
 			refusal, _, _ := strings.Cut(fmt.Sprint(refusalOf(compare("Filler", n-twins, ""))), " and ")

@@ -60,6 +60,7 @@ func TestStatedLimits(t *testing.T) {
 	b := newBounds(t)
 	b.check([]boundsUnder{
 		{"Requests", b.requests}, {"Drafts", b.drafts}, {"Terminals", b.terminals}, {"Playground", b.playground}, {"Replay", b.replay},
+		{"Replay", b.longReplay}, {"Streaming", b.streaming},
 		{"Uploads and imports", b.uploads}, {"Embedding", b.embedding}, {"An LMS", b.lms},
 		{"The sandbox API", b.sandboxes}, {"MCP", b.mcp}, {"Judge0's API", b.judge0}, {"Piston's API", b.piston}, {"Jobe's API", b.jobe},
 		{"Marking", b.marking}, {"Exams", b.exams},
@@ -582,4 +583,36 @@ func (b bounds) people() []bound {
 			return refusalOf(b.Accounts.Join(ctx, account.Credentials{Code: b.Course.Code, Name: "One more", Password: webtest.Password}))
 		}},
 	}
+}
+
+// longReplay moves a draft's version on, since an outline reads no edit after its start.
+func (b bounds) longReplay() []bound {
+	return []bound{{"Edits in", 1, func(n int) any {
+		typist := b.Student("Typist")
+		typist.Get("/api/exercises/echo/draft").Want(http.StatusOK)
+		b.fill(1, "UPDATE draft SET version = ? WHERE person_id = ?", n+1, typist.Person.ID)
+		o, err := replay.New(b.DB, b.Courses, b.Submissions).Outline(b.t.Context(), typist.Person, draft.Address{Slug: "echo"})
+		if b.must(err); !o.Shortened || o.From != 1 {
+			return "not the latest"
+		}
+		return o.To - o.From
+	}}}
+}
+
+func (b bounds) streaming() []bound {
+	return []bound{{"A message", 1, func(n int) any {
+		var made struct {
+			Token string `json:"auth_token"`
+		}
+		b.must(json.Unmarshal([]byte(b.key.Post("/v1/sandboxes", webtest.Message{}).Body), &made))
+		agent := b.Stranger()
+		agent.Header.Set("Authorization", "Bearer "+made.Token)
+		socket := agent.Dial("/v1/agent/terminal")
+		socket.Send(webtest.Message{"type": "input", "data": text(n * kb)})
+		for {
+			if m := socket.Next(); m.Text("type") != "output" {
+				return m
+			}
+		}
+	}}}
 }

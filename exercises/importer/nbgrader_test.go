@@ -149,3 +149,13 @@ func TestEveryTestCellKeepsItsCodeAndPointsAndNoSecretReachesStudents(t *testing
 }
 
 func FuzzNBGrader(f *testing.F) { fuzz(f, assignment, sheet, "source/week1/tools.py") }
+
+func TestPicturesPastTheirRoomAreNamed(t *testing.T) {
+	const half = 384 << 10 / 2
+	picture := smallPNG + strings.Repeat("x", half-len(smallPNG))
+	im := tree{
+		"a.ipynb": ipynb(cell("markdown", "", "", nil, "![](a.png) ![](over.png) ![](fits.png)"), testCell),
+		"a.png":   picture, "over.png": picture + "x", "fits.png": picture,
+	}.read(t)
+	wantOmitted(t, im, "over.png")
+}

@@ -187,6 +187,12 @@ os.chmod('a.out', 0o755); os.remove('gone.txt'); os.symlink('/etc', 'link'); os.
 	if got := sam.Get("/terminal/file?project=q&name=large.bin"); got.Status < http.StatusBadRequest || !strings.Contains(got.Body, "20 MB") {
 		t.Errorf("got %d %.300q, want the limit of a download named", got.Status, got.Body)
 	}
+
+	// Twenty such files are within 1 MB, and one more is not.
+	full, _ := open(t, sam, "project=r")
+	full.run("main.py", "for n in range(21): open(f'f{n}.txt', 'w').write('x' * 50000)")
+	want(t, len(full.files["edits"].([]any)), 20)
+	want(t, len(full.files["listed"].([]any)), 1)
 }
 
 func TestTheShellAndTheEditorShareFiles(t *testing.T) {

@@ -91,3 +91,14 @@ test("rows account for every line of both texts, however far apart they are", ()
     assert.deepEqual([onScreen, earlier, rows.length], [now.length, past.length, shown]);
   }
 });
+
+test("the latest 200 points are listed, and submissions besides", () => {
+  const breaks = Array.from({ length: 202 }, (_, i) => change((i + 1) * 60_000, [0, "x"], i));
+  const submission: Outcome = { kind: "submission", at: 1, ok: true, submission: 7 };
+  const points = pointsOf(historyOf([starter("a"), ...breaks], [submission]));
+  assert.equal(points.length, 201);
+  assert.deepEqual(
+    [points[0]?.version, points[199]?.version, points[200]?.submission],
+    [202, 3, 7],
+  );
+});
