@@ -13,7 +13,7 @@ import (
 type benchExamCmd struct {
 	Students int      `default:"500" help:"How many students sit it."`
 	In       []string `enum:"python,javascript,java,cpp,c" default:"python,java" placeholder:"LANGUAGE" help:"The language of one exam after another (default: ${default})."`
-	Seconds  int      `default:"360" help:"How long it lasts, with the last minute in which all submit."`
+	Seconds  int      `default:"420" help:"How long it lasts, with the last minute in which all submit."`
 	Runs     int      `default:"1" help:"How often each student runs before that minute."`
 	Memory   int64    `placeholder:"MB" help:"Hold the server and its sandboxes together to this much, and fail if they do not fit."`
 	Soak     bool     `help:"Go on to ten times as many runs, and fail unless the server's memory, goroutines and descriptors stay flat."`

@@ -43,7 +43,8 @@ var suites = []suite{
 }
 
 // smallBench is as much of the benchmark as emulation can show, at a size that it can finish.
-const smallBench = "bench --isolation firecracker --rows sandbox,run-python,run-javascript,run-java,run-cpp,limit " +
+// That leaves out Java, whose compiler takes many minutes to rehearse there.
+const smallBench = "bench --isolation firecracker --rows sandbox,run-python,run-javascript,run-cpp,limit " +
 	"--samples 2 --heavy 10 --submissions 2 --at-once 12 --time-limit 0.1"
 
 func suiteNames() (names []string) {
