@@ -99,7 +99,7 @@ func NoModel(on bool) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if !on {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<div class=\"notice info\"><p><strong>This server has no model yet.</strong></p><p>Whoever runs it can name one, on their own machine or at a provider, by starting Sparkler with <code>--model-url</code> and <code>--model</code>.</p></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<div class=\"notice info\"><p><strong>This server has no model yet.</strong></p><p>Its operator names one with <code>--model-url</code> and <code>--model</code>. It can run on their own machine or at a provider.</p></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
