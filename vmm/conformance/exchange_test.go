@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"io"
+	"sync"
 	"testing"
 
 	"sparkler/vmm"
@@ -35,5 +36,39 @@ print(bool(os.statvfs("/input").f_flag & os.ST_RDONLY))`)
 		c.Exchange = true
 		b.prints(c, "True\n")
 		b.prints(sh("find /input /output -mindepth 1; cat "+vmm.OutputSource+"/made"), "so far in and out")
+	})
+}
+
+func TestAPortsConnectionPastThirtyTwoWaitsForAPlace(t *testing.T) {
+	each(t, func(t *testing.T, b box) {
+		listener, err := network.Listen(t.Context(), b.Sandbox, 3130)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var serving sync.WaitGroup
+		defer serving.Wait()
+		defer func() { _ = listener.Close() }()
+		serving.Go(func() {
+			for {
+				conn, err := listener.Accept()
+				if err != nil {
+					return
+				}
+				serving.Go(func() {
+					_, _ = io.Copy(conn, conn)
+					_ = conn.Close()
+				})
+			}
+		})
+		b.prints(python(`import select, socket
+held = [socket.create_connection(("127.0.0.1", 3130)) for _ in range(33)]
+late = held.pop()
+late.send(b"x")
+for one in held * 3:
+    one.send(b"x")
+    assert one.recv(1)
+print(select.select([late], [], [], 0)[0])
+held[0].close()
+print(late.recv(1))`), "[]\nb'x'\n")
 	})
 }

@@ -62,10 +62,11 @@ type Conn struct {
 func NewConn(transport io.ReadWriteCloser, side Side) *Conn {
 	c := &Conn{
 		transport: transport,
-		accepted:  make(chan *Stream, 8),
-		done:      make(chan struct{}),
-		streams:   map[uint32]*Stream{},
-		nextID:    uint32(side),
+		// All that the peer may have open fit, or their opening would hold up the data of the first.
+		accepted: make(chan *Stream, maxStreams/2),
+		done:     make(chan struct{}),
+		streams:  map[uint32]*Stream{},
+		nextID:   uint32(side),
 	}
 	c.flush.L = &c.mu
 	c.loops.Go(func() { c.fail(c.receive()) })
