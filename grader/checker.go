@@ -31,13 +31,15 @@ const (
 
 // What a checker gets, unless the exercise says otherwise.
 const (
-	checkerCPU    = 20 * time.Second
 	checkerMemory = compileMemory
 	checkerOutput = 64 * vmm.MB
 	// maxFeedback bounds each file that a checker leaves, and maxPasses how often it may have the program run on one test.
 	maxFeedback = 16 * vmm.MB
 	maxPasses   = 10
 )
+
+// checkerCPU is the usual CPU time of a checker or a generator. Tests lower it.
+var checkerCPU = 20 * time.Second
 
 // CheckerError means that a teacher's checker, interactor, generator or solution failed. It
 // says nothing about the program. Its text is for staff, since it may quote a hidden test.

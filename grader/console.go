@@ -15,7 +15,7 @@ import (
 
 // maxInteractiveTime bounds a console and an entry of the REPL, waiting for
 // input included.
-const maxInteractiveTime = 30 * time.Minute
+var maxInteractiveTime = 30 * time.Minute
 
 const ctrlC, ctrlD = 3, 4
 

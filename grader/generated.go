@@ -14,7 +14,8 @@ import (
 )
 
 // The work of shrinking is counted in runs and never in time, so that it ends alike on any host.
-const (
+// Tests lower these.
+var (
 	shrinkRuns        = 150
 	shrinkRunsInJava  = 60
 	shrinkRunsInBatch = 400
@@ -22,6 +23,16 @@ const (
 	// shrinkLimitsMet is how often a program may run into a limit, which is slow, in one test.
 	shrinkLimitsMet = 3
 )
+
+func shrinkRunsFor(language string, calls bool) int {
+	switch {
+	case language == python.id && calls:
+		return shrinkRunsInBatch
+	case language == "java":
+		return shrinkRunsInJava
+	}
+	return shrinkRuns
+}
 
 // Search says how a generated test came by the input that its result shows.
 type Search struct {
@@ -202,12 +213,7 @@ func (s *search) alone(ctx context.Context, in generated) (*finding, error) {
 
 // shrink replaces found by ever simpler inputs that fail too, and returns how often.
 func (s *search) shrink(ctx context.Context, found *finding) (steps int, err error) {
-	runs := shrinkRuns
-	if s.job.Program.Language == python.id && s.test.Generator.Calls {
-		runs = shrinkRunsInBatch
-	} else if s.job.Program.Language == "java" {
-		runs = shrinkRunsInJava
-	}
+	runs := shrinkRunsFor(s.job.Program.Language, s.test.Generator.Calls)
 	for s.shrinking = true; steps < shrinkSteps && runs > 0 && s.limitsMet < shrinkLimitsMet; steps++ {
 		inputs, err := s.teacher.simpler(ctx, found.input)
 		if _, ours := errors.AsType[CheckerError](err); err != nil && !ours {

@@ -25,9 +25,11 @@ const (
 	// MaxSteps is the most steps in a Trace.
 	MaxSteps      = 5000
 	maxTraceBytes = 4 * vmm.MB
-	maxTraceTime  = 10 * time.Second
 	stepperDir    = vmm.BuildDir + "/steps"
 )
+
+// maxTraceTime is the CPU time of a recording. Tests lower it.
+var maxTraceTime = 10 * time.Second
 
 // Stepping says how to run a program that is stepped through.
 type Stepping struct {

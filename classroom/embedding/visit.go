@@ -20,13 +20,15 @@ import (
 const (
 	// owner is the one name under which all visitors take turns for sandboxes.
 	owner = "visitors"
-	// maxRunTime is the CPU time of a run, and maxTurn bounds a run or all the tests by the clock.
-	maxRunTime = 5 * time.Second
-	maxTurn    = time.Minute
-	maxInput   = 64 << 10
+	// maxTurn bounds a run or all the tests by the clock.
+	maxTurn  = time.Minute
+	maxInput = 64 << 10
 	// maxOutput has room for the largest plot, in base64.
 	maxOutput = 512 << 10
 )
+
+// maxRunTime is the CPU time of a run. Tests lower it.
+var maxRunTime = 5 * time.Second
 
 var (
 	errOff     = classroom.Errorf(classroom.NotFound, "This is not available. Its instructor may have turned embedding off.")

@@ -22,9 +22,10 @@ const (
 	DefaultThreshold = engine.DefaultThreshold
 	// MaxListed is the most pairs in a Report.
 	MaxListed = 500
-	// maxClustered is the most pairs from which clusters are formed.
-	maxClustered = 100_000
 )
+
+// maxClustered is the most pairs from which clusters are formed. Tests lower it.
+var maxClustered = 100_000
 
 // Finder compares the submissions of one database, one class at a time.
 type Finder struct {
@@ -94,23 +95,28 @@ func (f *Finder) Report(ctx context.Context, who account.Person, in Scope, thres
 		if !(threshold >= 0 && threshold <= 1) {
 			return classroom.Errorf(classroom.Invalid, "The threshold must be a number from 0 to 1, such as 0.8.")
 		}
-		pairs, total, err := compared.Pairs(ctx, threshold, maxClustered)
-		r = Report{Exercise: c.exercise, Terms: c.terms, Compared: len(c.works), Staff: c.staff, Total: total}
-		for _, p := range pairs[:min(len(pairs), MaxListed)] {
-			r.Pairs = append(r.Pairs, Pair{c.works[p.A], c.works[p.B], p.Similarity})
-		}
-		for _, members := range engine.Clusters(pairs) {
-			if len(members) < 3 {
-				break
-			}
-			cluster := make([]*Work, len(members))
-			for i, member := range members {
-				cluster[i] = c.works[member]
-			}
-			r.Clusters = append(r.Clusters, cluster)
-		}
+		r, err = c.report(ctx, compared, threshold)
 		return err
 	})
+	return r, err
+}
+
+func (c *class) report(ctx context.Context, compared *engine.Class, threshold float64) (Report, error) {
+	pairs, total, err := compared.Pairs(ctx, threshold, maxClustered)
+	r := Report{Exercise: c.exercise, Terms: c.terms, Compared: len(c.works), Staff: c.staff, Total: total}
+	for _, p := range pairs[:min(len(pairs), MaxListed)] {
+		r.Pairs = append(r.Pairs, Pair{c.works[p.A], c.works[p.B], p.Similarity})
+	}
+	for _, members := range engine.Clusters(pairs) {
+		if len(members) < 3 {
+			break
+		}
+		cluster := make([]*Work, len(members))
+		for i, member := range members {
+			cluster[i] = c.works[member]
+		}
+		r.Clusters = append(r.Clusters, cluster)
+	}
 	return r, err
 }
 

@@ -3,6 +3,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { showWhole } from "./history/preview.ts";
 import { Gallery } from "./pictures/gallery.ts";
+import { showData } from "./workspace/data.ts";
+import { DATA } from "./workspace/given.ts";
+import type { Project } from "./workspace/project.ts";
 
 class Branch {
   children: (Branch | string)[] = [];
@@ -50,4 +53,15 @@ test("a preview has 3,000 lines, and counts the rest", () => {
   const [preview] = showWhole([{ name: "long.txt", content: numbers(3001).join("\n") }]);
   assert.deepEqual(texts(preview, "code"), numbers(3000));
   assert.deepEqual(texts(preview, "p"), ["1 more line"]);
+});
+
+test("only the first 256 KB of a data file are fetched", async (t) => {
+  const fetched = t.mock.method(globalThis, "fetch", async () => new Response("\0"));
+  const panel = { querySelector: () => null, append: () => {} };
+  for (const size of [256 * 1024, 256 * 1024 + 1]) {
+    const project = { given: { data: [{ name: "a.csv", size }] }, dataAddress: () => "/a.csv" };
+    await showData(project as unknown as Project, `${DATA}/a.csv`, panel as unknown as HTMLElement);
+  }
+  const asked = fetched.mock.calls.map((call) => call.arguments[1]);
+  assert.deepEqual(asked, [{}, { headers: { Range: "bytes=0-262143" } }]);
 });

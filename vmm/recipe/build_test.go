@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -8,6 +9,7 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
 	"sparkler/vmm"
+	"sparkler/vmm/network"
 	"sparkler/vmm/recipe/recipetest"
 	"sparkler/vmm/sandboxtest"
 )
@@ -15,7 +17,8 @@ import (
 func TestAStepPastALimitFailsTheBuild(t *testing.T) {
 	registry, roots := recipetest.Registry(t), sandboxtest.Roots(t)
 	b := Builder{Backend: sandboxtest.BackendOn(t, roots), Roots: roots, Proxy: recipetest.Proxy(t, registry)}
-	image := recipetest.Push(t, registry, "small:1", v1.Config{Env: []string{"PATH=/bin"}}, recipetest.Shell(t, "dd", "sleep"))
+	image := recipetest.Push(t, registry, "small:1", v1.Config{Env: []string{"PATH=/bin"}}, recipetest.Shell(t, "bash", "dd", "sleep"))
+	const fetchTwice = `for i in 1 2; do bash -c 'exec 3<>/dev/tcp/127.0.0.1/%d; printf "GET %s/v2/ HTTP/1.0\r\n\r\n" >&3; dd <&3'; done; exit 1`
 	usual := stepLimits
 	defer func() { stepLimits = usual }()
 	for _, c := range []struct {
@@ -27,6 +30,7 @@ func TestAStepPastALimitFailsTheBuild(t *testing.T) {
 		{func() { stepLimits.Wall = 20 * time.Millisecond }, "sleep 60", "wall limit of a step"},
 		{func() { stepLimits.Memory = 64 * vmm.MB }, "dd if=/dev/zero bs=65M count=1 | sleep 60", "memory limit of a step"},
 		{func() { stepLimits.Processes = 4 }, "i=0; while [ $((i+=1)) -lt 200 ]; do sleep 60 & done", "fork"},
+		{func() { b.Proxy.Bytes = 1 }, fmt.Sprintf(fetchTwice, network.ProxyPort, registry.URL), "MB of traffic"},
 	} {
 		stepLimits = usual
 		c.lower()

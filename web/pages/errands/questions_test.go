@@ -49,6 +49,9 @@ func TestAQuestionIsAnsweredByCodeWithinTheAskersRights(t *testing.T) {
 		("results", {"student_id": %d}), ("last_submission", {"exercise": "echo", "student_id": %[3]d}), ("results", {"topic": "recursion"})]`, bens, elsewhere.ID, foreign.Person.ID))).
 		Want(200, "you may now call erase", "erase refused", "students refused", "students gave", "Sum of two", "Greeting",
 			"results refused: There is no such student", "last_submission refused: There is no such student", "No exercise matches", "!Foreign", "!"+webtest.SolutionMarker)
+	// The model is shown too little to repeat a run of over 8 KB, so the page's comes from what is kept.
+	ask(`print("k" * 20_000)`).Want(200, strings.Repeat("k", 20_000))
+	ask(`print("k" * 20_001)`).Want(200, strings.Repeat("k", 9_000), "!"+strings.Repeat("k", 20_001))
 	for _, r := range model.Requests() {
 		if !slices.Equal(r.Tools, []string{"execute_code"}) {
 			t.Errorf("the model was offered %q, want execute_code alone", r.Tools)
