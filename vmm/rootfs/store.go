@@ -28,8 +28,6 @@ import (
 const (
 	// MaxSize bounds the files of a version, and of one layer.
 	MaxSize = 4096 * vmm.MB
-	// BuildRoom is how much one step of a build may add.
-	BuildRoom = 2048 * vmm.MB
 	// DefaultLimit is the disk for all layers together, unless the operator says otherwise.
 	DefaultLimit = 32 << 30
 
@@ -39,6 +37,9 @@ const (
 	// Each sandbox gets a copy of what lies in wire.Workspace.
 	maxWorkspace, maxWorkspaceItems = 64 * vmm.MB, 10_000
 )
+
+// BuildRoom is how much one step of a build may add. Only tests change it.
+var BuildRoom int64 = 2048 * vmm.MB
 
 // The folders of a store.
 const (
