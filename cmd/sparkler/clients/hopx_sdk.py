@@ -59,7 +59,7 @@ async def use_sockets(box: Sandbox) -> None:
 
     box.commands.run("while sleep 0.2; do echo >> ticks; done", background=True)
     changes = box.files.watch("/workspace")
-    assert (await anext(changes))["path"] == "/workspace/ticks"
+    assert (await changes.__anext__())["path"] == "/workspace/ticks"
     await changes.aclose()
 
     async with await AsyncSandbox.create(template="base", **AT) as other:

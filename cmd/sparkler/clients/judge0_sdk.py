@@ -9,8 +9,8 @@ for flavour in ("CE", "EXTRA_CE"):
     os.environ[f"JUDGE0_{flavour}_ENDPOINT"] = URL
     os.environ[f"JUDGE0_{flavour}_AUTH_HEADERS"] = json.dumps({"X-Auth-Token": KEY})
 
-import judge0  # noqa: E402
-from judge0 import File, Filesystem, Status, Submission  # noqa: E402
+import judge0
+from judge0 import File, Filesystem, Status, Submission
 
 
 def check(got: object, want: object) -> None:
