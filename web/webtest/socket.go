@@ -45,6 +45,11 @@ func (c *Client) Handshake(path string) (*Socket, Response) {
 		return nil, answer
 	}
 	s.t.Cleanup(func() { _ = conn.Close() })
+	// A pong to a server that has closed must not hide the messages that it sent before.
+	conn.SetPingHandler(func(data string) error {
+		_ = conn.WriteControl(websocket.PongMessage, []byte(data), time.Now().Add(time.Second))
+		return nil
+	})
 	return &Socket{conn, s.t}, answer
 }
 
