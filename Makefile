@@ -14,6 +14,8 @@ SQL_SUM = git ls-files -co --exclude-standard .sqlc.yaml 'classroom/*.sql' 'clas
 
 GO_TEST = CGO_ENABLED=1 go test -vet=off -p $$(($$(nproc) + 1))
 RACE = ./vmm/wire ./vmm/pool ./vmm/session
+# Browser tests for which CI has no time.
+LONG = access kinds packages pictures stepper workers
 
 .PHONY: help run build test test-all test-race fuzz test-vm test-examples lint generate queries bench dist install uninstall needs tools clients
 
@@ -39,9 +41,12 @@ uninstall: ## Remove what "make install" added; settings and data stay
 
 test: needs $(NODE_MODULES) clients build ## Run the tests, after installing what they need
 	SPARKLER_TEST_SHORT=1 $(GO_TEST) -short ./...
-	SPARKLER_TEST_SHORT=1 npm --prefix static test
+	npm --prefix static run test:unit
+	@echo "SKIPPED: these browser tests are run by make test-all: $(LONG)"
+	cd static && SPARKLER_TEST_SHORT=1 node --import tsx --test --test-concurrency=3 \
+	  $(filter-out $(LONG:%=browser/%.test.ts),$(patsubst static/%,%,$(wildcard static/browser/*.test.ts)))
 
-test-all: needs $(NODE_MODULES) clients build ## Run them with every seed, exercise and theme, and the schedulers under the race detector
+test-all: needs $(NODE_MODULES) clients build ## Run them with the long ones, every seed and theme, and the schedulers under the race detector
 	$(GO_TEST) -race $(RACE)
 	$(GO_TEST) -timeout 30m ./...
 	npm --prefix static test

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"fmt"
+	"hash/crc32"
 	"io"
 	"maps"
 	"net/http"
@@ -63,6 +64,10 @@ func TestNoPageOfAnyRouteHasAnAccessibilityViolation(t *testing.T) {
 	t.Parallel()
 	w := newWalk(t)
 	sights := w.sights()
+	if testing.Short() {
+		t.Log("SKIPPED: two pages in three are audited by make test-all alone")
+		sights = slices.DeleteFunc(sights, func(s sight) bool { return crc32.ChecksumIEEE([]byte(s.Name))%3 != 0 })
+	}
 	behind, err := url.Parse(w.URL)
 	if err != nil {
 		t.Fatal(err)

@@ -10,6 +10,9 @@ import (
 
 func TestLargeReadsAreRationedWhileTypingGoesOn(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("SKIPPED: 256 MB of drafts are read by make test-all")
+	}
 	s := newSchool(t, mainFile(strings.Repeat("#", 1<<20)))
 	now, reads := s.open(), 1
 	var err error

@@ -40,6 +40,9 @@ func TestTheBenchmarksAtASmallSize(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
+			if testing.Short() && (strings.Contains(c.args, "--soak") || strings.HasPrefix(c.args, "doctor")) {
+				t.Skip("SKIPPED: the soak and the estimate are tried by make test-all")
+			}
 			command := buildServerBinary(t).command(strings.Fields(c.args)...)
 			command.Stderr = t.Output()
 			output, err := command.Output()

@@ -25,6 +25,9 @@ func output(t *testing.T, program string, args ...string) string {
 
 func TestThePackagesHoldAProgramThatWorksAndAllThatGoesWithIt(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("SKIPPED: the packages are made and tried by make test-all")
+	}
 	if _, err := exec.LookPath("dpkg-deb"); err != nil {
 		t.Skip("SKIPPED: reading the .deb needs dpkg-deb")
 	}
