@@ -214,7 +214,7 @@ func (t *trial) call(ctx context.Context, c callCase, h harness) (callRun, error
 		return callRun{}, err
 	}
 	defer done()
-	cmd := t.program.warmed(t.callCommand(c, h, callRequest))
+	cmd := t.timed(t.program.warmed(t.callCommand(c, h, callRequest)))
 	for range starvedTries {
 		var stdout, stderr bytes.Buffer
 		cmd.Stdout, cmd.Stderr = &stdout, &stderr

@@ -49,7 +49,11 @@ func (g *Grader) Grade(ctx context.Context, owner string, priority pool.Priority
 	}
 	// Whoever marks a notebook by hand needs its outputs.
 	if len(job.Tests) == 0 && job.Notebook != "" {
-		if _, err := t.runNotebook(ctx, false); err != nil {
+		err := t.fairly(func() error {
+			_, err := t.runNotebook(ctx, false)
+			return err
+		})
+		if err != nil {
 			return Result{}, fmt.Errorf("running the notebook: %w", err)
 		}
 	}
@@ -196,7 +200,7 @@ func commandFor(b *build, mode vmm.Input, test exercises.Test) vmm.Command {
 
 // execute runs b once, and leaves its output to be judged.
 func (j *judge) execute(ctx context.Context, b *build, mode vmm.Input, test exercises.Test) (attempt, error) {
-	cmd := b.warmed(commandFor(b, mode, test))
+	cmd := j.timed(b, b.warmed(commandFor(b, mode, test)))
 	cmd.Last = j.trial != nil && j.trial.isAtLastTest()
 	for range starvedTries {
 		talk, stderr := &dialogue{}, &clipped{max: maxErrorText}

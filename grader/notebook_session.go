@@ -76,7 +76,7 @@ func (t *trial) feedSteps(ctx context.Context, s *notebookSession, steps []*step
 		return nil, Outcome{}, err
 	}
 	defer done()
-	cmd := notebookCommand(t.program)
+	cmd := t.timed(notebookCommand(t.program))
 	cmd.Stdout = s
 	p, err := t.lease.Start(ctx, cmd)
 	if err != nil {

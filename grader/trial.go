@@ -31,7 +31,8 @@ type trial struct {
 	// results has a place for each test, whose Verdict is empty until it has run.
 	results []TestResult
 	// cutOff says that an impatient job has seen enough.
-	cutOff bool
+	cutOff   bool
+	fairness fairness
 	// checker is in the second sandbox, once a test has needed that.
 	checker *checker
 	// library is the program for function tests and unit tests, once one has needed it.
@@ -137,7 +138,11 @@ func (t *trial) run(ctx context.Context, k *kind, groups groupTree, places []int
 	for n, i := range places {
 		tests[n] = t.job.Tests[i]
 	}
-	results, err := k.run(ctx, t, tests)
+	var results []TestResult
+	err := t.fairly(func() (err error) {
+		results, err = k.run(ctx, t, tests)
+		return err
+	})
 	if err != nil {
 		return err
 	}

@@ -84,7 +84,11 @@ func (g *Grader) discover(ctx context.Context, owner string, priority pool.Prior
 	var runs []*fileRun
 	var cases []exercises.Case
 	for _, file := range files {
-		run, err := t.runUnitFile(ctx, []exercises.Test{file})
+		var run *fileRun
+		err := t.fairly(func() (err error) {
+			run, err = t.runUnitFile(ctx, []exercises.Test{file})
+			return err
+		})
 		if err != nil {
 			return Discovery{}, err
 		}

@@ -93,7 +93,9 @@ func (p *process) forgiveStart() error {
 		piped := process{start: &wire.Start{Limits: p.start.Limits}, slot: p.slot}
 		p.meter.sample(piped.look(), p.start.Limits)
 	}
-	return p.renew()
+	err := p.renew()
+	p.exit.Longest = 0
+	return err
 }
 
 // release hands the process its message, and returns when it has accepted.

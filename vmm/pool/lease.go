@@ -2,14 +2,10 @@ package pool
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"sparkler/vmm"
 )
-
-// headStart is how long grading leaves a core to a Run, which is all that most need.
-const headStart = 50 * time.Millisecond
 
 // Lease is a sandbox in one owner's hands.
 type Lease struct {
@@ -40,64 +36,6 @@ func (l *Lease) Measured() int64 {
 // may pass the budget. A companion must not ask for one itself.
 func (l *Lease) Companion(ctx context.Context, spec vmm.Spec) (*Lease, error) {
 	return l.pool.Take(ctx, Request{Owner: l.request.Owner, Priority: l.request.Priority, Spec: spec, companion: true})
-}
-
-// Core waits its turn for a core, which the caller holds until it calls done.
-// Graded processes hold one each, so that they do not slow each other down.
-func (l *Lease) Core(ctx context.Context) (done func(), err error) {
-	p := l.pool
-	var w *waiter[struct{}]
-	p.update(func() { w = p.coreLine.join(l.request, p.config.Now()) })
-	done = sync.OnceFunc(func() {
-		p.update(func() {
-			if !p.coreLine.remove(w) {
-				p.busyCores--
-				countDown(p.cores, l.request.Owner)
-			}
-			p.coreLine.leave(l.request.Owner)
-		})
-	})
-	select {
-	case <-w.served:
-		return done, nil
-	case <-ctx.Done():
-		err = ctx.Err()
-	case <-l.Done():
-		err = vmm.ErrGone
-	}
-	done()
-	return nil, err
-}
-
-// handOutCores gives no owner more than an equal share among all who are being
-// graded. Turns alone would hand a flood the cores that others free between tests.
-// Grading leaves a core to each Run that has just begun or is compiling, but always keeps one.
-func (p *Pool) handOutCores() {
-	if len(p.coreLine.waiting) == 0 {
-		return
-	}
-	graded, now, forRuns := map[string]bool{}, p.config.Now(), len(p.compilers.since)
-	for lease := range p.leases {
-		switch {
-		case lease.request.Session:
-		case lease.request.Priority != Run:
-			graded[lease.request.Owner] = true
-		case now.Sub(lease.began) < headStart:
-			forRuns++
-		}
-	}
-	share := max(1, p.config.Cores/max(1, len(graded)))
-	for p.busyCores < p.config.Cores {
-		w := p.coreLine.next(now, func(r Request) bool {
-			return p.cores[r.Owner] < share && (r.Priority == Run || p.busyCores < max(1, p.config.Cores-forRuns))
-		})
-		if w == nil {
-			return
-		}
-		p.busyCores++
-		p.cores[w.Owner]++
-		p.coreLine.serve(w, struct{}{})
-	}
 }
 
 func (p *Pool) handOutSandboxes() {

@@ -63,6 +63,8 @@ type Request struct {
 	Session bool
 	// companion marks the request of Lease.Companion.
 	companion bool
+	// calm marks the requests for a core of a lease that is in Calmly.
+	calm bool
 	// kind stands for Spec.Warm once the request is in line. It may be nil.
 	kind *kind
 }
@@ -97,6 +99,7 @@ type Pool struct {
 	coreLine   queue[struct{}]
 	compilers  compilers
 	busyCores  int
+	calmCores  int // those of busyCores that were asked for in Calmly
 	companions int // in use
 	starting   int
 	leaving    int   // sandboxes being destroyed

@@ -196,6 +196,50 @@ func TestAFloodLeavesOthersTheirShareOfTheCores(t *testing.T) {
 	}
 }
 
+func TestACalmTurnLeavesHalfOfTheCoresFree(t *testing.T) {
+	p := open(t, 0, pool.Config{Cores: 4})
+	turns := make(chan func())
+	ask := func(owner string, calm bool) {
+		lease := take(t, p, pool.Request{Owner: owner, Priority: pool.Batch})
+		wait := func() error {
+			done, err := lease.Core(t.Context())
+			if err == nil {
+				turns <- done
+			}
+			return err
+		}
+		if calm {
+			go func() { _ = lease.Calmly(wait) }()
+		} else {
+			go func() { _ = wait() }()
+		}
+	}
+	holds := func(when string, busy, waiting int) {
+		t.Helper()
+		until(t, p, "all have asked", func(s pool.Stats) bool { return s.BusyCores+s.Waiting == busy+waiting })
+		if s := p.Stats(); s.BusyCores != busy {
+			t.Fatalf("%s: got %d busy cores, want %d", when, s.BusyCores, busy)
+		}
+	}
+	ask("a", false)
+	ask("b", false)
+	first, second := <-turns, <-turns
+	ask("calm", true)
+	holds("beside two others", 2, 1)
+	ask("c", false)
+	holds("behind one who waits for calm", 2, 2)
+	first()
+	calm := <-turns
+	holds("during the calm turn", 2, 1)
+	ask("d", false)
+	holds("with one more in line", 2, 2)
+	calm()
+	holds("afterwards", 3, 0)
+	second()
+	(<-turns)()
+	(<-turns)()
+}
+
 func TestOneOwnersMemoryCannotShutOthersOut(t *testing.T) {
 	p := open(t, 4, pool.Config{})
 	lease := take(t, p, pool.Request{Owner: "hog", Session: true})

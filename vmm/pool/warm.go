@@ -123,7 +123,7 @@ func (p *Pool) restock() {
 		inUse += held
 	}
 	for _, k := range p.kinds {
-		for p.lacks(k) && p.warming < p.config.Cores && (k.urgent || !busy || len(p.line.waiting) == 0 && 2*(p.warming+1) <= p.config.Cores) &&
+		for p.lacks(k) && p.warming < p.config.Cores && (k.urgent || !busy || len(p.line.waiting)+p.calmCores == 0 && 2*(p.warming+1) <= p.config.Cores) &&
 			(k.spec.Warm.Awaited() || 2*(inUse+p.warming) < p.config.Cores && !p.compilers.crowded(p.config.Now())) &&
 			p.canSpare(p.footprint+k.size) && p.stockedMemory()+k.size <= p.config.Budget/4 && !p.config.Now().Before(k.retryAt) {
 			p.stock(k)
