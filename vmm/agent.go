@@ -1,13 +1,14 @@
 package vmm
 
 import (
+	"crypto/sha256"
 	"embed"
+	"encoding/hex"
 	"fmt"
-	"hash/fnv"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -22,15 +23,15 @@ var agentSource embed.FS
 func Build() string { return build() }
 
 var build = sync.OnceValue(func() string {
-	sum := fnv.New64a()
+	sum, chunk := sha256.New(), make([]byte, 4096)
 	_ = fs.WalkDir(agentSource, ".", func(name string, _ fs.DirEntry, err error) error {
 		if (strings.HasSuffix(name, ".go") || strings.HasSuffix(name, ".s")) && !strings.HasSuffix(name, "_test.go") {
-			text, _ := agentSource.ReadFile(name)
-			_, _ = sum.Write(text)
+			file, _ := agentSource.Open(name)
+			_, _ = io.CopyBuffer(sum, file, chunk)
 		}
 		return err
 	})
-	return strconv.FormatUint(sum.Sum64(), 16)
+	return hex.EncodeToString(sum.Sum(nil)[:8])
 })
 
 // AgentPath finds sparkler-agent: at SPARKLER_AGENT, or else beside this program.

@@ -30,6 +30,12 @@ type Group struct {
 	name    string
 	// borrowed, if not nil, is the one of Dirs that is its parent's own.
 	borrowed *os.File
+	// spent is the CPU time of its earlier uses, and limit what was last set.
+	spent time.Duration
+	limit struct {
+		memory  int64
+		threads int
+	}
 }
 
 // Child makes a group below g.
@@ -96,6 +102,10 @@ func (g *Group) HalveCPU() {
 
 // Limit bounds g's memory, with no swap, and its number of threads.
 func (g *Group) Limit(memory int64, threads int) error {
+	if g.limit.memory == memory && g.limit.threads == threads {
+		return nil
+	}
+	g.limit.memory = 0
 	dir, size := g.Dirs[g.Layout.Memory], strconv.FormatInt(memory, 10)
 	limit, swap := "memory.limit_in_bytes", "memory.swappiness"
 	if g.Layout.V2 {
@@ -104,7 +114,22 @@ func (g *Group) Limit(memory int64, threads int) error {
 	if err := write(dir, swap, "0"); err != nil && !errors.Is(err, unix.ENOENT) {
 		return err
 	}
-	return errors.Join(write(dir, limit, size), write(g.Dirs[g.Layout.Pids], "pids.max", strconv.Itoa(threads)))
+	err := errors.Join(write(dir, limit, size), write(g.Dirs[g.Layout.Pids], "pids.max", strconv.Itoa(threads)))
+	if err == nil {
+		g.limit.memory, g.limit.threads = memory, threads
+	}
+	return err
+}
+
+// smallPeak bounds the error in the memory of a group's next use, since a peak cannot be reset everywhere.
+const smallPeak = 3 << 20
+
+// Recycle readies an empty group for other processes. It reports false if
+// the last ones left a mark on its counters.
+func (g *Group) Recycle() bool {
+	u, err := g.Usage()
+	g.spent += u.CPU
+	return err == nil && !u.Killed && !u.ForkRefused && u.Memory <= smallPeak
 }
 
 // Entrances opens the files through which a new process joins a v1 group, by
@@ -125,7 +150,7 @@ func (g *Group) Entrances() (files []*os.File, err error) {
 	return files, nil
 }
 
-// Usage is what a group has used since it was made.
+// Usage is what a group has used since it was made or recycled.
 type Usage struct {
 	CPU time.Duration
 	// Memory is the peak in bytes. Before Linux 5.19, v2 gives only the present use.
@@ -147,7 +172,7 @@ func (g *Group) Usage() (u Usage, err error) {
 	l := g.Layout
 	u.ForkRefused = get(l.Pids, "pids.events", "max") > 0
 	if l.V2 {
-		u.CPU = time.Duration(get(0, "cpu.stat", "usage_usec")) * time.Microsecond
+		u.CPU = time.Duration(get(0, "cpu.stat", "usage_usec"))*time.Microsecond - g.spent
 		u.Killed = get(0, "memory.events", "oom_kill") > 0
 		u.AtLimit = u.Killed && get(0, "memory.events", "oom") > 0
 		var missing error
@@ -156,7 +181,7 @@ func (g *Group) Usage() (u Usage, err error) {
 		}
 		return u, err
 	}
-	u.CPU = time.Duration(get(l.CPUAcct, "cpuacct.usage", ""))
+	u.CPU = time.Duration(get(l.CPUAcct, "cpuacct.usage", "")) - g.spent
 	u.Memory = get(l.Memory, "memory.max_usage_in_bytes", "")
 	u.Killed = get(l.Memory, "memory.oom_control", "oom_kill") > 0
 	u.AtLimit = u.Killed && u.Memory >= get(l.Memory, "memory.limit_in_bytes", "")/10*9

@@ -71,6 +71,32 @@ func TestNoViewOfAnEarlierTest(t *testing.T) {
 	})
 }
 
+// The agent's thread and a cgroup may serve again, two or three tests later.
+func TestAnEarlierTestLeavesNothingOnALaterOnesCounters(t *testing.T) {
+	each(t, func(t *testing.T, b box) {
+		const probe = `test -e /tmp/mark || echo $$; : >/tmp/mark; while read -r k v; do case $k in Cap*) echo $((0x$v));; esac; done </proc/self/status`
+		for _, earlier := range []struct {
+			script string
+			limits vmm.Limits
+			want   vmm.Limit
+		}{
+			{"while :; do :; done", vmm.Limits{CPU: brief}, vmm.CPULimit},
+			{"for i in 1 2 3; do (while :; do :; done) & done; wait", vmm.Limits{Processes: 2}, vmm.ProcessLimit},
+			{"x=x; while :; do x=$x$x; done", vmm.Limits{Memory: 32 * vmm.MB}, vmm.MemoryLimit},
+		} {
+			if got := b.run(isolated(limited(sh(earlier.script), earlier.limits)), ""); got.Limit != earlier.want {
+				t.Fatalf("%q: got %+v, want the %s limit", earlier.script, got.Exit, earlier.want)
+			}
+			for range 4 {
+				got := b.run(isolated(limited(sh(probe), vmm.Limits{CPU: brief})), "")
+				if got.stdout != "2\n0\n0\n0\n0\n0\n" || got.Limit != "" || got.Memory > 24*vmm.MB {
+					t.Errorf("after %q: got %q and %+v, want process 2, no capabilities, no limit and little memory", earlier.script, got.stdout, got.Exit)
+				}
+			}
+		}
+	})
+}
+
 func TestNoWayToHarmTheAgent(t *testing.T) {
 	each(t, func(t *testing.T, b box) {
 		bystander := sh("read line; echo $line")

@@ -2,6 +2,7 @@ package guest
 
 import (
 	"errors"
+	"os"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -21,31 +22,39 @@ func (a *agent) startWarm(stream *wire.Stream, start *wire.Start) bool {
 		w = &waiting{slot: a.takeSlot(start.Last)}
 	}
 	defer w.end()
-	err := w.slot.do(func() error {
-		if w.slot.group != nil && !b.Forks && w.slot.group.Memory() > start.Limits.Memory {
+	p := &process{start: start, stream: stream, slot: w.slot, ended: make(chan struct{}), exit: wire.Exit{Warm: true}}
+	if err := a.adopt(p, b, w); err != nil {
+		b.noteOverdue(err)
+		return false
+	}
+	a.attend(p)
+	return true
+}
+
+// adopt makes w, which is b itself or is to be its child, into p.
+func (a *agent) adopt(p *process, b *standby, w *waiting) error {
+	var files []*os.File
+	err := w.slot.do(func() (err error) {
+		if w.slot.group != nil && !b.Forks && w.slot.group.Memory() > p.start.Limits.Memory {
 			return errors.New("the standby is past the limit")
 		}
-		if err := w.slot.furnish(start, a.folders[wire.WorkDir]); err != nil {
-			return err
+		if err = w.slot.furnish(p.start, a.folders[wire.WorkDir]); err == nil && b.Forks {
+			files, err = w.open(b.Terminal, false)
 		}
-		p := &process{start: start, stream: stream, slot: w.slot, ended: make(chan struct{}), exit: wire.Exit{Warm: true}}
-		p.meter.began = time.Now()
-		if b.Forks {
-			if err := b.forkInto(w); err != nil {
-				return err
-			}
-		} else if err := p.forgiveStart(); err != nil {
-			return err
-		}
-		if err := w.release(start); err != nil {
-			return err
-		}
-		p.pid, p.streams, w.pid = w.pid, w.streams, 0
-		a.attend(p)
-		return nil
+		return err
 	})
-	b.noteOverdue(err)
-	return err == nil
+	if p.meter.began = time.Now(); err == nil && b.Forks {
+		err = b.forkInto(w, files)
+	} else if err == nil {
+		err = p.forgiveStart()
+	}
+	if closeFiles(files...); err == nil {
+		err = w.release(p.start)
+	}
+	if err == nil {
+		p.pid, p.streams, w.pid = w.pid, w.streams, 0
+	}
+	return err
 }
 
 // missesParent reports whether start is a test that would have been forked, had the host been less busy.

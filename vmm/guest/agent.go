@@ -9,11 +9,13 @@ import (
 	"runtime"
 	"sync"
 
+	"golang.org/x/sys/unix"
+
 	"sparkler/vmm/cgroup"
 	"sparkler/vmm/wire"
 )
 
-// A slot changes the namespaces of its thread and then ends it. The main thread
+// A slot changes the namespaces of its thread, and may end it. The main thread
 // can do neither, so no other goroutine may ever run there.
 func init() { runtime.LockOSThread() }
 
@@ -22,6 +24,9 @@ type agent struct {
 	cgroups *cgroup.Group // nil where the host has none to give
 	folders map[string]*os.Root
 	keeper  keeper
+	// self is a pidfd of the main thread, and spare takes a slot to a thread that has none.
+	self  int
+	spare chan *slot
 	// greeted, if set, acts on each Hello.
 	greeted func(*wire.Hello) error
 	// writing keeps a fork from inheriting a file that is open for writing,
@@ -37,10 +42,13 @@ type agent struct {
 
 // newAgent takes over a sandbox whose root is in place.
 func newAgent(build string, cgroups *cgroup.Group) (*agent, error) {
-	a := &agent{build: build, cgroups: cgroups, processes: map[uint32]*process{}, standbys: map[string]*standby{}}
+	a := &agent{build: build, cgroups: cgroups, spare: make(chan *slot), processes: map[uint32]*process{}, standbys: map[string]*standby{}}
 	var err error
 	if a.folders, err = mountFolders(); err != nil {
 		return nil, err
+	}
+	if a.self, err = unix.PidfdOpen(os.Getpid(), 0); err != nil {
+		return nil, fmt.Errorf("open the agent's own process: %w", err)
 	}
 	a.next = a.prepare()
 	return a, setUpNetwork()

@@ -11,18 +11,15 @@ import (
 
 // collect sends the files that the host asked for. It runs on the slot's thread,
 // which sees the process's own WorkDir, once nothing is left to change them.
-func (p *process) collect() {
-	if len(p.start.Collect) == 0 {
-		return
-	}
+func (p *process) collect() error {
 	work, err := os.OpenRoot(wire.WorkDir)
 	if err != nil {
-		return // a file that cannot be read counts as missing
+		return err
 	}
-	defer func() { _ = work.Close() }()
 	for i, wanted := range p.start.Collect {
 		p.sendFile(work, byte(i), wanted)
 	}
+	return work.Close()
 }
 
 func (p *process) sendFile(work *os.Root, index byte, wanted wire.Read) {

@@ -42,7 +42,7 @@ func (h *parentHello) bytes() []byte {
 // into those below its own. No program can name it there. Every folder that a
 // program can write is covered, so that nothing of theirs is ever loaded.
 func enterAsParent(*slot, *agent) error {
-	if err := ownMounts(unix.CLONE_NEWIPC); err != nil {
+	if err := ownMounts(unix.CLONE_NEWNS | unix.CLONE_NEWIPC); err != nil {
 		return err
 	}
 	if err := errors.Join(
@@ -70,13 +70,8 @@ func socketPair() (own, programs *os.File, err error) {
 	return os.NewFile(uintptr(ends[0]), "socket"), os.NewFile(uintptr(ends[1]), "socket"), err
 }
 
-// forkInto has the parent put a child into w's slot. It runs on that slot's thread.
-func (b *standby) forkInto(w *waiting) error {
-	files, err := w.open(b.Terminal, false)
-	defer func() { closeFiles(files...) }()
-	if err != nil {
-		return err
-	}
+// forkInto has the parent put a child with those files into w's slot.
+func (b *standby) forkInto(w *waiting, files []*os.File) error {
 	fds := descriptors(files)
 	for _, name := range []string{"pid", "mnt", "ipc"} {
 		fd, err := unix.Openat(int(w.slot.proc.Fd()), "1/ns/"+name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
@@ -99,7 +94,7 @@ func (b *standby) forkInto(w *waiting) error {
 	b.forking.Lock()
 	defer b.forking.Unlock()
 	var pid int32
-	err = withFD(b.message, func(fd int) error {
+	err := withFD(b.message, func(fd int) error {
 		if err := unix.Sendmsg(fd, script, nil, nil, unix.MSG_NOSIGNAL); err != nil {
 			return err
 		}

@@ -20,8 +20,7 @@ type process struct {
 	// handicapped says that it pays for a start-up that a parent should have spared it.
 	handicapped bool
 
-	sending sync.Mutex // orders the events, and guards chunk
-	chunk   [chunkSize]byte
+	sending sync.Mutex // orders the events
 
 	mu      sync.Mutex
 	pid     int // 0 once reaped
@@ -43,32 +42,36 @@ func (a *agent) start(stream *wire.Stream, start *wire.Start) error {
 	}
 	s := a.takeSlot(start.Last)
 	defer s.leave()
-	return s.do(func() (err error) {
+	p := &process{start: start, stream: stream, slot: s, ended: make(chan struct{}), handicapped: a.missesParent(start)}
+	err := s.do(func() (err error) {
 		if err := s.furnish(start, a.folders[wire.WorkDir]); err != nil {
 			return err
 		}
-		p := &process{start: start, stream: stream, slot: s, ended: make(chan struct{}), handicapped: a.missesParent(start)}
 		if p.streams, err = openStreams(start.Terminal != nil); err != nil {
 			return err
 		}
-		defer p.streams.close()
 		if err := p.streams.adjust(start); err != nil {
 			return err
 		}
 		p.meter.began = time.Now()
-		if p.pid, err = s.startProgram(launch{
+		p.pid, err = s.startProgram(launch{
 			args: start.Args, env: start.Env, stack: l.Stack, terminal: start.Terminal != nil,
 			files: p.streams.child[:], rlimits: s.floodLimits(l),
-		}); err != nil {
-			return err
-		}
+		})
+		return err
+	})
+	if p.streams != nil {
+		defer p.streams.close()
+	}
+	if err == nil {
 		closeFiles(p.streams.child[:]...)
 		a.attend(p)
-		return nil
-	})
+	}
+	return err
 }
 
-// attend tells the host that p runs, and returns when it is over. It runs on the slot's thread.
+// attend tells the host that p runs, and returns when it is over. It keeps off the
+// slot's thread, where every wait would take two switches of thread.
 func (a *agent) attend(p *process) {
 	defer a.register(p)()
 	_ = reply(p.stream, wire.Reply{}) // a closed stream kills the process
@@ -114,7 +117,9 @@ func (p *process) supervise() {
 
 	if exit, settleErr := p.settle(status, usage); err == nil && settleErr == nil {
 		exit.Starved = exit.Starved || p.handicapped && (exit.Limit == wire.CPULimit || exit.Limit == wire.MemoryLimit)
-		p.collect()
+		if len(p.start.Collect) > 0 {
+			_ = p.slot.do(p.collect) // a file that cannot be read counts as missing
+		}
 		p.sending.Lock()
 		_ = wire.WriteJSON(p.stream, wire.EventExit, exit)
 		p.sending.Unlock()

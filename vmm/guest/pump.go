@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -15,6 +16,9 @@ import (
 )
 
 const chunkSize = 32 << 10
+
+// chunks spare each process the page faults of new buffers.
+var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
 // pump forwards one output until its last writer is gone.
 func (p *process) pump(output *os.File, tag wire.Tag) {
@@ -50,7 +54,9 @@ func (p *process) drain(fd int, tag wire.Tag) (ended bool) {
 func (p *process) forward(fd int, tag wire.Tag) (int, error) {
 	p.sending.Lock()
 	defer p.sending.Unlock()
-	n, err := unix.Read(fd, p.chunk[:])
+	chunk := chunks.Get().(*[chunkSize]byte)
+	defer chunks.Put(chunk)
+	n, err := unix.Read(fd, chunk[:])
 	if n <= 0 {
 		return n, err
 	}
@@ -62,7 +68,7 @@ func (p *process) forward(fd int, tag wire.Tag) (int, error) {
 		p.stop(wire.OutputLimit)
 	}
 	if allowed > 0 {
-		_ = wire.WriteMessage(p.stream, tag, p.chunk[:allowed]) // a closed stream kills the process
+		_ = wire.WriteMessage(p.stream, tag, chunk[:allowed]) // a closed stream kills the process
 	}
 	return n, nil
 }
@@ -78,7 +84,10 @@ func (p *process) feed() {
 	if p.start.Input.IsPaced() {
 		p.pace()
 	} else {
-		_, _ = io.Copy(p.streams.stdin, p.stream)
+		chunk := chunks.Get().(*[chunkSize]byte)
+		defer chunks.Put(chunk)
+		// The file's own ReadFrom would make another buffer.
+		_, _ = io.CopyBuffer(struct{ io.Writer }{p.streams.stdin}, p.stream, chunk[:])
 	}
 	if p.start.Terminal == nil {
 		_ = p.streams.stdin.Close()

@@ -4,53 +4,41 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"strconv"
 
 	"golang.org/x/sys/unix"
 
-	"sparkler/vmm/cgroup"
 	"sparkler/vmm/wire"
 )
 
 // slot is a process that is prepared and waits for its command. It is a thread
-// of the agent that has entered new namespaces, and is never used again.
+// of the agent that has entered new namespaces, which are never used again.
 type slot struct {
 	ready chan struct{}
 	err   error // set before ready closes
 	work  chan func()
+	name  string
 
-	init      int      // the first process of the PID namespace
-	proc      *os.File // that namespace's /proc
-	group     *cgroup.Group
-	entrances []*os.File
-	isolated  bool
+	init int      // the first process of the PID namespace
+	proc *os.File // that namespace's /proc
+	*thread
+	isolated bool
 }
 
 // prepare starts to make a slot. The caller holds a.mu or is the only goroutine.
-func (a *agent) prepare() *slot { return a.newSlot((*slot).enter) }
-
-// newSlot is prepare with the given way into the namespaces.
-func (a *agent) newSlot(enter func(*slot, *agent) error) *slot {
-	s := &slot{ready: make(chan struct{}), work: make(chan func(), 1)}
-	a.slots++
-	name := strconv.Itoa(a.slots)
-	go func() {
-		runtime.LockOSThread() // never unlocked, so the thread ends with the goroutine
-		defer s.close()
-		if s.err = enter(s, a); s.err == nil && a.cgroups != nil {
-			if s.group, s.err = a.cgroups.Leaf(name); s.err == nil {
-				s.entrances, s.err = s.group.Entrances()
-			}
-		}
-		close(s.ready)
-		if s.err == nil {
-			for work := range s.work {
-				work()
-			}
-		}
-	}()
+func (a *agent) prepare() *slot {
+	s := a.newSlot()
+	select {
+	case a.spare <- s:
+	default:
+		go a.runThread(s, (*slot).enter)
+	}
 	return s
+}
+
+func (a *agent) newSlot() *slot {
+	a.slots++
+	return &slot{ready: make(chan struct{}), work: make(chan func(), 1), name: strconv.Itoa(a.slots)}
 }
 
 // upcoming returns the slot of the next process. The caller holds a.mu.
@@ -86,7 +74,7 @@ func (s *slot) do(work func() error) error {
 func (s *slot) leave() { close(s.work) }
 
 func (s *slot) enter(a *agent) (err error) {
-	if err := ownMounts(unix.CLONE_NEWPID | unix.CLONE_NEWIPC); err != nil {
+	if err := ownMounts(slotNamespaces); err != nil {
 		return err
 	}
 	if err := readOnly(wire.DataDir); err != nil {
@@ -98,15 +86,15 @@ func (s *slot) enter(a *agent) (err error) {
 	if err != nil {
 		return err
 	}
-	if s.proc, err = os.Open("/proc"); err != nil {
+	if s.proc, err = os.Open("/proc"); err != nil || s.used {
 		return err
 	}
 	return dropBoundingSet()
 }
 
-// ownMounts gives the thread a mount namespace with terminals of its own, and the other namespaces named.
-func ownMounts(others int) error {
-	if err := unix.Unshare(unix.CLONE_NEWNS | others); err != nil {
+// ownMounts gives the thread new namespaces, among them one for mounts, with terminals of its own.
+func ownMounts(namespaces int) error {
+	if err := unix.Unshare(namespaces); err != nil {
 		return fmt.Errorf("make namespaces: %w", err)
 	}
 	return errors.Join(
@@ -161,14 +149,6 @@ func (s *slot) endInit() {
 		_ = unix.Kill(s.init, unix.SIGKILL)
 		_, _, _ = reap(s.init)
 		s.init = 0
-	}
-}
-
-func (s *slot) close() {
-	s.endInit()
-	closeFiles(append(s.entrances, s.proc)...)
-	if s.group != nil {
-		_ = s.group.Remove() // the host removes what is left with the sandbox
 	}
 }
 

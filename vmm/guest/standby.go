@@ -80,7 +80,8 @@ func (a *agent) keep(w *wire.Warm) ([]*standby, error) {
 			if b.Forks && customRoot {
 				continue // a parent holds capabilities, and a template decides what it would run
 			} else if b.Forks {
-				b.slot = a.newSlot(enterAsParent)
+				b.slot = a.newSlot()
+				go a.runThread(b.slot, enterAsParent)
 			} else {
 				b.slot, a.next = a.upcoming(), nil
 			}
