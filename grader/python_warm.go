@@ -92,33 +92,41 @@ func holdPython(b *build, standby vmm.Standby, memory int64) *heldPython {
 }
 
 func pythonStandbyFiles(t toolchain, orders []string) []vmm.File {
-	files := []vmm.File{
-		{Path: pythonSiteDir + "/orders", Data: []byte(strings.Join(orders, " "))},
-		{Path: pythonSiteDir + "/usercustomize.py", Data: []byte(pythonHold)},
-	}
+	files := append(pythonStartFiles(), vmm.File{Path: pythonSiteDir + "/orders", Data: []byte(strings.Join(orders, " "))})
 	if t.compiledHold != nil {
 		files = append(files, t.compiledHold()...)
 	}
 	for _, file := range pythonSiteFiles() {
-		if path.Base(file.Path) == "sitecustomize.py" {
-			files = append(files, vmm.File{Path: file.Path, Data: slices.Concat(file.Data, []byte(pythonGuard))})
-		} else if len(orders) > 1 {
+		if file.Path != pythonSiteModule && len(orders) > 1 {
 			files = append(files, file)
 		}
 	}
 	return files
 }
 
-// compileHold has the host's Python compile pythonHold once, which would be a
-// tenth of each standby's start. Another version of Python passes the file by.
+const pythonSiteModule = pythonSiteDir + "/sitecustomize.py"
+
+// pythonStartFiles returns the modules that every standby imports as it starts.
+func pythonStartFiles() []vmm.File {
+	site := pythonSiteFiles()[slices.IndexFunc(pythonSiteFiles(), func(f vmm.File) bool { return f.Path == pythonSiteModule })]
+	return []vmm.File{
+		{Path: site.Path, Data: slices.Concat(site.Data, []byte(pythonGuard))},
+		{Path: pythonSiteDir + "/usercustomize.py", Data: []byte(pythonHold)},
+	}
+}
+
+// compileHold has the host's Python compile pythonStartFiles once, which would be a
+// tenth of each standby's start. Another version of Python passes the results by.
 func compileHold(program string) func() []vmm.File {
-	return sync.OnceValue(func() []vmm.File {
-		tag, digits, _ := strings.Cut(ask(context.Background(), program, "-I", "-S", "-c", pythonCompiler, pythonHold), " ")
-		data, err := hex.DecodeString(digits)
-		if err != nil || len(data) == 0 {
-			return nil
+	return sync.OnceValue(func() (compiled []vmm.File) {
+		for _, file := range pythonStartFiles() {
+			tag, digits, _ := strings.Cut(ask(context.Background(), program, "-I", "-S", "-c", pythonCompiler, string(file.Data)), " ")
+			if data, err := hex.DecodeString(digits); err == nil && len(data) > 0 {
+				name := strings.TrimSuffix(path.Base(file.Path), "py") + tag + ".pyc"
+				compiled = append(compiled, vmm.File{Path: pythonSiteDir + "/__pycache__/" + name, Data: data})
+			}
 		}
-		return []vmm.File{{Path: pythonSiteDir + "/__pycache__/usercustomize." + tag + ".pyc", Data: data}}
+		return compiled
 	})
 }
 

@@ -1,7 +1,8 @@
 """Holds Python at the end of its start-up, until there is a program to run.
 
-Only a standby finds this module. When its import is over, the interpreter goes on
-to run its script in the usual way, so the program has no frame of ours beneath it.
+Only a standby finds this module. It waits in a path hook, which Python calls last of all
+to ask whether its script is a folder. The interpreter then runs the script in the usual
+way, so the program has no frame of ours beneath it.
 docs/warm-starts.md has the protocol.
 """
 
@@ -178,7 +179,8 @@ def parent() -> "Callable[[], None]":
     os._exit(1)
 
 
-def stand_by() -> None:
+def get_ready() -> "tuple[Callable[[], object], Shortcut]":
+    """Return how to tell the agent that it is ready, and the means to a quick exit."""
     with open(os.path.dirname(__file__) + "/orders", "rb", 0) as file:
         role, *libraries = file.read().decode().split()
     finder = loaded["_frozen_importlib_external"].PathFinder
@@ -190,10 +192,11 @@ def stand_by() -> None:
         __import__(name)
     sys.meta_path.remove(Witness)
     sys.path_importer_cache[os.path.dirname(__file__)].invalidate_caches()  # type: ignore[union-attr]
-    serve = parent() if role == "parent" else lambda: os.write(ANSWER, b".")
-    # Python would ask each path hook whether the script is a folder or an archive.
-    sys.path_importer_cache[os.path.join(os.getcwd(), sys.argv[0])] = None
-    shortcut.modules = len(loaded) - 1
+    return parent() if role == "parent" else lambda: os.write(ANSWER, b"."), shortcut
+
+
+def stand_by(serve: "Callable[[], object]", shortcut: Shortcut) -> None:
+    shortcut.modules = len(loaded)
     shortcut.gc.freeze()
     serve()
 
@@ -213,8 +216,18 @@ def stand_by() -> None:
     os.closerange(MESSAGE, ANSWER + 1)
 
 
+def hold(path: str) -> "Any":
+    """Answer that the script is a plain file, once there is one."""
+    try:
+        sys.path_hooks.remove(hold)
+        stand_by(*ready)
+    except BaseException:  # noqa: BLE001
+        os._exit(1)
+
+
 try:
-    stand_by()
+    ready = get_ready()
+    sys.path_hooks.insert(0, hold)
 except BaseException:  # noqa: BLE001
     # Python would report it and run the script.
     os._exit(1)
