@@ -39,6 +39,21 @@ func value(t *testing.T, d *DB, query string) string {
 	return got
 }
 
+// Only a plan that is made anew for each argument could use an index of the administrators alone.
+func TestAPlanDoesNotDependOnItsArguments(t *testing.T) {
+	d := mustOpen(t, t.TempDir())
+	for condition, want := range map[string]bool{"admin = 1 AND ?": true, "admin = ?": false} {
+		var unused int
+		var plan string
+		if err := d.QueryRowContext(t.Context(), "EXPLAIN QUERY PLAN SELECT id FROM person WHERE "+condition, 1).Scan(&unused, &unused, &unused, &plan); err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Contains(plan, "person_admins"); got != want {
+			t.Errorf("%s: got the plan %q, want a use of the partial index to be %v", condition, plan, want)
+		}
+	}
+}
+
 func TestTheWriterIsDurableAndChecksReferences(t *testing.T) {
 	d := mustOpen(t, t.TempDir())
 	for pragma, want := range map[string]string{"journal_mode": "wal", "synchronous": "2", "foreign_keys": "1"} {
