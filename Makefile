@@ -16,6 +16,7 @@ GO_TEST = CGO_ENABLED=1 go test -vet=off -p $$(($$(nproc) + 1))
 RACE = ./vmm/wire ./vmm/pool ./vmm/session
 # Browser tests for which CI has no time.
 LONG = access kinds packages pictures stepper workers
+SHORT = $(filter-out $(LONG:%=browser/%.test.ts),$(patsubst static/%,%,$(wildcard static/browser/*.test.ts)))
 
 .PHONY: help run build test test-all test-race fuzz test-vm test-examples lint generate queries bench dist install uninstall needs tools clients
 
@@ -40,11 +41,10 @@ uninstall: ## Remove what "make install" added; settings and data stay
 	@.release/uninstall "$(PREFIX)" "$(DESTDIR)"
 
 test: needs $(NODE_MODULES) clients build ## Run the tests, after installing what they need
-	SPARKLER_TEST_SHORT=1 $(GO_TEST) -short ./...
+	$(GO_TEST) -short ./...
 	npm --prefix static run test:unit
 	@echo "SKIPPED: these browser tests are run by make test-all: $(LONG)"
-	cd static && SPARKLER_TEST_SHORT=1 node --import tsx --test --test-concurrency=3 \
-	  $(filter-out $(LONG:%=browser/%.test.ts),$(patsubst static/%,%,$(wildcard static/browser/*.test.ts)))
+	SPARKLER_TEST_SHORT=1 FILES='$(SHORT)' npm --prefix static run test:browser
 
 test-all: needs $(NODE_MODULES) clients build ## Run them with the long ones, every seed and theme, and the schedulers under the race detector
 	$(GO_TEST) -race $(RACE)

@@ -31,6 +31,9 @@ func Node(t *testing.T, suite string, given any) {
 	}
 	node := exec.CommandContext(t.Context(), "node", "--experimental-websocket", "--import", "tsx", "--test", "--test-reporter=spec", suite)
 	node.Dir, node.Env = static, append(os.Environ(), "GIVEN="+string(text))
+	if testing.Short() {
+		node.Env = append(node.Env, "SPARKLER_TEST_SHORT=1")
+	}
 	output, err := node.CombinedOutput()
 	t.Logf("%s", output)
 	if err != nil {
