@@ -151,6 +151,8 @@ func (c *client) own(ctx context.Context, start control.Request) error {
 			if err := m.remove(); err != nil {
 				return err
 			}
+			// A client sees its connection close before the end of the process is known here.
+			crashed = crashed || !m.process.wasKilled()
 			return c.conn.Answer(control.Reply{Crashed: crashed, Console: m.process.console.String()}, nil)
 		default:
 			err = fmt.Errorf("%q is no request for a microVM that came from %s", request.Op, start.Op)

@@ -84,3 +84,16 @@ func TestAProcessDiesWhenItsLifelineCloses(t *testing.T) {
 		t.Errorf("got %v, want it killed", cmd.ProcessState)
 	}
 }
+
+func TestAProcessThatEndedByItselfIsNotTakenForKilled(t *testing.T) {
+	for script, want := range map[string]bool{"exec sleep 600": true, "exit 1": false, "kill -SEGV $$": false} {
+		p := &process{cmd: exec.Command("sh", "-c", script), done: make(chan struct{})}
+		must(t, p.cmd.Start())
+		if want {
+			must(t, p.cmd.Process.Kill())
+		}
+		if _ = p.cmd.Wait(); p.wasKilled() != want {
+			t.Errorf("%s: got %v, want %v", script, !want, want)
+		}
+	}
+}

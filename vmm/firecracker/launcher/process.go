@@ -80,6 +80,12 @@ func (p *process) ended() bool {
 	}
 }
 
+// wasKilled reports whether a process that has ended did so by SIGKILL.
+func (p *process) wasKilled() bool {
+	status, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
+	return ok && status.Signal() == syscall.SIGKILL
+}
+
 // filtered reports whether a seccomp filter is in force.
 func (p *process) filtered() bool {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
