@@ -39,13 +39,15 @@ var suites = []suite{
 	{name: "jail-user", packages: jailPackages, isolation: "jail", user: ordinaryUser, delegated: true},
 	{name: "course", packages: []string{"grader"}, only: "^TestBuiltinCourse$", isolation: "firecracker", user: ordinaryUser, launcher: true},
 	{name: "warm", packages: []string{"grader"}, only: "^TestCopiesOfASnapshot", isolation: "firecracker", user: ordinaryUser, launcher: true},
-	{name: "bench", command: strings.Fields(smallBench), isolation: "firecracker", user: ordinaryUser, launcher: true},
+	bench("bench", "--rows sandbox,run-python,run-javascript --samples 2"),
+	bench("bench-compilers", "--rows run-cpp,run-java --samples 2"),
+	bench("bench-limit", "--rows limit --submissions 10 --at-once 32 --time-limit 0.25"),
 }
 
-// smallBench is as much of the benchmark as emulation can show, at a size that it can finish.
-// That leaves out Java, whose compiler takes many minutes to rehearse there.
-const smallBench = "bench --isolation firecracker --rows sandbox,run-python,run-javascript,run-cpp,limit " +
-	"--samples 2 --heavy 10 --submissions 2 --at-once 12 --time-limit 0.1"
+// bench is a part of the benchmark, at a size that suits an emulated host.
+func bench(name, flags string) suite {
+	return suite{name: name, command: strings.Fields("bench --isolation firecracker " + flags), isolation: "firecracker", user: ordinaryUser, launcher: true}
+}
 
 func suiteNames() (names []string) {
 	for _, s := range suites {

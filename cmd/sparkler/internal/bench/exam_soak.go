@@ -7,12 +7,7 @@ import (
 	"net/http"
 	"runtime"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
-
-	"sparkler/classroom/account"
-	"sparkler/classroom/db"
 )
 
 const (
@@ -89,28 +84,12 @@ func (s *sitting) readGauges(ctx context.Context, operator *browser, readings []
 		c.client.CloseIdleConnections()
 	}
 	sleep(ctx, idleLooks*lookEvery)
-	_, text, err := operator.do(ctx, http.MethodGet, "/metrics", "", nil, http.StatusOK)
-	if err != nil {
-		return err
-	}
 	for i, g := range gauges {
-		_, rest, _ := strings.Cut(string(text), "\n"+g.metric+" ")
-		number, _, _ := strings.Cut(rest, "\n")
-		value, err := strconv.ParseFloat(number, 64)
+		value, err := operator.metric(ctx, g.metric)
 		if err != nil {
-			return errors.New("the server's metrics have no " + g.metric)
+			return err
 		}
 		readings[i] = append(readings[i], value/g.unit)
 	}
 	return nil
-}
-
-func (s *Server) operator(ctx context.Context) (*browser, error) {
-	d, err := db.OpenBeside(ctx, s.data())
-	if err != nil {
-		return nil, err
-	}
-	defer d.Close()
-	key, err := account.New(d).CreateKey(ctx, "bench")
-	return &browser{host: s.host, header: http.Header{"Authorization": {"Bearer " + key}}, client: newClient()}, err
 }

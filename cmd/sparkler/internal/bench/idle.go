@@ -85,3 +85,22 @@ func (s *Server) activity() (cpu time.Duration, running bool) {
 	}
 	return cpu, running
 }
+
+// rest is settle for a server that may have many microVMs, whose timers
+// never let an emulated host look idle. There it waits for a full pool.
+func (s *Server) rest(ctx context.Context) error {
+	if !emulated() {
+		_, err := s.settle(ctx)
+		return err
+	}
+	operator, err := s.operator(ctx)
+	if err != nil {
+		return err
+	}
+	defer operator.client.CloseIdleConnections()
+	for starting := 1.0; starting > 0 && err == nil; {
+		sleep(ctx, vmm.Scale(10*lookEvery))
+		starting, err = operator.metric(ctx, `sparkler_pool_sandboxes{state="starting"}`)
+	}
+	return err
+}

@@ -66,6 +66,8 @@ type Server struct {
 	host      string
 	isolation string
 	process   *exec.Cmd // nil while stopped
+	// operatorKey is made when it is first needed.
+	operatorKey string
 }
 
 // serverOptions set a server apart from a plain one.

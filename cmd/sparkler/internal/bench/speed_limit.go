@@ -12,8 +12,8 @@ import (
 
 const (
 	// heavyTolerance is how far a heavy program's share of its time limit may be from the aim.
-	heavyTolerance        = 0.03
-	calibrations, timings = 8, 3
+	heavyTolerance = 0.03
+	calibrations   = 8
 )
 
 // heavy is a program that does a fixed amount of work, and never looks at a clock.
@@ -37,10 +37,14 @@ func (h *heavy) onAim() bool { return math.Abs(h.share-h.aim) <= heavyTolerance 
 // calibrate finds the number of steps, by the CPU time that the server itself reports.
 func (h *heavy) calibrate(ctx context.Context, c *campus) error {
 	limit := vmm.Scale(time.Duration(h.exercise.timeLimit * float64(time.Second))).Seconds()
+	timings := 3
+	if emulated() {
+		timings = 1
+	}
 	for left := calibrations; ; left-- {
 		var shares []float64
 		for range timings {
-			if _, err := c.settle(ctx); err != nil {
+			if err := c.rest(ctx); err != nil {
 				return err
 			}
 			r, err := c.nextStudent().runRight(ctx, python, h.program(), sumTests[0])
@@ -69,15 +73,15 @@ func measureLimit(ctx context.Context, s *Speed) error {
 		100*s.Share, s.TimeLimit, s.Heavy, s.Submissions, s.AtOnce)
 	h := s.newHeavy()
 	return onCampus(ctx, s.Program, serverOptions{exercises: []exercise{sumExercise(python), h.exercise}}, func(c *campus) error {
-		if err := h.calibrate(ctx, c); err != nil {
-			return err
-		}
-		s.report.target(h.onAim(), "%d steps use %.0f%% of the limit on the idle server; the aim is within %.0f points", h.steps, 100*h.share, 100*heavyTolerance)
 		if c.isolation == microVMs {
 			if err := c.fillWithVMs(ctx, s); err != nil {
 				return err
 			}
 		}
+		if err := h.calibrate(ctx, c); err != nil {
+			return err
+		}
+		s.report.target(h.onAim(), "%d steps use %.0f%% of the limit on the idle server; the aim is within %.0f points", h.steps, 100*h.share, 100*heavyTolerance)
 		var passes, others tally
 		all := s.Heavy + s.Submissions
 		err := together(ctx, s.AtOnce, upTo(all), func(ctx context.Context, i int) error {
@@ -105,7 +109,7 @@ func (c *campus) fillWithVMs(ctx context.Context, s *Speed) error {
 	if err := c.Start(ctx); err != nil {
 		return err
 	}
-	if _, err := c.settle(ctx); err != nil {
+	if err := c.rest(ctx); err != nil {
 		return err
 	}
 	s.report.line("microVMs", "%d are running, in %d MB", len(c.sandboxProcesses()), c.sandboxMemory()>>20)

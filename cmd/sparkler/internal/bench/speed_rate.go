@@ -76,8 +76,7 @@ func (r rateRow) measure(ctx context.Context, s *Speed) error {
 func (u *sustained) block(ctx context.Context, c *campus, one contender, l language, atOnce int, length time.Duration) error {
 	began, before := time.Now(), len(u.waits)
 	cpuBefore, _ := c.wholeCPU()
-	more := func(i int) bool { return i < atOnce || time.Since(began) < length }
-	err := together(ctx, atOnce, more, func(ctx context.Context, _ int) error {
+	err := together(ctx, atOnce, inWholeRounds(atOnce, began.Add(length)), func(ctx context.Context, _ int) error {
 		took, err := one.judge(ctx, l, rightProgram(l.id), sumTests)
 		u.mu.Lock()
 		defer u.mu.Unlock()
@@ -96,4 +95,19 @@ func (u *sustained) block(ctx context.Context, c *campus, one contender, l langu
 	}
 	u.rates = append(u.rates, float64(len(u.waits)-before)/ended.Sub(began).Seconds())
 	return err
+}
+
+// inWholeRounds allows calls until the end, and then up to a multiple of atOnce.
+// A last, slow submission by itself would leave cores idle inside the block.
+func inWholeRounds(atOnce int, end time.Time) func(i int) bool {
+	var mu sync.Mutex
+	allowed := atOnce
+	return func(i int) bool {
+		mu.Lock()
+		defer mu.Unlock()
+		for i >= allowed && time.Now().Before(end) {
+			allowed += atOnce
+		}
+		return i < allowed
+	}
 }

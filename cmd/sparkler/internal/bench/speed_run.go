@@ -43,7 +43,12 @@ func (r runRow) measure(ctx context.Context, s *Speed) error {
 		// The peer would build matplotlib's font cache anew for each plot.
 		contenders := append([]contender{{ourName, after.runOn(c)}}, s.others(l, !r.plot)...)
 		times := make([][]time.Duration, len(contenders))
-		for turn := -warmUps; turn < samples; turn++ {
+		first := -warmUps
+		// An emulated host has no time worth measuring, and takes minutes for a turn.
+		if emulated() {
+			first = 0
+		}
+		for turn := first; turn < samples; turn++ {
 			if turn == 0 {
 				after = refills{}
 			}

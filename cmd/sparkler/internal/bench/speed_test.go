@@ -27,6 +27,13 @@ func TestARankIsTheLeastValueThatSoManyDoNotExceed(t *testing.T) {
 	}
 }
 
+func TestABlockEndsOnAWholeRound(t *testing.T) {
+	late, early := inWholeRounds(4, time.Now()), inWholeRounds(4, time.Now().Add(time.Hour))
+	if got := []bool{late(0), late(3), late(4), early(4), early(9)}; !slices.Equal(got, []bool{true, true, false, true, true}) {
+		t.Errorf("got %v, want just the first round after the end, and any before it", got)
+	}
+}
+
 func TestOnlyTheExpectedVerdictsCountAsGradedRight(t *testing.T) {
 	e := exercise{tests: sumTests[:2]}
 	for _, c := range []struct {
