@@ -214,7 +214,7 @@ func (t *trial) call(ctx context.Context, c callCase, h harness) (callRun, error
 		return callRun{}, err
 	}
 	defer done()
-	cmd := t.timed(t.program.warmed(t.callCommand(c, h, callRequest)))
+	cmd := t.fairness.timed(t.program.warmed(t.callCommand(c, h, callRequest)))
 	for range starvedTries {
 		var stdout, stderr bytes.Buffer
 		cmd.Stdout, cmd.Stderr = &stdout, &stderr
@@ -222,7 +222,7 @@ func (t *trial) call(ctx context.Context, c callCase, h harness) (callRun, error
 		if err != nil {
 			return callRun{}, err
 		}
-		if !exit.Starved {
+		if t.fairness.note(exit); !exit.Starved {
 			return t.readCall(token, exit, cmd.Limits, stdout.String(), stderr.String()), nil
 		}
 	}

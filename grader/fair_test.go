@@ -8,7 +8,6 @@ import (
 	"sparkler/grader"
 	"sparkler/grader/gradertest"
 	"sparkler/vmm"
-	"sparkler/vmm/pool"
 )
 
 const slowedLimit = 250 * time.Millisecond
@@ -51,19 +50,15 @@ func TestOnlyATimeOutThatRepeatsInCalmCounts(t *testing.T) {
 				return j
 			}
 			expect(t, g, limited(slowed(1.4, time.Now().Add(vmm.Scale(3*time.Second)))), passed)
-			expect(t, g, limited(slowed(1.4, time.Time{})), grader.TimeLimit)
+			expect(t, g, limited(slowed(1.8, time.Time{})), grader.TimeLimit)
 		})
 	}
 }
 
-// Only a run that is left going well past its limit prints anything.
-func TestAnEndlessLoopGetsGraceInTwoTests(t *testing.T) {
+// The last test would pass if it were rechecked.
+func TestAfterTwoTestsTooSlowTheOthersGetOneRun(t *testing.T) {
 	t.Parallel()
-	p := script("python", fmt.Sprintf("import time\nwhile time.process_time() < %v: pass\nprint('late', flush=True)\nwhile True: pass", 1.8*vmm.Scale(slowedLimit).Seconds()))
-	p.Limits.CPU = slowedLimit
-	r := must(gradertest.New(t).Grade(t.Context(), t.Name(), pool.Batch, grader.Job{Program: p, Tests: tests("1", "", "2", "", "3", "")}))(t)
-	for i, want := range []string{"late\n", "late\n", ""} {
-		equal(t, "verdict", r.Tests[i].Verdict, grader.TimeLimit)
-		equal(t, fmt.Sprint("output of test ", i+1), r.Tests[i].ActualOutput, want)
-	}
+	p := script("python", slowed(1.4, time.Now().Add(vmm.Scale(time.Minute)))+"n = int(input())\nwhile n < 0: pass\nprint(double(n))")
+	p.Limits = vmm.Limits{CPU: slowedLimit, Wall: 2 * time.Minute}
+	expect(t, gradertest.New(t), grader.Job{Program: p, Tests: tests("-1", "", "-2", "", "2", "4")}, grader.TimeLimit, grader.TimeLimit, grader.TimeLimit)
 }

@@ -49,11 +49,7 @@ func (g *Grader) Grade(ctx context.Context, owner string, priority pool.Priority
 	}
 	// Whoever marks a notebook by hand needs its outputs.
 	if len(job.Tests) == 0 && job.Notebook != "" {
-		err := t.fairly(func() error {
-			_, err := t.runNotebook(ctx, false)
-			return err
-		})
-		if err != nil {
+		if _, err := fairly(t, func() ([]*step, error) { return t.runNotebook(ctx, false) }); err != nil {
 			return Result{}, fmt.Errorf("running the notebook: %w", err)
 		}
 	}
@@ -200,7 +196,7 @@ func commandFor(b *build, mode vmm.Input, test exercises.Test) vmm.Command {
 
 // execute runs b once, and leaves its output to be judged.
 func (j *judge) execute(ctx context.Context, b *build, mode vmm.Input, test exercises.Test) (attempt, error) {
-	cmd := j.timed(b, b.warmed(commandFor(b, mode, test)))
+	cmd := j.timed(b.warmed(commandFor(b, mode, test)))
 	cmd.Last = j.trial != nil && j.trial.isAtLastTest()
 	for range starvedTries {
 		talk, stderr := &dialogue{}, &clipped{max: maxErrorText}
@@ -227,6 +223,9 @@ func (j *judge) execute(ctx context.Context, b *build, mode vmm.Input, test exer
 }
 
 func (j *judge) ended(cmd vmm.Command, exit vmm.Exit, stderr string) attempt {
+	if j.trial != nil {
+		j.trial.fairness.note(exit)
+	}
 	return attempt{
 		outcome: j.language.outcome(exit, cmd.Limits, stderr), stderr: j.locate(stderr),
 		outOfCPU: exit.Limit == vmm.CPULimit, collected: cmd.Collect,

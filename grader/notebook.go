@@ -37,7 +37,7 @@ func (b *build) notebook() (*notebook.Notebook, error) {
 // notebookKind runs a notebook from the top: once with the visible tests in it,
 // which is the run that is shown, and once more with the hidden ones.
 var notebookKind = &kind{
-	claims: func(test exercises.Test) bool { return test.Cell != nil }, together: true,
+	claims: func(test exercises.Test) bool { return test.Cell != nil }, together: true, inseparable: true,
 	run: func(ctx context.Context, t *trial, tests []exercises.Test) ([]TestResult, error) {
 		steps, err := t.runNotebook(ctx, tests[0].Hidden)
 		if err != nil {

@@ -76,7 +76,7 @@ func (t *trial) feedSteps(ctx context.Context, s *notebookSession, steps []*step
 		return nil, Outcome{}, err
 	}
 	defer done()
-	cmd := t.timed(notebookCommand(t.program))
+	cmd := t.fairness.timed(notebookCommand(t.program))
 	cmd.Stdout = s
 	p, err := t.lease.Start(ctx, cmd)
 	if err != nil {
@@ -103,7 +103,7 @@ func (t *trial) feedSteps(ctx context.Context, s *notebookSession, steps []*step
 	}
 	_ = p.CloseInput()
 	exit, err := p.Wait()
-	if err == nil && unfinished != nil && exit.Starved {
+	if t.fairness.note(exit); err == nil && unfinished != nil && exit.Starved {
 		err = errStarved
 	}
 	return unfinished, t.program.language.outcome(exit, cmd.Limits, ""), err

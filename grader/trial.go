@@ -138,11 +138,7 @@ func (t *trial) run(ctx context.Context, k *kind, groups groupTree, places []int
 	for n, i := range places {
 		tests[n] = t.job.Tests[i]
 	}
-	var results []TestResult
-	err := t.fairly(func() (err error) {
-		results, err = k.run(ctx, t, tests)
-		return err
-	})
+	results, err := t.runFairly(ctx, k, tests)
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func (t *trial) runCases(ctx context.Context, f *framework, steps unitSteps, tes
 	for starved := 0; len(pending) > 0; {
 		s := &caseSession{token: rand.Text(), run: run, wanted: map[string]bool{}, renew: make(chan struct{}, 1)}
 		s.output.max = t.room
-		cmd := t.timed(t.caseCommand(f, steps, pending[0]))
+		cmd := t.fairness.timed(t.caseCommand(f, steps, pending[0]))
 		request := s.token + "\n" + run.file + "\n"
 		for i, test := range pending {
 			if !test.IsWholeFile() && test.TimeLimit == pending[0].TimeLimit && (i == 0 || f.only == nil) {
@@ -59,7 +59,7 @@ func (t *trial) runCases(ctx context.Context, f *framework, steps unitSteps, tes
 		if err != nil {
 			return err
 		}
-		if exit.Starved {
+		if t.fairness.note(exit); exit.Starved {
 			if starved++; starved == starvedTries {
 				return errStarved
 			}

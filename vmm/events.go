@@ -106,21 +106,6 @@ func (p *Process) finish(payload []byte, overtime bool) (exit Exit, err error) {
 	return exit, nil
 }
 
-// endGrace holds the exit to the limit that the caller set.
-func (p *Process) endGrace() {
-	limit, exit := p.command.Limits.CPU-p.command.Grace, &p.exit
-	if p.command.Overran == nil || exit.Starved {
-		return
-	}
-	narrowly := exit.Longest > limit || exit.CPU > limit && exit.Limit != CPULimit
-	if p.command.Grace > 0 && exit.CPU > limit {
-		exit.CPU, exit.Limit = limit, CPULimit
-	}
-	if narrowly || exit.Limit == CPULimit {
-		p.command.Overran(narrowly)
-	}
-}
-
 func (p *Process) beginLimits() (err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

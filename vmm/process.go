@@ -44,11 +44,6 @@ type Command struct {
 	Echo io.Writer
 	// Closed, if not nil, is called from that goroutine too, if the process closes its standard output and runs on.
 	Closed func()
-	// Overran, if not nil, is called at the end of a process that passed its CPU limit, with whether
-	// it ever did so by less than Grace. It is left running for that long, to learn how near it came.
-	// The Exit has CPULimit all the same, unless the limits were renewed since.
-	Overran func(narrowly bool)
-	Grace   time.Duration
 	// Collect names up to 256 files to fetch when the process has ended, which
 	// is the only way to those of an Isolated one.
 	Collect []*Collected
@@ -102,8 +97,7 @@ func (s *Sandbox) Start(ctx context.Context, command Command) (*Process, error) 
 		return nil, errors.New("vmm: a command needs a program")
 	}
 	command.Limits = WithDefaults(command.Limits)
-	command.Grace = Scale(command.Grace)
-	command.Limits.CPU, command.Limits.Wall = Scale(command.Limits.CPU)+command.Grace, Scale(command.Limits.Wall)
+	command.Limits.CPU, command.Limits.Wall = Scale(command.Limits.CPU), Scale(command.Limits.Wall)
 	command.Limits.Idle = Scale(command.Limits.Idle)
 	var collect []wire.Read
 	for _, file := range command.Collect {
@@ -135,8 +129,6 @@ func (s *Sandbox) Start(ctx context.Context, command Command) (*Process, error) 
 	go func() {
 		if p.exit, p.err = p.follow(ctx); p.err != nil {
 			p.err = s.explain(ctx, p.err)
-		} else {
-			p.endGrace()
 		}
 		p.silence.Stop()
 		p.stream.Close()

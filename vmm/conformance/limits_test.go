@@ -76,25 +76,6 @@ func TestRenewGivesTheLimitsAgain(t *testing.T) {
 	})
 }
 
-func TestGraceTellsANearMissFromAnEndlessLoop(t *testing.T) {
-	each(t, func(t *testing.T, b box) {
-		busy := "import time\nend = time.process_time() + " + strconv.FormatFloat(vmm.Scale(brief).Seconds(), 'f', 3, 64) + "\nwhile time.process_time() < end: pass\n"
-		for _, c := range []struct {
-			code     string
-			grace    time.Duration
-			narrowly bool
-		}{{busy, time.Minute, true}, {"while True: pass", brief / 3, false}} {
-			var told []bool
-			command := python(c.code)
-			command.Limits, command.Grace = vmm.Limits{CPU: brief / 3, Wall: time.Minute}, c.grace
-			command.Overran = func(narrowly bool) { told = append(told, narrowly) }
-			if got := b.hits(command, vmm.CPULimit); len(told) != 1 || told[0] != c.narrowly || got.CPU != vmm.Scale(brief/3) {
-				t.Errorf("%q: got %v after %v of CPU, want [%v] after just the limit", c.code, told, got.CPU, c.narrowly)
-			}
-		}
-	})
-}
-
 func TestMemoryLimitHoldsForAProcessAndItsChildren(t *testing.T) {
 	each(t, func(t *testing.T, b box) {
 		limits := vmm.Limits{Memory: 64 * vmm.MB}

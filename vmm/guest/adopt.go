@@ -102,9 +102,7 @@ func (p *process) forgiveStart() error {
 		piped := process{start: &wire.Start{Limits: p.start.Limits}, slot: p.slot}
 		p.meter.sample(piped.look(), p.start.Limits)
 	}
-	err := p.renew()
-	p.exit.Longest = 0
-	return err
+	return p.renew()
 }
 
 // release hands the process its message, and returns when it has accepted.

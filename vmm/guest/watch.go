@@ -170,7 +170,6 @@ func (m *meter) record(cpu time.Duration, memory int64, limits wire.Limits) {
 // renew starts the time limits afresh. The caller holds p.mu.
 func (p *process) renew() error {
 	usage, err := p.usage()
-	p.exit.Longest = max(p.exit.Longest, usage.CPU-p.meter.baseCPU)
 	p.meter.baseCPU, p.meter.asleep, p.meter.dozing, p.meter.active = usage.CPU, 0, 0, 0
 	return err
 }

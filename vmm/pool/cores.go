@@ -22,6 +22,8 @@ func (l *Lease) Core(ctx context.Context) (done func(), err error) {
 			if !p.coreLine.remove(w) {
 				if p.busyCores--; w.calm {
 					p.calmCores--
+					now := p.config.Now()
+					p.nextCalm = now.Add(now.Sub(w.since))
 				}
 				countDown(p.cores, l.request.Owner)
 			}
@@ -42,6 +44,7 @@ func (l *Lease) Core(ctx context.Context) (done func(), err error) {
 
 // Calmly calls work, whose turns at a core then come with half of the cores left free. Two busy
 // cores can be threads of one, or share a cache, and the same work then takes up to twice the CPU time.
+// After each such turn, the others who are being graded have all cores for as long.
 func (l *Lease) Calmly(work func() error) error {
 	l.pool.update(func() { l.request.calm = true })
 	defer l.pool.update(func() { l.request.calm = false })
@@ -68,6 +71,9 @@ func (p *Pool) handOutCores() {
 	share := max(1, p.config.Cores/max(1, len(graded)))
 	for p.busyCores < p.config.Cores {
 		w := p.coreLine.next(now, func(r Request) bool {
+			if r.calm && len(graded) > 1 && now.Before(p.nextCalm) {
+				return false
+			}
 			return p.cores[r.Owner] < share && (r.Priority == Run || p.busyCores < max(1, p.config.Cores-forRuns))
 		})
 		// Nobody passes one who waits for calm, or it might never come.
@@ -76,6 +82,7 @@ func (p *Pool) handOutCores() {
 		}
 		if p.busyCores++; w.calm {
 			p.calmCores++
+			w.since = now // from here on, of its turn
 		}
 		p.cores[w.Owner]++
 		p.coreLine.serve(w, struct{}{})

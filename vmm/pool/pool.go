@@ -99,11 +99,13 @@ type Pool struct {
 	coreLine   queue[struct{}]
 	compilers  compilers
 	busyCores  int
-	calmCores  int // those of busyCores that were asked for in Calmly
 	companions int // in use
 	starting   int
 	leaving    int   // sandboxes being destroyed
 	memory     int64 // of every sandbox from its start until it is destroyed
+
+	calmCores int       // those of busyCores that were asked for in Calmly
+	nextCalm  time.Time // before which no more are, while others are being graded
 
 	kinds    map[vmm.Spec]*kind
 	warming  int   // sandboxes being stocked

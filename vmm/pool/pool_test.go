@@ -240,6 +240,38 @@ func TestACalmTurnLeavesHalfOfTheCoresFree(t *testing.T) {
 	(<-turns)()
 }
 
+func TestAfterACalmTurnTheOthersHaveAsLong(t *testing.T) {
+	var clock sandboxtest.Clock
+	p := open(t, 0, pool.Config{Cores: 2, Now: clock.Now})
+	slow := take(t, p, pool.Request{Owner: "slow", Priority: pool.Batch})
+	other := take(t, p, pool.Request{Owner: "other", Priority: pool.Batch})
+	ended := make(chan error, 1)
+	go func() {
+		ended <- slow.Calmly(func() error {
+			done, err := slow.Core(t.Context())
+			if err == nil {
+				clock.Advance(5 * time.Second)
+				done()
+				_, err = slow.Core(t.Context())
+			}
+			return err
+		})
+	}()
+	until(t, p, "the second calm turn waits", func(s pool.Stats) bool { return s.Waiting == 1 })
+	clock.Advance(4 * time.Second)
+	done, err := other.Core(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if done(); p.Stats().BusyCores != 0 {
+		t.Errorf("after 4 of 5 seconds: got %+v, want no calm turn", p.Stats())
+	}
+	clock.Advance(time.Second)
+	if err := <-ended; err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestOneOwnersMemoryCannotShutOthersOut(t *testing.T) {
 	p := open(t, 4, pool.Config{})
 	lease := take(t, p, pool.Request{Owner: "hog", Session: true})

@@ -193,6 +193,4 @@ type Exit struct {
 	CPU    time.Duration
 	Wall   time.Duration
 	Memory int64 // peak bytes
-	// Longest is the most CPU time that was used before a Renew. CPU is the time since the last.
-	Longest time.Duration `json:",omitempty"`
 }
