@@ -92,17 +92,16 @@ func (p *Process) finish(payload []byte, overtime bool) (exit Exit, err error) {
 		return Exit{}, fmt.Errorf("%w: the limit %.20q", wire.ErrProtocol, exit.Limit)
 	}
 	exit.CPU, exit.Wall, exit.Memory = max(exit.CPU, 0), max(exit.Wall, 0), max(exit.Memory, 0)
-	if p.sandbox.machine.CPU == nil {
-		return exit, nil
+	if p.sandbox.machine.CPU != nil {
+		used, err := p.usedOnHost()
+		if err != nil {
+			return Exit{}, err
+		}
+		if exit.CPU = min(exit.CPU, used); exit.Limit == "" && (overtime || exit.CPU > p.command.Limits.CPU) {
+			exit.Limit = CPULimit
+		}
 	}
-	used, err := p.usedOnHost()
-	if err != nil {
-		return Exit{}, err
-	}
-	exit.CPU = min(exit.CPU, used)
-	if exit.Limit == "" && (overtime || exit.CPU > p.command.Limits.CPU) {
-		exit.Limit = CPULimit
-	}
+	exit.Starved = exit.Starved || exit.Handicapped && (exit.Limit == CPULimit || exit.Limit == MemoryLimit)
 	return exit, nil
 }
 

@@ -17,8 +17,6 @@ type process struct {
 	slot    *slot
 	streams *streams
 	ended   chan struct{} // closed when the program has been reaped
-	// handicapped says that it pays for a start-up that a parent should have spared it.
-	handicapped bool
 
 	sending sync.Mutex // orders the events
 
@@ -42,7 +40,7 @@ func (a *agent) start(stream *wire.Stream, start *wire.Start) error {
 	}
 	s := a.takeSlot(start.Last)
 	defer s.leave()
-	p := &process{start: start, stream: stream, slot: s, ended: make(chan struct{}), handicapped: a.missesParent(start)}
+	p := &process{start: start, stream: stream, slot: s, ended: make(chan struct{}), exit: wire.Exit{Handicapped: a.missesParent(start)}}
 	err := s.do(func() (err error) {
 		if err := s.furnish(start, a.folders[wire.WorkDir]); err != nil {
 			return err
@@ -116,7 +114,6 @@ func (p *process) supervise() {
 	outputs.Wait()
 
 	if exit, settleErr := p.settle(status, usage); err == nil && settleErr == nil {
-		exit.Starved = exit.Starved || p.handicapped && (exit.Limit == wire.CPULimit || exit.Limit == wire.MemoryLimit)
 		if len(p.start.Collect) > 0 {
 			_ = p.slot.do(p.collect) // a file that cannot be read counts as missing
 		}

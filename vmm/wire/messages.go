@@ -188,6 +188,8 @@ type Exit struct {
 	// Starved means that the host, not the program, ran out of time or
 	// memory. Such an exit says nothing about the program.
 	Starved bool `json:",omitempty"`
+	// Handicapped means that it paid for a start-up that a parent should have spared it.
+	Handicapped bool `json:",omitempty"`
 	// Warm means that a standby stood in for the command.
 	Warm   bool `json:",omitempty"`
 	CPU    time.Duration
