@@ -29,8 +29,8 @@ const (
 	// shared are the settings of every connection. The timeout covers another
 	// process's write, such as a new key's.
 	shared = "_busy_timeout=10000&_foreign_keys=on&_synchronous=FULL&_stmt_cache_size=128"
-	// Each person who is typing keeps a page of their own busy, hence 16 MB of cache.
-	forWriting = shared + "&_journal_mode=WAL&_txlock=immediate&_secure_delete=on&_cache_size=-16384"
+	// Each person who is typing keeps a page of their own busy, hence 8 MB of cache.
+	forWriting = shared + "&_journal_mode=WAL&_txlock=immediate&_secure_delete=on&_cache_size=-8192"
 	forReading = shared + "&_query_only=on"
 	// A checkpoint stalls every write while it copies each changed page once, however
 	// often that changed. By default a large class would cause five a second.
