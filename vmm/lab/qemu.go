@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"sparkler/vmm/image"
 )
@@ -47,7 +48,7 @@ func runEmulated(ctx context.Context, work string, img *image.Image, o options) 
 		"-append", fmt.Sprint("console=ttyS0 loglevel=3 panic=-1 mitigations=off cryptomgr.notests SPARKLER_TIME_SCALE=", o.scale),
 		"-drive", "if=virtio,format=raw,readonly=on,file="+strings.ReplaceAll(img.Root(), ",", ",,"),
 		"-drive", "if=virtio,format=raw,cache=unsafe,file=disk")
-	cmd.Dir = work
+	cmd.Dir, cmd.Stdin = work, nudges{}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("run QEMU: %w", err)
@@ -56,4 +57,13 @@ func runEmulated(ctx context.Context, work string, img *image.Image, o options) 
 		return errors.New("the run on the emulated host did not pass")
 	}
 	return nil
+}
+
+// nudges types an XON on the console each second, which the terminal swallows. The emulated CPU
+// can halt with its timer's interrupt lost, and would then sleep until another one comes.
+type nudges struct{}
+
+func (nudges) Read(p []byte) (int, error) {
+	time.Sleep(time.Second)
+	return copy(p, "\x11"), nil
 }
