@@ -61,7 +61,7 @@ func TestASandboxIsUsedOnceAndReplacedInTheBackground(t *testing.T) {
 
 func TestThePoolGrowsWithDemandAndShrinksWhenIdle(t *testing.T) {
 	var clock sandboxtest.Clock
-	p := open(t, 0, pool.Config{Warm: 1, Now: clock.Now})
+	p := open(t, 0, pool.Config{Warm: 1, Cores: 2, Now: clock.Now})
 	sandboxtest.Eventually(t, "the pool has grown", func() bool {
 		take(t, p, pool.Request{}).Release()
 		stats := p.Stats()
