@@ -8,8 +8,9 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"sparkler/vmm"
 	"sparkler/vmm/pool"
@@ -124,27 +125,19 @@ func (g *Grader) makePremade(ctx context.Context, p *premade, folder string) (*m
 
 // lockShelf lets one caller at a time, of any process, change the shelf.
 func lockShelf(ctx context.Context, dir string, giveUp <-chan struct{}) (unlock func(), err error) {
-	lock, err := os.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	unlock = func() { _ = lock.Close() }
+	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
 	for {
-		if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err == nil {
-			return unlock, nil
-		} else if !errors.Is(err, syscall.EWOULDBLOCK) {
-			unlock()
+		if locked, err := lock.TryLock(); err != nil {
 			return nil, fmt.Errorf("lock %s: %w", dir, err)
+		} else if locked {
+			return func() { _ = lock.Unlock() }, nil
 		}
 		select {
 		case <-time.After(100 * time.Millisecond):
-			continue
 		case <-giveUp:
-			err = errNoSandbox
+			return nil, errNoSandbox
 		case <-ctx.Done():
-			err = fmt.Errorf("another process keeps %s locked", dir)
+			return nil, fmt.Errorf("another process keeps %s locked", dir)
 		}
-		unlock()
-		return nil, err
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gofrs/flock"
 	_ "github.com/mattn/go-sqlite3" // The driver.
 
 	"sparkler/classroom"
@@ -44,7 +45,7 @@ type DB struct {
 	clock   classroom.Clock
 	readers *sql.DB
 	writer  *sql.DB
-	lock    *os.File // nil unless this is the server's
+	lock    *flock.Flock // nil unless this is the server's
 
 	writes  chan *write
 	closing chan struct{}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"sparkler/classroom"
@@ -158,6 +159,28 @@ func TestOnlyOneServerHasAFolderButCommandsWorkBesideIt(t *testing.T) {
 	if got := value(t, mustOpen(t, dir), "SELECT name FROM person"); got != "key" {
 		t.Errorf("got %q, want key", got)
 	}
+}
+
+// From its fork until its exec, a child has a copy of every open file, the lock too.
+func TestAClosedFolderIsFreeThoughAChildProcessHasItsFiles(t *testing.T) {
+	dir := t.TempDir()
+	server := mustOpen(t, dir)
+	open, err := filepath.Glob("/proc/self/fd/*")
+	must(t, "list the open files", err)
+	lock := slices.IndexFunc(open, func(link string) bool {
+		path, _ := os.Readlink(link)
+		return path == filepath.Join(dir, servingLock)
+	})
+	if lock < 0 {
+		t.Fatalf("got no open %s, want one to copy", servingLock)
+	}
+	fd, _ := strconv.Atoi(filepath.Base(open[lock]))
+	copied, err := syscall.Dup(fd)
+	must(t, "copy the lock", err)
+	defer syscall.Close(copied)
+
+	must(t, "close", server.Close())
+	mustOpen(t, dir)
 }
 
 func TestAServerAndCommandsCanMakeAFolderAtOnce(t *testing.T) {

@@ -27,28 +27,19 @@ import (
 	"github.com/letsencrypt/pebble/v2/va"
 	"github.com/letsencrypt/pebble/v2/wfe"
 	"github.com/miekg/dns"
+
+	"sparkler/vmm/sandboxtest"
 )
 
 const testDomain = "class.sparkler.test"
 
-func loopback(t *testing.T) (net.Listener, int) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return listener, listener.Addr().(*net.TCPAddr).Port
-}
-
-func freePort(t *testing.T) int {
-	listener, port := loopback(t)
-	_ = listener.Close()
-	return port
-}
-
 // startPebble starts an ACME authority that validates every name at 127.0.0.1 on the
 // given ports. The programs that the test starts trust its API.
 func startPebble(t *testing.T, httpPort, tlsPort int) (api *httptest.Server, roots *x509.CertPool) {
-	names, _ := loopback(t)
+	names, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
 	resolver := &dns.Server{Listener: names, Handler: dns.HandlerFunc(func(w dns.ResponseWriter, question *dns.Msg) {
 		answer := new(dns.Msg).SetReply(question)
 		if q := question.Question[0]; q.Qtype == dns.TypeA {
@@ -107,7 +98,7 @@ func TestServeOverHTTPS(t *testing.T) {
 	for _, challenge := range []string{"TLS-ALPN", "HTTP"} {
 		t.Run("a domain gets its certificate by the "+challenge+" challenge, and keeps it", func(t *testing.T) {
 			binary := serverBinary{t, binary.path}
-			secure, plain, closed, data := freePort(t), freePort(t), freePort(t), t.TempDir()
+			secure, plain, closed, data := sandboxtest.FreePort(t), sandboxtest.FreePort(t), sandboxtest.FreePort(t), t.TempDir()
 			api, roots := startPebble(t, map[string]int{"HTTP": plain, "TLS-ALPN": closed}[challenge], map[string]int{"HTTP": closed, "TLS-ALPN": secure}[challenge])
 			args := []string{
 				"--data", data, "--domain", testDomain, "--acme-directory", api.URL + wfe.DirectoryPath,
@@ -146,7 +137,7 @@ func TestServeOverHTTPS(t *testing.T) {
 
 	t.Run("certificate files are renewed without a restart", func(t *testing.T) {
 		binary := serverBinary{t, binary.path}
-		dir, port := t.TempDir(), freePort(t)
+		dir, port := t.TempDir(), sandboxtest.FreePort(t)
 		issue := func() *http.Client {
 			key, _ := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 			template := &x509.Certificate{DNSNames: []string{testDomain}, NotAfter: time.Now().Add(time.Hour)}

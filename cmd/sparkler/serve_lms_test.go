@@ -9,13 +9,14 @@ import (
 	"time"
 
 	"sparkler/vmm"
+	"sparkler/vmm/sandboxtest"
 	"sparkler/web/lti/ltitest"
 )
 
 func TestEveryLatestGradeArrivesAfterAnOutageAndAKill(t *testing.T) {
 	t.Parallel()
 	b, data := buildServerBinary(t), t.TempDir()
-	flags := []string{"--data", data, "--exercises", "../../web/webtest/testdata"}
+	flags := []string{"--data", data, "--exercises", "../../web/webtest/testdata", "--listen", fmt.Sprint("127.0.0.1:", sandboxtest.FreePort(t))}
 	server := b.serve(flags...)
 	lms, admin := ltitest.Start(t, ltitest.Moodle, time.Now), ltitest.NewBrowser(t)
 	shown := func(p ltitest.Page) string {
@@ -71,7 +72,7 @@ func TestEveryLatestGradeArrivesAfterAnOutageAndAKill(t *testing.T) {
 		t.Fatal(err)
 	}
 	_ = server.Wait()
-	server = b.serve(append(flags, "--listen", strings.TrimPrefix(server.url, "http://"))...)
+	server = b.serve(flags...)
 	lms.Change(func() { lms.Intercept = nil })
 	for i, want := range []string{"0", "5", "10"} {
 		await("the grade "+want, func() bool { return lms.Gradebook(echo, members[i+1]) == want })

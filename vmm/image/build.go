@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/sys/unix"
 )
 
@@ -75,7 +76,7 @@ func Build(ctx context.Context, dir string, o Options) (*Image, error) {
 	if err := b.fill(ctx, img); err != nil {
 		return nil, err
 	}
-	if err := unix.Syncfs(int(parent.Fd())); err != nil {
+	if err := flush(img.Dir); err != nil {
 		return nil, fmt.Errorf("flush the image: %w", err)
 	}
 	if err := publish(img.Dir, dir); err != nil {
@@ -153,19 +154,26 @@ func checkReplaceable(dir string) error {
 }
 
 // lockParent keeps two builds from sharing a staging folder.
-func lockParent(dir string) (*os.File, error) {
+func lockParent(dir string) (*flock.Flock, error) {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
 		return nil, err
 	}
-	parent, err := os.Open(filepath.Dir(dir))
-	if err != nil {
-		return nil, err
-	}
-	if err := unix.Flock(int(parent.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
-		_ = parent.Close()
-		return nil, fmt.Errorf("another image is being built in %s: %w", parent.Name(), err)
+	parent := flock.New(filepath.Dir(dir), flock.SetFlag(os.O_RDONLY))
+	if locked, err := parent.TryLock(); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", parent, err)
+	} else if !locked {
+		return nil, fmt.Errorf("another image is being built in %s", parent)
 	}
 	return parent, nil
+}
+
+// flush writes out the file system that holds dir.
+func flush(dir string) error {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(unix.Syncfs(int(folder.Fd())), folder.Close())
 }
 
 // publish moves staging to dir, and whatever was there to staging.

@@ -1,12 +1,14 @@
 package rootfs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"slices"
 	"time"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/sys/unix"
 )
 
@@ -24,22 +26,11 @@ func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return nil, err
 	}
-	dir, err := os.Open(s.dir)
-	if err != nil {
-		return nil, err
+	lock := flock.New(s.dir, flock.SetFlag(os.O_RDONLY))
+	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	for {
-		if err = unix.Flock(int(dir.Fd()), unix.LOCK_EX|unix.LOCK_NB); err == nil {
-			return func() { _ = dir.Close() }, nil
-		} else if !errors.Is(err, unix.EWOULDBLOCK) {
-			return nil, errors.Join(err, dir.Close())
-		}
-		select {
-		case <-ctx.Done():
-			return nil, errors.Join(context.Cause(ctx), dir.Close())
-		case <-time.After(100 * time.Millisecond):
-		}
-	}
+	return func() { _ = lock.Unlock() }, nil
 }
 
 // Sweep removes all but the given versions and layers, and what sandboxes are

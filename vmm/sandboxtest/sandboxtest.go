@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"golang.org/x/sys/unix"
+	"github.com/gofrs/flock"
 
 	"sparkler/vmm"
 	"sparkler/vmm/firecracker"
@@ -88,14 +88,11 @@ var buildAgent = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	// Packages are tested at the same time, and the first builds for all.
-	lock, err := os.Open(dir)
-	if err != nil {
+	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+	if err := lock.Lock(); err != nil {
 		return "", err
 	}
-	defer func() { _ = lock.Close() }()
-	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX); err != nil {
-		return "", err
-	}
+	defer func() { _ = lock.Unlock() }()
 	path := filepath.Join(dir, "agent-"+vmm.Build())
 	if output, err := exec.Command("go", "build", "-o", path, "sparkler/cmd/sparkler-agent").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)

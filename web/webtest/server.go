@@ -5,10 +5,13 @@ package webtest
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"sync"
+	"syscall"
 	"testing"
+	"time"
 
 	"sparkler/assistant"
 	"sparkler/classroom/account"
@@ -77,7 +80,7 @@ func StartWith(t testing.TB, sizes pool.Config, own ...*exercises.Exercise) *Ser
 	s.Sessions = session.New(s.Pool, session.Config{})
 	t.Cleanup(s.Sessions.Close)
 	s.Grader = grader.New(grader.Config{Pool: s.Pool, Sessions: s.Sessions, Toolchains: tools, Templates: s.findRoot})
-	s.start("127.0.0.1:0")
+	s.start(fmt.Sprint("127.0.0.1:", sandboxtest.FreePort(t)))
 	t.Cleanup(s.Stop)
 	return s
 }
@@ -91,9 +94,9 @@ func (s *Server) findRoot(ctx context.Context, name string) (grader.Root, error)
 func (s *Server) start(address string) {
 	s.t.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	listener, err := listen(ctx, address)
 	s.must(err)
-	s.URL = "http://" + listener.Addr().String()
+	s.URL = "http://" + address
 	s.DB, err = db.Open(ctx, s.dir)
 	s.must(err)
 	s.Accounts, s.Courses = account.New(s.DB), course.New(s.DB)
@@ -130,6 +133,16 @@ func (s *Server) start(address string) {
 		s.LMS.Close()
 		s.must(s.DB.Close())
 	})
+}
+
+// listen waits for a stopped server's socket to go: a child between its fork and its exec has a copy.
+func listen(ctx context.Context, address string) (net.Listener, error) {
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(time.Millisecond) {
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+		if !errors.Is(err, syscall.EADDRINUSE) || time.Now().After(deadline) {
+			return listener, err
+		}
+	}
 }
 
 // Stop stops the server, and keeps its data folder for Restart.

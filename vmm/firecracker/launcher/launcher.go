@@ -17,6 +17,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/sys/unix"
 
 	"sparkler/vmm/firecracker/internal/control"
@@ -129,14 +130,12 @@ func newLauncher(config Config) (*launcher, error) {
 	return l, nil
 }
 
-func lockDir(dir vmdir.Dir) (*os.File, error) {
-	lock, err := os.OpenFile(dir.Lock(), os.O_CREATE|os.O_RDWR|unix.O_NOFOLLOW, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
-		_ = lock.Close()
-		return nil, fmt.Errorf("another launcher is running for %s: %w", dir, err)
+func lockDir(dir vmdir.Dir) (*flock.Flock, error) {
+	lock := flock.New(dir.Lock(), flock.SetFlag(os.O_CREATE|os.O_RDWR|unix.O_NOFOLLOW))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", dir, err)
+	} else if !locked {
+		return nil, fmt.Errorf("another launcher is running for %s", dir)
 	}
 	return lock, nil
 }
