@@ -222,7 +222,7 @@ func (t *trial) call(ctx context.Context, c callCase, h harness) (callRun, error
 		if err != nil {
 			return callRun{}, err
 		}
-		if t.fairness.note(exit); !exit.Starved {
+		if t.fairness.note(exit, ""); !exit.Starved {
 			return t.readCall(token, exit, cmd.Limits, stdout.String(), stderr.String()), nil
 		}
 	}

@@ -2,6 +2,7 @@ package grader
 
 import (
 	"context"
+	"errors"
 
 	"sparkler/exercises"
 	"sparkler/vmm"
@@ -20,10 +21,23 @@ const (
 
 // fairness is what a trial knows of its program's time limits.
 type fairness struct {
-	// doubled is set while tests are tried with twice their limits.
-	doubled bool
-	// timeouts counts the processes that ran out of CPU time in the present try.
-	timeouts, tooSlow int
+	// repeating is set during a recheck, and doubled during its run with twice the limits.
+	repeating, doubled bool
+	late               lateParts
+	tooSlow            int
+}
+
+// lateParts names the cases or cells of a try that ran out of CPU time. A test that runs alone is "".
+type lateParts map[string]bool
+
+// beyond counts the parts that other does not have.
+func (l lateParts) beyond(other lateParts) (n int) {
+	for part := range l {
+		if !other[part] {
+			n++
+		}
+	}
+	return n
 }
 
 // timed returns the command of a test with the limits of the present try.
@@ -35,93 +49,84 @@ func (f *fairness) timed(cmd vmm.Command) vmm.Command {
 	return cmd
 }
 
-func (f *fairness) note(exit vmm.Exit) {
+// note takes the end of a process, and the part that it was running.
+func (f *fairness) note(exit vmm.Exit, part string) {
 	if exit.Limit == vmm.CPULimit && !exit.Starved {
-		f.timeouts++
+		if f.late == nil {
+			f.late = lateParts{}
+		}
+		f.late[part] = true
 	}
 }
 
+// futile reports whether the present try is a repeat that can no longer count, and so may stop.
+func (f *fairness) futile() bool { return f.repeating && f.spentBy(f.late) }
+
+func (f *fairness) spentBy(late lateParts) bool { return f.tooSlow+len(late) >= maxTooSlow }
+
 // tried is what came of running some tests once.
 type tried[T any] struct {
-	value    T
-	timeouts int
-	shown    *Notebook
+	value T
+	late  lateParts
+	shown *Notebook
 }
 
-// fairly runs tests that can only be run together.
+// fairly runs and rechecks tests that share a process, and so can only be repeated together.
+// It leaves no late parts for recheckAlone.
 func fairly[T any](t *trial, run func() (T, error)) (T, error) {
 	shown := t.shown
 	try := func() (tried[T], error) {
-		t.fairness.timeouts, t.shown = 0, shown
+		t.fairness.late, t.shown = nil, shown
 		value, err := run()
-		return tried[T]{value, t.fairness.timeouts, t.shown}, err
+		return tried[T]{value, t.fairness.late, t.shown}, err
 	}
 	final, err := try()
 	if err == nil {
 		final, err = recheck(t, final, try)
 	}
-	t.shown = final.shown
+	t.shown, t.fairness.late = final.shown, nil
 	return final.value, err
 }
 
-// runFairly runs tests of one kind, and rechecks each that was out of time by itself.
-func (t *trial) runFairly(ctx context.Context, k *kind, tests []exercises.Test) ([]TestResult, error) {
-	if k.inseparable {
-		return fairly(t, func() ([]TestResult, error) { return k.run(ctx, t, tests) })
-	}
-	t.fairness.timeouts = 0
-	results, err := k.run(ctx, t, tests)
-	if err != nil || t.fairness.timeouts == 0 {
-		return results, err
-	}
+// recheckAlone returns the result that counts of a test that has a process to itself.
+func (t *trial) recheckAlone(ctx context.Context, k *kind, test exercises.Test, first TestResult) (TestResult, error) {
 	judged := func(r TestResult) tried[TestResult] {
 		if r.Verdict == TimeLimit {
-			return tried[TestResult]{value: r, timeouts: 1}
+			return tried[TestResult]{value: r, late: lateParts{"": true}}
 		}
 		return tried[TestResult]{value: r}
 	}
-	for i := range tests {
-		final, err := recheck(t, judged(results[i]), func() (tried[TestResult], error) {
-			alone, err := k.run(ctx, t, tests[i:i+1])
-			if err != nil {
-				return tried[TestResult]{}, err
-			}
-			return judged(alone[0]), nil
-		})
+	final, err := recheck(t, judged(first), func() (tried[TestResult], error) {
+		results, err := k.run(ctx, t, []exercises.Test{test})
 		if err != nil {
-			return nil, err
+			return tried[TestResult]{}, err
 		}
-		results[i] = final.value
-	}
-	return results, nil
+		return judged(results[0]), nil
+	})
+	return final.value, err
 }
 
-// recheck returns the try with the fewest time-outs under the true limits.
+// recheck returns the try under the true limits with the fewest time-outs that twice the limits avoid.
 func recheck[T any](t *trial, best tried[T], try func() (tried[T], error)) (tried[T], error) {
 	f := &t.fairness
-	if best.timeouts == 0 || f.tooSlow >= maxTooSlow {
+	if len(best.late) == 0 || f.spentBy(nil) {
 		return best, nil
 	}
-	f.doubled = true
+	f.repeating, f.doubled = true, true
+	defer func() { f.repeating, f.tooSlow = false, f.tooSlow+len(best.late) }()
 	hope, err := try()
 	f.doubled = false
-	for left := calmTries; left > 0 && err == nil && best.timeouts > hope.timeouts; left-- {
+	if _, ok := errors.AsType[CheckerError](err); ok {
+		err = nil // it was on output that may never come in time
+	}
+	for left := calmTries; left > 0 && err == nil && !f.spentBy(hope.late) && best.late.beyond(hope.late) > 0; left-- {
 		err = t.lease.Calmly(func() error {
 			next, err := try()
-			if err == nil && next.timeouts < best.timeouts {
+			if err == nil && !f.spentBy(next.late) && next.late.beyond(hope.late) < best.late.beyond(hope.late) {
 				best = next
 			}
 			return err
 		})
 	}
-	f.tooSlow += best.timeouts
 	return best, err
-}
-
-// timed is that of the judge's trial, if it has one.
-func (j *judge) timed(cmd vmm.Command) vmm.Command {
-	if j.trial == nil {
-		return cmd
-	}
-	return j.trial.fairness.timed(cmd)
 }

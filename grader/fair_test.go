@@ -62,3 +62,57 @@ func TestAfterTwoTestsTooSlowTheOthersGetOneRun(t *testing.T) {
 	p.Limits = vmm.Limits{CPU: slowedLimit, Wall: 2 * time.Minute}
 	expect(t, gradertest.New(t), grader.Job{Program: p, Tests: tests("-1", "", "-2", "", "2", "4")}, grader.TimeLimit, grader.TimeLimit, grader.TimeLimit)
 }
+
+func TestARecheckMendsAllThatATimeOutBrought(t *testing.T) {
+	t.Parallel()
+	const wrong, late = grader.WrongAnswer, grader.TimeLimit
+	const spin = "def spin():\n while True: pass\n"
+	folder := func(t *testing.T, files sources, tests string) grader.Job {
+		return solved(files.exercise(t, "language: python\n"+tests))
+	}
+	for name, c := range map[string]struct {
+		job  func(t *testing.T, slow string) grader.Job
+		want []grader.Verdict
+	}{
+		"in the run with typed input": {func(_ *testing.T, slow string) grader.Job {
+			code := slow + "import fcntl, termios\ntime.sleep(0.05)\npiped = any(fcntl.ioctl(0, termios.FIONREAD, bytes(4)))\n" +
+				"n = int(input('Number? '))\nprint(2 * n if piped else double(n))"
+			return grader.Job{Program: script("python", code), Tests: tests("2", "4")}
+		}, []grader.Verdict{passed}},
+		"in cases that share state": {func(t *testing.T, slow string) grader.Job {
+			return folder(t, sources{"solution/main.py": slow, "tests/test_it.py": `import unittest, main
+seen = []
+class T(unittest.TestCase):
+ def test_a(self): seen.append(1)
+ def test_b(self): seen.append(main.double(seen[0]))
+ def test_c(self): self.assertEqual(seen, [1, 2])`},
+				"test_cases: [{unit: test_it.py, case: T.test_a}, {unit: test_it.py, case: T.test_b}, {unit: test_it.py, case: T.test_c}]")
+		}, []grader.Verdict{passed, passed, passed}},
+		"in a cell without which an endless one fails": {func(_ *testing.T, slow string) grader.Job {
+			a, b := "a|assert data == 4", "b|spin()"
+			return notebookJob(ipynb("", a, b), ipynb(slow+spin+"data = double(2)", a, b), cellTest("a"), cellTest("b"))
+		}, []grader.Verdict{passed, late}},
+		"after endless tests that are skipped": {func(t *testing.T, slow string) grader.Job {
+			return folder(t, sources{"solution/main.py": slow + spin + "def one(): return 1"}, `groups: [{name: A, stop_on_failure: true}, {name: B}]
+test_cases:
+  - {call: one(), returns: 2, group: A}
+  - {call: spin(), returns: 1, group: A}
+  - {call: spin(), returns: 2, group: A}
+  - {call: double(2), returns: 4, group: B}`)
+		}, []grader.Verdict{wrong, grader.Skipped, grader.Skipped, passed}},
+		"but output that comes too late cannot break the checker": {func(t *testing.T, _ string) grader.Job {
+			return folder(t, sources{
+				"solution/main.py": slowed(1.4, time.Time{}) + "double(2)\nprint('four')",
+				"checker/judge.py": "import sys; sys.exit(42 if int(input()) == 4 else 43)",
+			}, `test_cases: [{input: "2"}]`)
+		}, []grader.Verdict{late}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			g := gradertest.New(t)
+			job := c.job(t, slowed(1.4, time.Now().Add(vmm.Scale(4*time.Second))))
+			job.Program.Limits = vmm.Limits{CPU: slowedLimit, Wall: time.Minute}
+			expect(t, g, job, c.want...)
+		})
+	}
+}

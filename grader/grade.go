@@ -49,7 +49,7 @@ func (g *Grader) Grade(ctx context.Context, owner string, priority pool.Priority
 	}
 	// Whoever marks a notebook by hand needs its outputs.
 	if len(job.Tests) == 0 && job.Notebook != "" {
-		if _, err := fairly(t, func() ([]*step, error) { return t.runNotebook(ctx, false) }); err != nil {
+		if _, err := t.runNotebook(ctx, false); err != nil {
 			return Result{}, fmt.Errorf("running the notebook: %w", err)
 		}
 	}
@@ -64,7 +64,7 @@ type judge struct {
 	lease   *pool.Lease
 	prompts exercises.Prompts
 	room    int // bytes kept of each text
-	// trial is nil for a judge that knows only the default rule.
+	// trial is nil for a judge that runs nothing, and only reports by the default rule.
 	trial *trial
 	// optimised is the outcome of the second compilation, or nil before that.
 	optimised *compiled
@@ -95,11 +95,7 @@ func (a attempt) verdict() Verdict {
 }
 
 func (j *judge) prepare(ctx context.Context) (compiled, error) {
-	var author string
-	if j.trial != nil {
-		author = j.trial.job.Student
-	}
-	return j.installCompiled(ctx, author, j.lease.Sandbox, j.lease.Core)
+	return j.installCompiled(ctx, j.trial.job.Student, j.lease.Sandbox, j.lease.Core)
 }
 
 // test runs the program on one test, on a core of its own.
@@ -145,14 +141,15 @@ func (j *judge) converse(ctx context.Context, b *build, test exercises.Test) (at
 		return piped, err
 	}
 	paced, err := j.try(ctx, b, vmm.Paced, test)
-	if err != nil {
-		return attempt{}, err
+	// A run that was out of time might have passed, so it is left to be rechecked.
+	if err != nil || paced.outOfCPU {
+		return paced, err
 	}
 	// Prompts between the values of one line make the output too long.
 	tooLong := paced.verdict() == WrongAnswer && len(normal(paced.output)) > len(normal(test.ExpectedOutput))
 	if tooLong && j.prompts != exercises.PromptsExact && couldBeTypedByWord(test.Input) {
 		byWord, err := j.try(ctx, b, vmm.PacedByWord, test)
-		if err != nil || byWord.verdict() == Passed {
+		if err != nil || byWord.verdict() == Passed || byWord.outOfCPU {
 			return byWord, err
 		}
 	}
@@ -196,8 +193,8 @@ func commandFor(b *build, mode vmm.Input, test exercises.Test) vmm.Command {
 
 // execute runs b once, and leaves its output to be judged.
 func (j *judge) execute(ctx context.Context, b *build, mode vmm.Input, test exercises.Test) (attempt, error) {
-	cmd := j.timed(b.warmed(commandFor(b, mode, test)))
-	cmd.Last = j.trial != nil && j.trial.isAtLastTest()
+	cmd := j.trial.fairness.timed(b.warmed(commandFor(b, mode, test)))
+	cmd.Last = j.trial.isAtLastTest()
 	for range starvedTries {
 		talk, stderr := &dialogue{}, &clipped{max: maxErrorText}
 		cmd.Stdout, cmd.Stderr = &talk.output, stderr
@@ -223,9 +220,7 @@ func (j *judge) execute(ctx context.Context, b *build, mode vmm.Input, test exer
 }
 
 func (j *judge) ended(cmd vmm.Command, exit vmm.Exit, stderr string) attempt {
-	if j.trial != nil {
-		j.trial.fairness.note(exit)
-	}
+	j.trial.fairness.note(exit, "")
 	return attempt{
 		outcome: j.language.outcome(exit, cmd.Limits, stderr), stderr: j.locate(stderr),
 		outOfCPU: exit.Limit == vmm.CPULimit, collected: cmd.Collect,

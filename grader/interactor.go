@@ -23,7 +23,7 @@ func (j *judge) interact(ctx context.Context, b *build, test exercises.Test) (at
 	}
 	// Typed input uses up no wall time, so neither pays for the other's slowness
 	// or the host's. Idle ends it where each waits for the other.
-	ours := j.timed(b.warmed(commandFor(b, vmm.Piped, test)))
+	ours := j.trial.fairness.timed(b.warmed(commandFor(b, vmm.Piped, test)))
 	ours.Input, ours.Limits.Idle = vmm.Typed, ours.Limits.Wall+idleGrace
 	var relays sync.WaitGroup
 	defer relays.Wait()

@@ -22,8 +22,6 @@ type kind struct {
 	run func(ctx context.Context, t *trial, tests []exercises.Test) ([]TestResult, error)
 	// together gives run as many tests at once as can be. Otherwise it gets one at a time.
 	together bool
-	// inseparable says that run runs them all, whichever it is given.
-	inseparable bool
 	// plan is set by the kinds that start a program and judge its output.
 	plan func(t *trial, test exercises.Test) (*build, error)
 }

@@ -37,7 +37,7 @@ func (b *build) notebook() (*notebook.Notebook, error) {
 // notebookKind runs a notebook from the top: once with the visible tests in it,
 // which is the run that is shown, and once more with the hidden ones.
 var notebookKind = &kind{
-	claims: func(test exercises.Test) bool { return test.Cell != nil }, together: true, inseparable: true,
+	claims: func(test exercises.Test) bool { return test.Cell != nil }, together: true,
 	run: func(ctx context.Context, t *trial, tests []exercises.Test) ([]TestResult, error) {
 		steps, err := t.runNotebook(ctx, tests[0].Hidden)
 		if err != nil {
@@ -56,6 +56,10 @@ var notebookKind = &kind{
 
 // runNotebook returns no steps for a program that is no sound notebook.
 func (t *trial) runNotebook(ctx context.Context, hidden bool) ([]*step, error) {
+	return fairly(t, func() ([]*step, error) { return t.tryNotebook(ctx, hidden) })
+}
+
+func (t *trial) tryNotebook(ctx context.Context, hidden bool) ([]*step, error) {
 	built, err := t.use(ctx, t.program)
 	if err != nil || !built.ok {
 		t.built = built

@@ -43,7 +43,7 @@ type step struct {
 // repeats the others before it, for the state that they leave, and goes on.
 func (t *trial) runSteps(ctx context.Context, steps []*step) error {
 	room := outputRoom{text: maxNotebookText, pictures: maxNotebookPictures}
-	for stops, starved := 0, 0; stops < maxNotebookStops; {
+	for stops, starved := 0, 0; stops < maxNotebookStops && !t.fairness.futile(); {
 		s := &notebookSession{room: &room, ended: make(chan struct{}, 1)}
 		last, outcome, err := t.feedSteps(ctx, s, steps)
 		switch {
@@ -103,8 +103,10 @@ func (t *trial) feedSteps(ctx context.Context, s *notebookSession, steps []*step
 	}
 	_ = p.CloseInput()
 	exit, err := p.Wait()
-	if t.fairness.note(exit); err == nil && unfinished != nil && exit.Starved {
-		err = errStarved
+	if err == nil && unfinished != nil {
+		if t.fairness.note(exit, fmt.Sprint(unfinished.cell, " ", unfinished.test)); exit.Starved {
+			err = errStarved
+		}
 	}
 	return unfinished, t.program.language.outcome(exit, cmd.Limits, ""), err
 }

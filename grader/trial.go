@@ -138,14 +138,20 @@ func (t *trial) run(ctx context.Context, k *kind, groups groupTree, places []int
 	for n, i := range places {
 		tests[n] = t.job.Tests[i]
 	}
-	results, err := t.runFairly(ctx, k, tests)
+	t.fairness.late = nil
+	results, err := k.run(ctx, t, tests)
 	if err != nil {
 		return err
 	}
+	anyLate := len(t.fairness.late) > 0
 	for n, i := range places {
 		// Of tests that ran together, those after their group had stopped count no more than any others.
 		if results[n].ran() && groups.skips(i, t.results) {
 			results[n] = skipped(tests[n])
+		} else if anyLate {
+			if results[n], err = t.recheckAlone(ctx, k, tests[n], results[n]); err != nil {
+				return err
+			}
 		}
 		t.record(i, results[n])
 	}

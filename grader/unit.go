@@ -63,6 +63,10 @@ func (r *fileRun) endingOf(name string) ending {
 // runUnitFile runs tests that are all of one file. If the first stands for the
 // whole file, every case is run. The file is in the sandbox only meanwhile.
 func (t *trial) runUnitFile(ctx context.Context, tests []exercises.Test) (*fileRun, error) {
+	return fairly(t, func() (*fileRun, error) { return t.tryUnitFile(ctx, tests) })
+}
+
+func (t *trial) tryUnitFile(ctx context.Context, tests []exercises.Test) (*fileRun, error) {
 	run := &fileRun{file: tests[0].Unit.File, endings: map[string]ending{}}
 	f, err := frameworkOf(t.job.Program.Language, t.job.UnitFiles, run.file)
 	if err != nil {

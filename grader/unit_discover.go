@@ -84,7 +84,7 @@ func (g *Grader) discover(ctx context.Context, owner string, priority pool.Prior
 	var runs []*fileRun
 	var cases []exercises.Case
 	for _, file := range files {
-		run, err := fairly(t, func() (*fileRun, error) { return t.runUnitFile(ctx, []exercises.Test{file}) })
+		run, err := t.runUnitFile(ctx, []exercises.Test{file})
 		if err != nil {
 			return Discovery{}, err
 		}

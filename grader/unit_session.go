@@ -43,7 +43,7 @@ const (
 // that are left whenever one of them ends it.
 func (t *trial) runCases(ctx context.Context, f *framework, steps unitSteps, tests []exercises.Test, run *fileRun) error {
 	pending := slices.Clone(tests)
-	for starved := 0; len(pending) > 0; {
+	for starved := 0; len(pending) > 0 && !t.fairness.futile(); {
 		s := &caseSession{token: rand.Text(), run: run, wanted: map[string]bool{}, renew: make(chan struct{}, 1)}
 		s.output.max = t.room
 		cmd := t.fairness.timed(t.caseCommand(f, steps, pending[0]))
@@ -59,7 +59,7 @@ func (t *trial) runCases(ctx context.Context, f *framework, steps unitSteps, tes
 		if err != nil {
 			return err
 		}
-		if t.fairness.note(exit); exit.Starved {
+		if t.fairness.note(exit, s.current); exit.Starved {
 			if starved++; starved == starvedTries {
 				return errStarved
 			}

@@ -16,27 +16,36 @@ const headStart = 50 * time.Millisecond
 func (l *Lease) Core(ctx context.Context) (done func(), err error) {
 	p := l.pool
 	var w *waiter[struct{}]
-	p.update(func() { w = p.coreLine.join(l.request, p.config.Now()) })
+	var pauseOver <-chan time.Time
+	p.update(func() {
+		if w = p.coreLine.join(l.request, p.config.Now()); w.calm {
+			pauseOver = time.After(p.nextCalm.Sub(w.since))
+		}
+	})
 	done = sync.OnceFunc(func() {
 		p.update(func() {
 			if !p.coreLine.remove(w) {
 				if p.busyCores--; w.calm {
 					p.calmCores--
 					now := p.config.Now()
-					p.nextCalm = now.Add(now.Sub(w.since))
+					p.nextCalm = now.Add(now.Sub(w.servedAt))
 				}
 				countDown(p.cores, l.request.Owner)
 			}
 			p.coreLine.leave(l.request.Owner)
 		})
 	})
-	select {
-	case <-w.served:
-		return done, nil
-	case <-ctx.Done():
-		err = ctx.Err()
-	case <-l.Done():
-		err = vmm.ErrGone
+	for err == nil {
+		select {
+		case <-w.served:
+			return done, nil
+		case <-pauseOver:
+			p.update(func() {})
+		case <-ctx.Done():
+			err = ctx.Err()
+		case <-l.Done():
+			err = vmm.ErrGone
+		}
 	}
 	done()
 	return nil, err
@@ -44,7 +53,7 @@ func (l *Lease) Core(ctx context.Context) (done func(), err error) {
 
 // Calmly calls work, whose turns at a core then come with half of the cores left free. Two busy
 // cores can be threads of one, or share a cache, and the same work then takes up to twice the CPU time.
-// After each such turn, the others who are being graded have all cores for as long.
+// After each such turn, those who are being graded and need no calm have all cores for as long.
 func (l *Lease) Calmly(work func() error) error {
 	l.pool.update(func() { l.request.calm = true })
 	defer l.pool.update(func() { l.request.calm = false })
@@ -58,12 +67,15 @@ func (p *Pool) handOutCores() {
 	if len(p.coreLine.waiting) == 0 {
 		return
 	}
-	graded, now, forRuns := map[string]bool{}, p.config.Now(), len(p.compilers.since)
+	graded, inCalm := map[string]bool{}, map[string]bool{}
+	now, forRuns := p.config.Now(), len(p.compilers.since)
 	for lease := range p.leases {
 		switch {
 		case lease.request.Session:
 		case lease.request.Priority != Run:
-			graded[lease.request.Owner] = true
+			if graded[lease.request.Owner] = true; lease.request.calm {
+				inCalm[lease.request.Owner] = true
+			}
 		case now.Sub(lease.began) < headStart:
 			forRuns++
 		}
@@ -71,7 +83,7 @@ func (p *Pool) handOutCores() {
 	share := max(1, p.config.Cores/max(1, len(graded)))
 	for p.busyCores < p.config.Cores {
 		w := p.coreLine.next(now, func(r Request) bool {
-			if r.calm && len(graded) > 1 && now.Before(p.nextCalm) {
+			if r.calm && len(graded) > len(inCalm) && now.Before(p.nextCalm) {
 				return false
 			}
 			return p.cores[r.Owner] < share && (r.Priority == Run || p.busyCores < max(1, p.config.Cores-forRuns))
@@ -82,7 +94,7 @@ func (p *Pool) handOutCores() {
 		}
 		if p.busyCores++; w.calm {
 			p.calmCores++
-			w.since = now // from here on, of its turn
+			w.servedAt = now
 		}
 		p.cores[w.Owner]++
 		p.coreLine.serve(w, struct{}{})

@@ -272,6 +272,33 @@ func TestAfterACalmTurnTheOthersHaveAsLong(t *testing.T) {
 	}
 }
 
+// The clock stands still after the first turn, so a pause would never end.
+func TestThereIsNoPauseWhileAllWaitForCalm(t *testing.T) {
+	var clock sandboxtest.Clock
+	p := open(t, 0, pool.Config{Cores: 2, Now: clock.Now})
+	first := take(t, p, pool.Request{Owner: "first", Priority: pool.Batch})
+	second := take(t, p, pool.Request{Owner: "second", Priority: pool.Batch})
+	ended := make(chan error, 1)
+	err := first.Calmly(func() error {
+		done, err := first.Core(t.Context())
+		if err != nil {
+			return err
+		}
+		go func() {
+			ended <- second.Calmly(func() error { _, err := second.Core(t.Context()); return err })
+		}()
+		until(t, p, "the second waits", func(s pool.Stats) bool { return s.Waiting == 1 })
+		clock.Advance(5 * time.Second)
+		if done(); p.Stats().BusyCores != 1 {
+			t.Fatalf("got %+v, want the second's turn at once", p.Stats())
+		}
+		return <-ended
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestOneOwnersMemoryCannotShutOthersOut(t *testing.T) {
 	p := open(t, 4, pool.Config{})
 	lease := take(t, p, pool.Request{Owner: "hog", Session: true})

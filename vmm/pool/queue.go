@@ -40,6 +40,8 @@ type waiter[T any] struct {
 	Request
 	since  time.Time
 	served chan T
+	// servedAt is set for a calm turn at a core.
+	servedAt time.Time
 }
 
 func (q *queue[T]) join(r Request, now time.Time) *waiter[T] {
