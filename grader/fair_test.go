@@ -89,9 +89,10 @@ class T(unittest.TestCase):
 				"test_cases: [{unit: test_it.py, case: T.test_a}, {unit: test_it.py, case: T.test_b}, {unit: test_it.py, case: T.test_c}]")
 		}, []grader.Verdict{passed, passed, passed}},
 		"in a cell without which an endless one fails": {func(_ *testing.T, slow string) grader.Job {
-			a, b := "a|assert data == 4", "b|spin()"
-			return notebookJob(ipynb("", a, b), ipynb(slow+spin+"data = double(2)", a, b), cellTest("a"), cellTest("b"))
-		}, []grader.Verdict{passed, late}},
+			// The first test keeps the runner's start out of the slow cell's time.
+			a, b, c := "a|pass", "b|assert data == 4", "c|spin()"
+			return notebookJob(ipynb(a, "", b, c), ipynb(a, slow+spin+"data = double(2)", b, c), cellTest("a"), cellTest("b"), cellTest("c"))
+		}, []grader.Verdict{passed, passed, late}},
 		"after endless tests that are skipped": {func(t *testing.T, slow string) grader.Job {
 			return folder(t, sources{"solution/main.py": slow + spin + "def one(): return 1"}, `groups: [{name: A, stop_on_failure: true}, {name: B}]
 test_cases:
